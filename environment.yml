@@ -1,0 +1,49 @@
+# What Ghostlight is built, linted and tested with. ./dev installs it into the user's cache.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain. mold cannot link with GCC 16; clang-22 supplies clang-tidy's built-in headers.
+  - gxx=15.3
+  - sysroot_linux-64=2.34
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - mold=2.40
+  - patchelf=0.19
+  - xz=5.8
+  # Linters
+  - clang-tools=22.1
+  - clang-22=22.1
+  - shellcheck=0.11
+  - python=3.11
+  - ruff=0.16
+  - mypy=2.3
+  # GPU
+  - libvulkan-headers=1.4.341
+  - libvulkan-loader=1.4.341
+  - vulkan-validation-layers=1.4.341
+  - vulkan-memory-allocator=3.3
+  - mesa-lavapipe=26.2
+  - glslang=16.6
+  - spirv-tools=2026.2
+  # Windows
+  - sdl3=3.4
+  - libxcb=1.17
+  # General
+  - cli11=2.7
+  - cpp-httplib=0.43
+  - fmt=12.1
+  - glm=1.0
+  - libdeflate=1.25
+  - libpng=1.6
+  - nlohmann_json=3.12
+  - simdjson=4.6
+  - spdlog=1.17
+  - tbb-devel=2023.1
+  - xxhash=0.8
+  - zlib=1.3
+  # Tests
+  - gtest=1.17
+  - nodejs=22
+  - rapidcheck=2023.4

@@ -1,0 +1,17 @@
+#include "support/scratch.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+int main(int argc, char** argv) {
+    // Tests never touch the user's caches or state, and property tests try the same cases on every run.
+    const ghost::test::Scratch home;
+    // NOLINTBEGIN(concurrency-mt-unsafe): no thread has started
+    setenv("XDG_CACHE_HOME", (home / "cache").c_str(), 1);
+    setenv("XDG_STATE_HOME", (home / "state").c_str(), 1);
+    setenv("RC_PARAMS", "seed=1", 0);
+    // NOLINTEND(concurrency-mt-unsafe)
+    testing::InitGoogleMock(&argc, argv);
+    return RUN_ALL_TESTS();
+}
