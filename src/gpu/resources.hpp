@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "base/pool.hpp"
+#include "base/size.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace ghost::gpu {
+
+using Image = Handle<struct ImageTag>;
+using Buffer = Handle<struct BufferTag>;
+using Pipeline = Handle<struct PipelineTag>;
+
+/// Every format can be sampled with filtering. Shaders can write all but rgba8_srgb.
+enum class Format : std::uint8_t { rgba16f, rgba32f, rgba8, rgba8_srgb, r16f, r32f };
+
+struct ImageSpec {
+    Size size;
+    Format format = Format::rgba16f;
+    std::uint32_t depth = 1; ///< Above 1 for a volume, which shaders only read.
+    bool mips = false;       ///< Has every mip level. Shaders write level 0.
+
+    std::uint32_t pixel_bytes() const;
+    /// Of level 0, tightly packed.
+    std::uint64_t bytes() const { return size.area() * depth * pixel_bytes(); }
+    bool operator==(const ImageSpec&) const = default;
+};
+
+/// What fills an image or a buffer: when it is made, and again when the device is rebuilt. Empty means zeros.
+/// Pixels are tightly packed, top row first.
+struct Contents {
+    std::span<const std::byte> bytes;
+    std::shared_ptr<const void> owner; ///< Keeps `bytes` alive and unchanged.
+};
+
+/// The device is gone. Until Gpu::rebuild, any call may throw this again. It is not the fault of the node that saw it.
+class DeviceLost : public Error {
+public:
+    using Error::Error;
+};
+
+/// The call had no effect, and the device still works.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+} // namespace ghost::gpu
