@@ -1,0 +1,1 @@
+ghostlight_test(shader ghost_shader)
