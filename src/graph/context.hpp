@@ -28,6 +28,7 @@ struct Context {
     nodes::Services* services = nullptr;
     Bytes* state_bytes = nullptr; ///< Empty at first. Pointer-free, because it is copied and compared as bytes.
     Local* local_object = nullptr;
+    bool moving = false; ///< Whether the node is downstream of time, and so likely to change on most frames.
 
     /// The state as `count` values, zero at first. T must have no padding, which would hide that it stands still.
     template <typename T>

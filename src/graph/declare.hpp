@@ -76,6 +76,7 @@ NodeType describe(Signature<Result, Parameters...>, std::string_view name, std::
     NodeType type =
         describe(name, doc, inputs, outputs, {binding<Parameters>...}, Results<Result>::bindings, elementwise);
     type.timed = (std::is_same_v<Parameters, const Frame&> || ...);
+    type.paced = (std::is_same_v<Parameters, Delta> || ...);
     return type;
 }
 

@@ -30,9 +30,10 @@ struct NodeType {
     std::vector<Pin> outputs;
     Kernels kernels;                        ///< Either these are set,
     std::function<void(Context&)> evaluate; ///< or this is.
-    /// Runs once the delayed inputs are known. It carries on with the state that `evaluate` left, and has no outputs.
+    /// Runs once the delayed inputs are known, and has no outputs. If it is set, it alone makes the next state.
     std::function<void(Context&)> late;
     bool timed = false;       ///< Runs on every frame.
+    bool paced = false;       ///< Its state moves with the time between frames.
     bool elementwise = false; ///< Each output is as long as the longest input.
 
     NodeType&& every_frame() && {

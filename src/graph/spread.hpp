@@ -65,6 +65,13 @@ public:
     /// Appends `count` elements of a view of the same type.
     void append(const View& from, std::size_t first, std::size_t count);
 
+    /// Takes the same words as elements of another width.
+    void regroup(std::uint32_t width) {
+        count_ = count_ * width_ / width;
+        room_ = static_cast<std::uint32_t>(words_.size() / width);
+        width_ = width;
+    }
+
     /// The reverse of View::save.
     void load(std::span<const std::byte> bytes);
 
