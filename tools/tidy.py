@@ -16,7 +16,8 @@ from pathlib import Path
 
 # Inactive #if branches count too, which can only make a file be checked more often.
 INCLUDE = re.compile(rb'^\s*#\s*(?:include|embed)\s*["<]([^">]+)[">]', re.MULTILINE)
-OPTIONS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--exclude-header-filter=/generated/shaders/"]
+# The environment's g++ searches its include folder unasked, so the compile commands do not name it.
+OPTIONS = ["--quiet", f"--extra-arg=-isystem{sys.prefix}/include"]
 
 
 @dataclass

@@ -62,7 +62,8 @@ void DiskCache::store(std::string_view request, std::string_view result) try {
     const std::string entry = checksum(request, result).append(result);
     fs::create_directories(file.parent_path());
     write_file(file, entry, Durability::crash);
-    if ((room_ -= std::ssize(entry)) < 0) {
+    room_ -= std::ssize(entry);
+    if (room_ < 0) {
         const std::size_t slack = most_bytes_ / 8;
         room_ = static_cast<std::int64_t>(slack);
         trim(file.parent_path(), most_bytes_ - slack);
