@@ -15,6 +15,13 @@ namespace {
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 
+/// In video range, black is code 64 of 1023 and white is 940.
+void to_full_range(Cube::Rgb& rgb) {
+    for (float& channel : rgb) {
+        channel = ((channel * 1023) - 64) / (940 - 64);
+    }
+}
+
 class Parser {
 public:
     explicit Parser(std::string_view name) : name_(name) {}
@@ -43,10 +50,18 @@ public:
         if (const std::size_t found = cube_.curves.entries.size() + cube_.lattice.entries.size(); found < expected()) {
             refuse(fmt::format("the table ends after {} of its {} entries", found, expected()));
         }
+        Cube::Table& first = cube_.curves.side != 0 ? cube_.curves : cube_.lattice;
+        Cube::Table& last = cube_.lattice.side != 0 ? cube_.lattice : cube_.curves;
         if (has_domain_) {
-            Cube::Table& first = cube_.curves.side != 0 ? cube_.curves : cube_.lattice;
             first.low = domain_.low;
             first.high = domain_.high;
+        }
+        if (takes_video_range_) {
+            to_full_range(first.low);
+            to_full_range(first.high);
+        }
+        if (gives_video_range_) {
+            std::ranges::for_each(last.entries, to_full_range);
         }
         for (const Cube::Table* table : {&cube_.curves, &cube_.lattice}) {
             if (!std::ranges::equal(table->low, table->high, std::less())) {
@@ -127,7 +142,11 @@ private:
             domain_.*bound = triple();
             has_domain_ = true;
             domain_line_ = line_number_;
-        } else if (keyword == "TITLE" || keyword == "LUT_IN_VIDEO_RANGE" || keyword == "LUT_OUT_VIDEO_RANGE") {
+        } else if (keyword == "LUT_IN_VIDEO_RANGE") {
+            takes_video_range_ = true;
+        } else if (keyword == "LUT_OUT_VIDEO_RANGE") {
+            gives_video_range_ = true;
+        } else if (keyword == "TITLE") {
             rest_ = {};
         } else {
             refuse(fmt::format("unknown keyword {:.40?}", keyword));
@@ -150,6 +169,8 @@ private:
     std::size_t domain_line_ = 0;
     Cube::Table domain_; ///< Belongs to whichever table is applied first.
     bool has_domain_ = false;
+    bool takes_video_range_ = false;
+    bool gives_video_range_ = false;
     Cube cube_;
 };
 
