@@ -1,0 +1,50 @@
+// Times litegraph.js on graph.py's workload: node litegraph.js LIBRARY CHAINS FRAMES ROUNDS
+const library = process.argv[2];
+const [chains, frames, rounds] = process.argv.slice(3).map(Number);
+const { LiteGraph, LGraph } = require(library);
+
+let frame = 0;
+// Nodes that do one thing each, which is less work than the library's own math/operation does.
+const steps = [
+  function () { this.setOutputData(0, this.getInputData(0) + 1.5); },
+  function () { this.setOutputData(0, this.getInputData(0) * 0.999); },
+  function () { this.setOutputData(0, Math.max(this.getInputData(0), -1)); },
+  function () { this.setOutputData(0, this.getInputData(0) - 0.25); },
+  function () { this.setOutputData(0, frame + this.chain); },
+];
+steps.forEach((step, index) => {
+  function Step() {
+    this.addInput("x", "number");
+    this.addOutput("out", "number");
+  }
+  Step.prototype.onExecute = step;
+  LiteGraph.registerNodeType(`bench/${index}`, Step);
+});
+
+LiteGraph.MAX_NUMBER_OF_NODES = Infinity;
+const graph = new LGraph();
+const ends = [];
+for (let chain = 0; chain < chains; chain++) {
+  let previous = null;
+  for (let depth = 0; depth < 100; depth++) {
+    const node = LiteGraph.createNode(`bench/${depth === 0 ? 4 : depth % 4}`);
+    node.chain = chain;
+    graph.add(node, true); // The order is computed once, below.
+    previous?.connect(0, node, 0);
+    previous = node;
+  }
+  ends.push(previous);
+}
+graph.updateExecutionOrder();
+
+let quickest = Infinity;
+for (let round = 0; round < rounds; round++) {
+  const start = performance.now();
+  for (frame = 0; frame < frames; frame++) {
+    graph.runStep(1, true);
+  }
+  quickest = Math.min(quickest, performance.now() - start);
+}
+const name = `litegraph.js ${require(`${library}/package.json`).version}`;
+const check = ends.reduce((sum, node) => sum + node.getOutputData(0), 0);
+console.log(JSON.stringify({ name, ms: quickest / frames, check }));
