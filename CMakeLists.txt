@@ -32,5 +32,7 @@ foreach(layer IN LISTS GHOSTLIGHT_LAYERS)
   endif()
 endforeach()
 
+include(cmake/install.cmake)
+
 enable_testing()
 add_subdirectory(tests)

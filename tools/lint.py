@@ -1,6 +1,7 @@
 """Checks the project's files, or those named, with the linter of each one's language. Run it as ./dev lint."""
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,7 @@ def main() -> int:
             sys.exit(f"error: {file} is not a file")
 
     python = [file for file in files if file.suffix == ".py"]
+    os.environ["MYPYPATH"] = str(ROOT / "tools")  # The tests import from there.
     mypy = ["mypy", "--strict", "--no-error-summary", f"--cache-dir={options.build}/mypy"]
     verdicts = {
         "clang-format": passes(["clang-format", "--dry-run", "--Werror"], [f for f in files if f.suffix in FORMATTED]),

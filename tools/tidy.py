@@ -14,8 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-# Inactive #if branches count too, which can only make a file be checked more often.
-INCLUDE = re.compile(rb'^\s*#\s*(?:include|embed)\s*["<]([^">]+)[">]', re.MULTILINE)
+from includes import Includes
+
 # The environment's g++ searches its include folder unasked, so the compile commands do not name it.
 OPTIONS = ["--quiet", f"--extra-arg=-isystem{sys.prefix}/include"]
 
@@ -34,7 +34,7 @@ class Tidy:
         self.build = build
         self.cache = cache
         self.packages = sorted(file.name for file in Path(sys.prefix, "conda-meta").glob("*.json"))
-        self.includes: dict[Path, list[str]] = {}
+        self.includes = Includes()
 
     def passes(self, files: list[Path], jobs: int) -> bool:
         commands = json.loads((self.build / "compile_commands.json").read_bytes())
@@ -69,24 +69,11 @@ class Tidy:
 
     def unit(self, source: Path, arguments: list[str]) -> Unit:
         folders = [Path(argument[2:]) for argument in arguments if argument.startswith("-I")]
-        reached = self.reach(source, folders)
+        reached = self.includes.reach(source, folders)
         settings = [folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(self.root)]
         configuration = self.contents({file for file in settings if file.exists()})
         context = self.digest([*arguments, *OPTIONS, *self.packages, configuration])
         return Unit(source, reached, context + self.contents(reached))
-
-    def reach(self, source: Path, folders: list[Path]) -> set[Path]:
-        reached = {source}
-        unread = [source]
-        while unread:
-            file = unread.pop()
-            if file not in self.includes:
-                self.includes[file] = [name.decode() for name in INCLUDE.findall(file.read_bytes())]
-            candidates = (folder / name for name in self.includes[file] for folder in [file.parent, *folders])
-            found = {header.resolve() for header in candidates if header.is_file()} - reached
-            reached |= found
-            unread += found
-        return reached
 
     def contents(self, files: set[Path]) -> str:
         return self.digest([f"{file} {hashlib.sha256(file.read_bytes()).hexdigest()}" for file in sorted(files)])

@@ -1,0 +1,25 @@
+# What a package holds. The component `minimal` runs on a machine's own GPU, and `cpu_driver` adds lavapipe.
+find_program(PYTHON python REQUIRED)
+
+# Installs files through tools/bundle.py. KIND is its option for them.
+function(ghostlight_bundle component kind)
+  list(JOIN ARGN "]] [[" files)
+  install(CODE "execute_process(COMMAND [[${PYTHON}]] [[${PROJECT_SOURCE_DIR}/tools/bundle.py]] --strip [[${CMAKE_STRIP}]]
+                  --prefix \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" ${kind} [[${files}]] COMMAND_ERROR_IS_FATAL ANY)"
+          COMPONENT ${component})
+endfunction()
+
+set(programs ghostlight ghostlight-sandbox)
+list(TRANSFORM programs PREPEND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/)
+ghostlight_bundle(minimal --programs ${programs})
+ghostlight_bundle(cpu_driver --modules ${LAVAPIPE})
+
+install(FILES LICENSE DESTINATION share/ghostlight COMPONENT minimal)
+install(DIRECTORY examples DESTINATION share/ghostlight COMPONENT minimal)
+install(DIRECTORY bench/peers DESTINATION share/ghostlight/bench COMPONENT minimal PATTERN __pycache__ EXCLUDE)
+
+# The build tree has the package's layout, so a program finds these in one way.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ghostlight)
+foreach(folder IN ITEMS bench examples)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/ghostlight/${folder} SYMBOLIC)
+endforeach()

@@ -1,0 +1,65 @@
+"""Installs relocatable programs: copies them and the libraries that they need, stripped, and sets run paths."""
+
+import argparse
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# These must be the ones that match the system's loader.
+GLIBC = re.compile(r"(ld-linux.*|lib(c|dl|m|mvec|pthread|resolv|rt|util))\.so")
+
+
+def needed_libraries(file: Path) -> dict[str, Path]:
+    listing = subprocess.run(["ldd", file], capture_output=True, text=True, check=True).stdout
+    if "=> not found" in listing:
+        sys.exit(f"{file} needs a library that is missing:\n{listing}")
+    found = re.findall(r"^\t(\S+) => (.+) \(0x", listing, re.MULTILINE)
+    return {name: Path(path) for name, path in found if not GLIBC.match(Path(name).name)}
+
+
+def copy_binary(source: Path, target: Path, run_path: str, strip: str) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run([strip, "--strip-unneeded", "-o", target, source], check=True)
+    # This writes DT_RUNPATH. A DT_RPATH would also apply to the system's GPU driver, and hand it our libraries.
+    subprocess.run(["patchelf", "--set-rpath", run_path, target], check=True)
+
+
+def copy_licences(libraries: list[Path], folder: Path) -> None:
+    """Gives each library's conda package a folder with its version, its licence's name and its texts."""
+    prefix = Path(sys.prefix).resolve()
+    files = {library.resolve() for library in libraries}
+    names = {str(file.relative_to(prefix)) for file in files if file.is_relative_to(prefix)}
+    for record in (prefix / "conda-meta").glob("*.json"):
+        package = json.loads(record.read_bytes())
+        if names.intersection(package["files"]):
+            target = folder / package["name"]
+            target.mkdir(parents=True, exist_ok=True)
+            (target / "ABOUT").write_text(f"{record.stem} from conda-forge, under {package['license']}\n")
+            texts = Path(package["extracted_package_dir"], "info/licenses")
+            if texts.is_dir():
+                shutil.copytree(texts, target, dirs_exist_ok=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--prefix", type=Path, required=True)
+    parser.add_argument("--strip", required=True)
+    parser.add_argument("--programs", type=Path, nargs="*", default=[])
+    parser.add_argument("--modules", type=Path, nargs="*", default=[], help="libraries that are loaded by name")
+    options = parser.parse_args()
+
+    libraries = {module.name: module for module in options.modules}
+    for file in options.programs + options.modules:
+        libraries |= needed_libraries(file)
+    for program in options.programs:
+        copy_binary(program, options.prefix / "bin" / program.name, "$ORIGIN/../lib/ghostlight", options.strip)
+    for name, library in libraries.items():
+        copy_binary(library, options.prefix / "lib/ghostlight" / name, "$ORIGIN", options.strip)
+    copy_licences(list(libraries.values()), options.prefix / "share/ghostlight/licences")
+
+
+if __name__ == "__main__":
+    main()
