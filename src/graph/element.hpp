@@ -9,6 +9,7 @@
 
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 /// How a node's function sees the elements on its pins.
 namespace ghost::graph {
@@ -38,6 +39,10 @@ constexpr Integer to_integer(double number) {
 template <typename T>
 constexpr std::uint32_t words_of = (sizeof(T) + sizeof(double) - 1) / sizeof(double);
 
+/// These are copied by component, because a memcpy keeps the loop around it from vectorising.
+template <typename T>
+constexpr bool is_glm_vector = std::is_same_v<T, Vec2> || std::is_same_v<T, Vec3> || std::is_same_v<T, Vec4>;
+
 template <typename T>
 T load(const double* words) {
     if constexpr (std::is_same_v<T, double>) {
@@ -48,6 +53,10 @@ T load(const double* words) {
         return to_integer(*words);
     } else if constexpr (std::is_enum_v<T>) {
         return static_cast<T>(static_cast<int>(*words)); // A choice is always in range.
+    } else if constexpr (is_glm_vector<T>) {
+        return [=]<int... At>(std::integer_sequence<int, At...>) {
+            return T(words[At]...);
+        }(std::make_integer_sequence<int, T::length()>{});
     } else {
         static_assert(std::is_class_v<T> && sizeof(T) % sizeof(double) == 0);
         T value;
@@ -62,6 +71,10 @@ void store(double* words, const T& value) {
         *words = value ? 1.0 : 0.0;
     } else if constexpr (std::is_arithmetic_v<T>) {
         *words = static_cast<double>(value);
+    } else if constexpr (is_glm_vector<T>) {
+        [&]<int... At>(std::integer_sequence<int, At...>) {
+            ((words[At] = value[At]), ...);
+        }(std::make_integer_sequence<int, T::length()>{});
     } else {
         static_assert(std::is_class_v<T> && sizeof(T) % sizeof(double) == 0);
         std::memcpy(words, &value, sizeof value);
