@@ -6,10 +6,10 @@ namespace {
 
 constexpr auto directions = std::to_array<std::string_view>({"in", "out", "both"});
 constexpr double ease_in = 0;
-constexpr double ease_out = 1;
 constexpr double ease_both = 2;
 
-/// `Curve` eases in. Easing out is that curve turned half round, and easing both ways is one after the other.
+/// `Curve` eases in, from exactly 0 to exactly 1. Easing out is that curve turned half round, and easing both ways is
+/// one after the other.
 template <typename Curve>
 void add_curve(Registry& registry, std::string_view name, std::string_view doc, Curve) {
     registry.add(map(name, doc,
@@ -17,12 +17,11 @@ void add_curve(Registry& registry, std::string_view name, std::string_view doc, 
                       choice("direction", directions, ease_both).doc("Whether the start, the end or both are eased.")},
                      {number("out")}, [](double x, double direction) {
                          const double t = saturate(x);
-                         const double share = direction == ease_both ? 0.5 : 1;
-                         const double turning_point = direction == ease_in ? 2 : 1 - share;
-                         const double along = (t < turning_point ? t : 1 - t) * (direction == ease_both ? 2 : 1);
-                         const double eased = share * Curve{}(along);
-                         const double result = t < turning_point ? eased : 1 - eased;
-                         return t * (1 - t) == 0 ? t : result;
+                         const double parts = 1 + std::floor(direction / ease_both);
+                         const double turning_point = direction == ease_in ? 2 : (parts - 1) / 2;
+                         const bool easing_in = t < turning_point;
+                         const double eased = Curve{}((easing_in ? t : 1 - t) * parts) / parts;
+                         return easing_in ? eased : 1 - eased;
                      }));
 }
 
@@ -31,9 +30,10 @@ double exponential(double t) { return (std::exp2(10 * t) - 1) / 1023; }
 
 /// The height of a ball that is dropped from 1 and bounces three times, half as fast each time, played backwards.
 double bounce(double t) {
-    const double time = (1 - t) * 2.75; // In units of the first fall.
-    const auto arc = [=](double middle, double half) { return (half * half) - ((time - middle) * (time - middle)); };
-    return std::max(std::max(arc(0, 1), arc(1.5, 0.5)), std::max(arc(2.25, 0.25), arc(2.625, 0.125)));
+    const double time = (1 - t) * 2.75;                                                // In units of the first fall.
+    const double half = time < 2 ? (time < 1 ? 1 : 0.5) : (time < 2.5 ? 0.25 : 0.125); // Of this arc's length.
+    const double from_top = time - (3 - (3 * half));
+    return (half * half) - (from_top * from_top);
 }
 
 } // namespace

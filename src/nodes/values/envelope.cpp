@@ -85,6 +85,7 @@ void add_envelope(Registry& registry) {
                  envelope.seconds += delta.seconds;
                  if (fired) {
                      envelope.restart(envelope.struck(course));
+                     return attack > 0 ? envelope.from : 1; // Even with no decay, one frame shows it.
                  }
                  return envelope.struck(course);
              }));

@@ -1,23 +1,21 @@
 #include "nodes/values/family.hpp"
-
-#include <cmath>
+#include "nodes/values/scalar.hpp"
 
 namespace ghost::nodes::values {
 namespace {
 
-enum class Test : std::uint8_t { greater, greater_or_equal, less, less_or_equal, equal, not_equal };
 constexpr auto tests =
     std::to_array<std::string_view>({"greater", "greater_or_equal", "less", "less_or_equal", "equal", "not_equal"});
 
-/// In doubles throughout, since a mix of widths would keep it from vectorising.
-double compare(double a, double b, double test, double tolerance) {
-    const double near = std::abs(a - b) <= tolerance ? 1 : 0;
-    const double equal = a == b ? 1 : near;
-    const double greater = a > b ? 1 - equal : 0;
-    const double less = a < b ? 1 - equal : 0;
-    const auto when = [=](Test wanted, double result) { return test == std::to_underlying(wanted) ? result : 0; };
-    return when(Test::greater, greater) + when(Test::greater_or_equal, greater + equal) + when(Test::less, less) +
-           when(Test::less_or_equal, less + equal) + when(Test::equal, equal) + when(Test::not_equal, 1 - equal);
+/// `test` indexes `tests`. The conditions are combined as bits, since `&&` and `||` here do not vectorise.
+bool compare(double a, double b, double test, double tolerance) {
+    const auto bit = [](bool condition) { return std::uint64_t{condition}; };
+    const double margin = at_least_zero(tolerance);
+    const std::uint64_t equal = bit(a == b) | bit(std::abs(a - b) <= margin);
+    const std::uint64_t passes =
+        (bit(a - b > margin) & bit(test < 2)) | (bit(b - a > margin) & (bit(test == 2) | bit(test == 3))) |
+        (equal & (bit(test == 1) | bit(test == 3) | bit(test == 4))) | (~equal & bit(test == 5));
+    return passes != 0;
 }
 
 bool changed(Context& context, In<Any> x) {

@@ -109,7 +109,7 @@ void add_sequence(Registry& registry) {
              [](Integer& place, bool up, bool down, bool reset, Integer length, Ends ends) {
                  const Integer steps = reset ? -place : Integer{up} - Integer{down};
                  const bool stuck = place == 0 && ends == Ends::stop;
-const Integer count = walk(place, steps, length, ends);
+                 const Integer count = walk(place, steps, length, ends);
                  return std::tuple(count, !reset && !stuck && steps != 0 && count == 0);
              }));
     registry.add(

@@ -17,7 +17,9 @@ struct Direction {
 
 /// The direction at some quarter turns, which are in the low bits of `quarters`, plus `rest` radians of up to π/4.
 inline Direction direction_from(double quarters, double rest) {
-    const double x = clamp(rest, -0.8, 0.8); // Reducing a huge angle leaves any rest at all.
+    // Reducing a huge angle leaves any rest at all. A constant limit would be compiled to branches.
+    const double limit = 0.8 + (0 * rest);
+    const double x = clamp(rest, -limit, limit);
     const double x2 = x * x;
     const double x4 = x2 * x2;
     const double x8 = x4 * x4;
@@ -26,14 +28,16 @@ inline Direction direction_from(double quarters, double rest) {
                             x8 * (-1.0 / 39916800 + x2 * (1.0 / 6227020800) - x4 * (1.0 / 1307674368000));
     const double cos_tail = (1.0 / 24 - x2 * (1.0 / 720)) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800)) +
                             x8 * (1.0 / 479001600 - x2 * (1.0 / 87178291200) + x4 * (1.0 / 20922789888000));
-    const auto sin = std::bit_cast<std::uint64_t>(x + (x * x2 * sin_tail));
-    const auto cos = std::bit_cast<std::uint64_t>(1 + ((x4 * cos_tail) - (0.5 * x2)));
+    const double sin = x + (x * x2 * sin_tail);
+    const double cos = 1 + ((x4 * cos_tail) - (0.5 * x2));
 
     // Each quarter turn swaps the two, and every second one flips a sign.
     const auto quadrant = std::bit_cast<std::uint64_t>(quarters);
-    const std::uint64_t swap = (sin ^ cos) & -(quadrant & 1);
-    return {std::bit_cast<double>(cos ^ swap ^ (((quadrant + 1) & 2) << 62)),
-            std::bit_cast<double>(sin ^ swap ^ ((quadrant & 2) << 62))};
+    const auto flip = [](double value, std::uint64_t sign) {
+        return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) ^ (sign << 63));
+    };
+    const bool swap = flip(1, quadrant) < 0; // A test of the bit itself does not vectorise.
+    return {flip(swap ? sin : cos, (quadrant + 1) >> 1), flip(swap ? cos : sin, quadrant >> 1)};
 }
 
 /// Within 3e-16 up to 6e9 radians. Beyond, the error is about the spacing of doubles at that angle.
