@@ -60,7 +60,19 @@ create_environment() {
   say "Installing ${1##*/} into $2"
   rm -rf "$2" # What an interrupted install left.
   "$installer" create --yes --quiet --prefix "$2" --override-channels --channel conda-forge "${packages[@]}" >&2
+  [[ $2 != *" "* ]] || escape_spaces "$2"
   touch "$2/.complete"
+}
+
+# The installers write the environment's path into the compilers' settings as it is, and there a space ends an argument.
+escape_spaces() {
+  local file text
+  for file in "$1"/lib/gcc/*/*/{specs,conda.specs} "$1"/bin/*.cfg; do
+    grep -qsF "$1" "$file" || continue
+    text=$(cat "$file" && echo .) # The dot keeps the closing blank lines, which GCC needs.
+    text=${text//"$1"/"${1// /\\ }"}
+    printf %s "${text%.}" >"$file"
+  done
 }
 
 fetch_micromamba() {
