@@ -75,7 +75,7 @@ public:
         }
         if (!entry_) {
             shown_ = nullptr;
-        } else if (entry_->content) {
+        } else if (entry_->content && (entry_->error.empty() || !shown_)) {
             shown_ = entry_->content;
         }
         return static_cast<Content*>(shown_.get());

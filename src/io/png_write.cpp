@@ -1,9 +1,11 @@
 #include "base/error.hpp"
 #include "io/png.hpp"
 #include "io/png_chunks.hpp"
+#include "io/row_deflate.hpp"
 
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -34,36 +36,46 @@ void filter_row(const std::byte* row, const std::byte* above, std::size_t width,
     }
 }
 
+/// The zlib stream of the filtered rows. It is good until this thread's next call.
+std::string_view compress(std::span<const std::byte> rgba8, Size size, bool alpha) {
+    const std::size_t stride = std::size_t{size.width} * 4;
+    const std::size_t pixel_bytes = alpha ? 4 : 3;
+    const std::size_t row_bytes = 1 + (size.width * pixel_bytes);
+    const std::vector<std::byte> black(stride);
+    std::vector<std::uint8_t> buffer(row_bytes + 4, std::to_underlying(png::Filter::up));
+    const auto filtered = [&](std::size_t y) {
+        const std::byte* row = rgba8.data() + (y * stride);
+        filter_row(row, y == 0 ? black.data() : row - stride, size.width, alpha, &buffer[1]);
+        return RowDeflate::Row(buffer.data(), row_bytes);
+    };
+
+    RowDeflate deflate(pixel_bytes);
+    constexpr std::size_t sample_step = 13; // A prime, so as not to fall in step with a pattern.
+    for (std::size_t y = size.height / 2 % sample_step; y < size.height; y += sample_step) {
+        deflate.sample(filtered(y));
+    }
+    thread_local std::string stream; // Kept, because fresh memory would cost as much as compressing does.
+    std::uint32_t checksum = 1;
+    stream.resize_and_overwrite(2 + RowDeflate::bound(row_bytes * size.height), [&](char* out, std::size_t) {
+        deflate.begin(std::ranges::copy(std::string_view("\x78\x01"), out).out);
+        for (std::size_t y = 0; y < size.height; ++y) {
+            const RowDeflate::Row row = filtered(y);
+            checksum = libdeflate_adler32(checksum, row.data(), row.size());
+            deflate.write(row);
+        }
+        return deflate.end() - out;
+    });
+    png::append_number(stream, checksum);
+    return stream;
+}
+
 } // namespace
 
 std::string encode_png(std::span<const std::byte> rgba8, Size size, bool alpha) {
     if (size.area() == 0 || rgba8.size() != size.area() * 4) {
         fail("{} bytes are not a picture of {}x{}", rgba8.size(), size.width, size.height);
     }
-    // Kept from frame to frame, because fresh memory would cost more than the filter does.
-    thread_local std::vector<std::uint8_t> filtered;
-    thread_local std::string compressed;
-    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
-        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    if (!deflater) {
-        throw std::bad_alloc();
-    }
-
-    const std::size_t stride = std::size_t{size.width} * 4;
-    const std::size_t row_bytes = 1 + (std::size_t{size.width} * (alpha ? 4 : 3));
-    const std::size_t filtered_bytes = row_bytes * size.height;
-    const std::vector<std::byte> black(stride);
-    filtered.resize(filtered_bytes + 4);
-    for (std::size_t y = 0; y < size.height; ++y) {
-        const std::byte* row = rgba8.data() + (y * stride);
-        filtered[y * row_bytes] = std::to_underlying(png::Filter::up);
-        filter_row(row, y == 0 ? black.data() : row - stride, size.width, alpha, &filtered[(y * row_bytes) + 1]);
-    }
-    const std::size_t bound = libdeflate_zlib_compress_bound(deflater.get(), filtered_bytes);
-    compressed.resize_and_overwrite(bound, [&](char* out, std::size_t) {
-        return libdeflate_zlib_compress(deflater.get(), filtered.data(), filtered_bytes, out, bound);
-    });
-
+    const std::string_view compressed = compress(rgba8, size, alpha);
     std::string header;
     png::append_number(header, size.width);
     png::append_number(header, size.height);

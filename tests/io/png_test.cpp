@@ -6,6 +6,7 @@
 #include <png.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <random>
 
@@ -144,9 +145,15 @@ TEST(Png, DecodesEveryFormAsLibpngDoes) {
 TEST(Png, EncodesWhatLibpngReadsBack) {
     std::mt19937 random = seeded();
     for (int round = 0; round < 200; ++round) {
-        const Size size = round < 4 ? Size{700, 300} : random_size(random);
+        const Size size = round < 28 ? Size{700, 40} : random_size(random);
         const bool alpha = round % 2 == 0;
         Samples pixels = random_bytes(size.area() * 4, random);
+        for (int run = 0; run < round % 7; ++run) { // Stretches of one colour, of every length.
+            const std::size_t start = 4 + (random() % pixels.size());
+            for (std::size_t at = start, end = std::min(start + (random() % 9000), pixels.size()); at < end; ++at) {
+                pixels[at] = pixels[at - 4];
+            }
+        }
         const std::string file = encode_png(std::as_bytes(std::span(pixels)), size, alpha);
         ASSERT_EQ(file, encode_png(std::as_bytes(std::span(pixels)), size, alpha));
         ASSERT_THAT(file.substr(0, 64), HasSubstr("sRGB"));
@@ -154,6 +161,23 @@ TEST(Png, EncodesWhatLibpngReadsBack) {
             pixels[at] = 255;
         }
         ASSERT_EQ(read_with_libpng(file), pixels);
+    }
+}
+
+TEST(Png, StaysSmallWhenFlatAndSoundWhenTheSampledRowsMislead) {
+    std::mt19937 random = seeded();
+    const Size size{2048, 10};
+    Samples pixels(size.area() * 4, 200);
+    EXPECT_LT(encode_png(std::as_bytes(std::span(pixels)), size, true).size(), pixels.size() / 100);
+
+    // One row at a time has values each half as common as the last, which calls for the longest codes.
+    const std::size_t stride = std::size_t{size.width} * 4;
+    for (std::size_t y = 1; y < size.height; ++y) {
+        std::ranges::generate(pixels, [&] { return static_cast<png_byte>(random()); });
+        for (std::size_t at = y * stride; at < (y + 1) * stride; ++at) {
+            pixels[at] = static_cast<png_byte>(pixels[at - stride] + std::countr_zero(at));
+        }
+        ASSERT_EQ(read_with_libpng(encode_png(std::as_bytes(std::span(pixels)), size, true)), pixels);
     }
 }
 
