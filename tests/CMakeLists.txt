@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
+find_library(XCB xcb REQUIRED)
+find_path(VALIDATION_LAYER VkLayer_khronos_validation.json PATH_SUFFIXES share/vulkan/explicit_layer.d REQUIRED)
 include(GoogleTest)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -9,7 +11,8 @@ add_custom_target(tests)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC EXCLUDE_FROM_ALL ${support})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC ghost_base GTest::gmock ${RAPIDCHECK})
+target_link_libraries(test_support PUBLIC ghost_base GTest::gmock ${RAPIDCHECK} PRIVATE ${XCB})
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_DEFINITIONS VALIDATION_LAYER="${VALIDATION_LAYER}")
 
 # ghostlight_test(NAME libraries...) makes test_NAME from the calling folder's sources.
 function(ghostlight_test name)

@@ -4,6 +4,9 @@ find_library(XCB xcb REQUIRED)
 ghostlight_library(gpu PUBLIC ghost_base PRIVATE Vulkan::Vulkan ${XCB})
 
 ghostlight_shader(ghost_gpu copy_buffer copy.comp)
+foreach(binding RANGE 4)
+  ghostlight_shader(ghost_gpu witness_${binding} vulkan/witness.comp BINDING=${binding})
+endforeach()
 
 # The bundled CPU driver, where a program in bin/ or tests/ looks for it.
 find_library(LAVAPIPE vulkan_lvp REQUIRED)

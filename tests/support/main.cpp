@@ -11,6 +11,9 @@ int main(int argc, char** argv) {
     setenv("XDG_CACHE_HOME", (home / "cache").c_str(), 1);
     setenv("XDG_STATE_HOME", (home / "state").c_str(), 1);
     setenv("RC_PARAMS", "seed=1", 0);
+    // Here and in every child, a message from the Vulkan validation layer aborts.
+    setenv("GHOSTLIGHT_VALIDATE", "1", 0);
+    setenv("VK_ADD_LAYER_PATH", VALIDATION_LAYER, 0);
     // NOLINTEND(concurrency-mt-unsafe)
     testing::InitGoogleMock(&argc, argv);
     return RUN_ALL_TESTS();

@@ -1,0 +1,143 @@
+#include "gpu/vulkan/device.hpp"
+
+#include "gpu/resources.hpp"
+
+#include <vma/vk_mem_alloc.h>
+
+#include <algorithm>
+#include <array>
+
+namespace ghost::gpu {
+namespace {
+
+/// Small, so that a small show holds little. Anything over half of this gets memory of its own.
+constexpr VkDeviceSize block_bytes = VkDeviceSize{16} << 20;
+
+bool has_extension(const Adapter& adapter, std::string_view name) {
+    return std::ranges::any_of(enumerate<VkExtensionProperties>("list the GPU's extensions",
+                                                                vkEnumerateDeviceExtensionProperties, adapter.handle,
+                                                                nullptr),
+                               [&](const VkExtensionProperties& each) { return each.extensionName == name; });
+}
+
+} // namespace
+
+Device::Device(Adapter chosen, const Settings& asked) : adapter(std::move(chosen)), settings(asked) {
+    settings.timestamps &= adapter.timestamp_bits > 0;
+    settings.unified_memory &=
+        adapter.is_cpu() || adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+    settings.present &= adapter.instance->has_surfaces && has_extension(adapter, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    try {
+        open();
+    } catch (...) {
+        close();
+        throw;
+    }
+}
+
+void Device::open() {
+    std::vector<const char*> extensions;
+    if (settings.present) {
+        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    }
+    if (settings.validate) {
+        extensions.push_back(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME); // For the Witness.
+    }
+    const Features features;
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                             .queueFamilyIndex = adapter.queue_family,
+                                             .queueCount = 1,
+                                             .pQueuePriorities = &priority};
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                  .pNext = &features.all,
+                                  .queueCreateInfoCount = 1,
+                                  .pQueueCreateInfos = &queue_info,
+                                  .enabledExtensionCount = count_of(extensions),
+                                  .ppEnabledExtensionNames = extensions.data()};
+    check(vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open the GPU");
+    vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue);
+
+    const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                         .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
+    check(vkCreateSemaphore(handle, &semaphore, nullptr, &timeline_), "make the frame counter");
+
+    std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> heap_limits{};
+    heap_limits.fill(settings.memory_limit);
+    const VmaAllocatorCreateInfo allocator_info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                                .physicalDevice = adapter.handle,
+                                                .device = handle,
+                                                .preferredLargeHeapBlockSize = block_bytes,
+                                                .pHeapSizeLimit =
+                                                    settings.memory_limit > 0 ? heap_limits.data() : nullptr,
+                                                .instance = adapter.instance->handle,
+                                                .vulkanApiVersion = VK_API_VERSION_1_3};
+    check(vmaCreateAllocator(&allocator_info, &allocator), "make the GPU's allocator");
+}
+
+void Device::close() {
+    if (handle != nullptr) {
+        vmaDestroyAllocator(allocator);
+        vkDestroySemaphore(handle, timeline_, nullptr);
+        vkDestroyDevice(handle, nullptr);
+    }
+}
+
+void Device::submit(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmitInfo>& waits,
+                    std::vector<VkSemaphoreSubmitInfo>& signals) {
+    signals.push_back({.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                       .semaphore = timeline_,
+                       .value = submitted() + 1,
+                       .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+    const VkCommandBufferSubmitInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+                                           .commandBuffer = commands};
+    const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                             .waitSemaphoreInfoCount = count_of(waits),
+                             .pWaitSemaphoreInfos = waits.data(),
+                             .commandBufferInfoCount = 1,
+                             .pCommandBufferInfos = &buffer,
+                             .signalSemaphoreInfoCount = count_of(signals),
+                             .pSignalSemaphoreInfos = signals.data()};
+    check(vkQueueSubmit2(queue, 1, &info, nullptr), "submit a frame");
+    ++submitted_;
+    submitted_.notify_all();
+}
+
+void Device::abandon() {
+    static_cast<void>(vkDeviceWaitIdle(handle)); // It fails on a lost device, which is as idle as it will ever be.
+    submitted_ |= abandoned;
+    submitted_.notify_all();
+}
+
+std::uint64_t Device::completed() const {
+    std::uint64_t frames = 0;
+    check(vkGetSemaphoreCounterValue(handle, timeline_, &frames), "ask which frames have finished");
+    return frames;
+}
+
+void Device::wait(std::uint64_t frame) const {
+    for (std::uint64_t seen = submitted_; (seen & ~abandoned) < frame; seen = submitted_) {
+        if ((seen & abandoned) != 0) {
+            throw DeviceLost("the GPU device was closed before the frame was sent");
+        }
+        submitted_.wait(seen);
+    }
+    const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                   .semaphoreCount = 1,
+                                   .pSemaphores = &timeline_,
+                                   .pValues = &frame};
+    check(vkWaitSemaphores(handle, &info, UINT64_MAX), "wait for a frame");
+}
+
+std::uint64_t Device::memory_bytes() const {
+    std::array<VmaBudget, VK_MAX_MEMORY_HEAPS> heaps{};
+    vmaGetHeapBudgets(allocator, heaps.data());
+    std::uint64_t bytes = 0;
+    for (const VmaBudget& heap : heaps) {
+        bytes += heap.statistics.blockBytes;
+    }
+    return bytes;
+}
+
+} // namespace ghost::gpu

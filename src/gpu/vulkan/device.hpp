@@ -1,0 +1,85 @@
+#pragma once
+
+#include "gpu/vulkan/adapter.hpp"
+
+#include <atomic>
+#include <utility>
+
+VK_DEFINE_HANDLE(VmaAllocator)
+
+namespace ghost::gpu {
+
+/// A logical device, its one queue and its one allocator. Everything made on it shares ownership of it, so that a
+/// read-back or a half-built pipeline can outlast a rebuild. Frames are numbered from 1.
+class Device {
+public:
+    Device(Adapter chosen, const Settings& asked);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device() { close(); }
+
+    /// Sends the next frame, which also waits for and signals the given binary semaphores.
+    void submit(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmitInfo>& waits,
+                std::vector<VkSemaphoreSubmitInfo>& signals);
+    /// Waits for what was sent, and lets those who wait for anything later know that it will never come.
+    void abandon();
+
+    // Any thread may call these.
+    std::uint64_t submitted() const { return submitted_ & ~abandoned; }
+    bool is_abandoned() const { return (submitted_ & abandoned) != 0; }
+    std::uint64_t completed() const;
+    /// Blocks until the frame has been submitted and has finished. Throws DeviceLost if it never will.
+    void wait(std::uint64_t frame) const;
+    std::uint64_t memory_bytes() const;
+
+    const Adapter adapter;
+    Settings settings; ///< Less what the device lacks.
+    VkDevice handle = nullptr;
+    VkQueue queue = nullptr;
+    VmaAllocator allocator = nullptr;
+
+private:
+    static constexpr std::uint64_t abandoned = std::uint64_t{1} << 63;
+
+    void open();
+    void close();
+
+    VkSemaphore timeline_ = nullptr; ///< Counts finished frames.
+    std::atomic<std::uint64_t> submitted_ = 0;
+};
+
+using SharedDevice = std::shared_ptr<Device>;
+
+/// Owns a Vulkan object of a Device, and keeps that alive.
+template <typename T, auto destroy>
+class Owned {
+public:
+    Owned() = default;
+    template <typename Create, typename Info>
+    Owned(SharedDevice device, Create create, const Info& info, const char* action) : device_(std::move(device)) {
+        check(create(device_->handle, &info, nullptr, &handle_), action);
+    }
+    Owned(Owned&& other) noexcept : device_(std::move(other.device_)), handle_(std::exchange(other.handle_, nullptr)) {}
+    Owned& operator=(Owned other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(handle_, other.handle_);
+        return *this;
+    }
+    ~Owned() {
+        if (handle_ != nullptr) {
+            destroy(device_->handle, handle_, nullptr);
+        }
+    }
+
+    const T& get() const { return handle_; }
+
+private:
+    SharedDevice device_;
+    T handle_ = nullptr;
+};
+
+using OwnedPipeline = Owned<VkPipeline, vkDestroyPipeline>;
+using OwnedPipelineLayout = Owned<VkPipelineLayout, vkDestroyPipelineLayout>;
+using OwnedSetLayout = Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout>;
+
+} // namespace ghost::gpu

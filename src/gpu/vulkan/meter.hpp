@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/time.hpp"
+#include "gpu/figures.hpp"
+#include "gpu/vulkan/device.hpp"
+
+namespace ghost::gpu {
+
+/// Keeps the figures. It outlives devices.
+class Meter {
+public:
+    void add_gpu_ms(Label label, double ms) { add(figures.gpu_ms, gpu_places_, label, ms); }
+    void add_upload(Label kind, std::uint64_t bytes) {
+        add(figures.upload_bytes, upload_places_, kind, static_cast<double>(bytes));
+    }
+    /// Calls `wait`, and counts the time that it takes.
+    void time_wait(auto&& wait) {
+        const Clock::time_point start = Clock::now();
+        wait();
+        figures.wait_ms += milliseconds(Clock::now() - start);
+    }
+    void reset();
+
+    Figures figures;
+
+private:
+    static void add(std::vector<Total>& totals, std::vector<std::uint32_t>& places, Label label, double amount);
+
+    // By Label::index: where its total is, plus 1.
+    std::vector<std::uint32_t> gpu_places_;
+    std::vector<std::uint32_t> upload_places_;
+};
+
+/// The timestamps of one frame in flight.
+class Stopwatch {
+public:
+    explicit Stopwatch(SharedDevice device) : device_(std::move(device)) {}
+
+    void start(VkCommandBuffer commands, std::uint32_t most_laps);
+    /// Gives the label the time from the last lap until all that has been recorded is done.
+    void lap(VkCommandBuffer commands, Label label);
+    /// The frame must have finished.
+    void read(Meter& meter);
+    void discard() { laps_.clear(); }
+
+private:
+    SharedDevice device_;
+    Owned<VkQueryPool, vkDestroyQueryPool> queries_;
+    std::vector<std::uint64_t> ticks_; ///< As long as the pool.
+    std::vector<Label> laps_;
+};
+
+} // namespace ghost::gpu

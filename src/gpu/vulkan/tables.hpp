@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gpu/vulkan/memory.hpp"
+
+#include <array>
+
+namespace ghost::gpu {
+
+/// Hands out the places of the bindless tables. It outlives devices, so an image keeps its place.
+class Slots {
+public:
+    static constexpr std::uint32_t capacity = 16384;
+
+    /// Throws Error when all are taken.
+    std::uint32_t take();
+    void give_back(std::uint32_t slot) { vacant_.push_back(slot); }
+
+private:
+    std::vector<std::uint32_t> vacant_;
+    std::uint32_t used_ = 0;
+};
+
+/// The one descriptor set and the one pipeline layout, as bindless.glsl declares them.
+class Tables {
+public:
+    explicit Tables(const SharedDevice& device);
+
+    /// No frame in flight may use the slot.
+    void point(std::uint32_t slot, const Texture& texture);
+    void bind(VkCommandBuffer commands) const;
+    VkPipelineLayout layout() const { return layout_.get(); }
+
+private:
+    std::array<Owned<VkSampler, vkDestroySampler>, 8> samplers_;
+    OwnedSetLayout set_layout_;
+    OwnedPipelineLayout layout_;
+    Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
+    VkDescriptorSet set_ = nullptr;
+};
+
+} // namespace ghost::gpu

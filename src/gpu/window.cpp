@@ -1,0 +1,29 @@
+#include "gpu/window.hpp"
+
+#include "gpu/vulkan/core.hpp"
+#include "gpu/vulkan/swapchain.hpp"
+
+namespace ghost::gpu {
+
+Window::Window(Gpu& gpu, std::uint32_t x11_window)
+    : gpu_(gpu), swapchain_(std::make_shared<Swapchain>(gpu.core_->frames().device, x11_window)) {}
+
+Window::~Window() = default;
+
+Window::Outcome Window::present(Image image) {
+    if (const ImageSpec spec = gpu_.spec(image); spec.format != Format::rgba8 || spec.depth != 1) {
+        fail("a window shows only an 8-bit image of encoded values");
+    }
+    Core& core = *gpu_.core_;
+    Frames& frames = core.frames();
+    const Accesses::Use use = core.store.use(frames, image, false);
+    frames.flight();
+    Outcome outcome = Outcome::skipped;
+    core.meter.time_wait([&] { outcome = swapchain_->acquire(frames.device); });
+    if (outcome == Outcome::shown) {
+        frames.present(use.resource, swapchain_);
+    }
+    return outcome;
+}
+
+} // namespace ghost::gpu

@@ -1,0 +1,6 @@
+ghostlight_test(gpu ghost_gpu)
+ghostlight_shader(test_gpu test_add_image add_image.comp)
+ghostlight_shader(test_gpu test_sample_image sample.comp)
+ghostlight_shader(test_gpu test_sample_volume sample.comp VOLUME)
+ghostlight_shader(test_gpu test_mix_words mix_words.comp)
+ghostlight_shader_texts(test_gpu test_texts ${PROJECT_SOURCE_DIR}/src/gpu/bindless.glsl ${PROJECT_SOURCE_DIR}/src/gpu/shared.h)
