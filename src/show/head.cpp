@@ -1,0 +1,169 @@
+#include "show/head.hpp"
+
+#include "base/limits.hpp"
+#include "show/stray_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ghost::show {
+namespace {
+
+using Members = std::vector<json::Member>;
+using Keys = std::vector<std::string_view>;
+
+constexpr int format_version = 1;
+constexpr double least_rate = 0.001; ///< Of frames a second and of beats a minute.
+constexpr double greatest_rate = 10000;
+
+/// The keys of the object at `path`, if it is one that holds settings.
+Keys known_keys(std::string_view path) {
+    if (path.empty()) {
+        return {"ghostlight", "nodes", "size", "fps", "output", "clock", "osc", "guard"};
+    }
+    return path == "clock"       ? Keys{"tempo", "ltc", "mtc", "link"}
+           : path == "clock.ltc" ? Keys{"device", "file"}
+           : path == "clock.mtc" ? Keys{"port"}
+           : path == "osc"       ? Keys{"port", "bind"}
+           : path == "guard"     ? Keys{"budget_ms", "ladder"}
+                                 : Keys{};
+}
+
+std::string inner_path(std::string_view path, std::string_view key) {
+    return fmt::format("{}{}{}", path, path.empty() ? "" : ".", key);
+}
+
+std::optional<double> rate(std::string_view value) {
+    const double number = json::number(value).value_or(0);
+    return number >= least_rate && number <= greatest_rate ? std::optional(number) : std::nullopt;
+}
+
+std::string bad_rate(std::string_view key, std::string_view value) {
+    return fmt::format(R"("{}" must be a number from {} to {}, not {})", key, least_rate, greatest_rate,
+                       json::excerpt(value));
+}
+
+std::string_view required(Source& source, std::string_view root, const Members& members, std::string_view key,
+                          std::string_view example) {
+    const std::string_view value = json::find(members, key);
+    if (!value.empty()) {
+        return value;
+    }
+    for (const json::Member& member : members) {
+        if (std::string warning = near_miss(json::unquote(member.key), {key}); !warning.empty()) {
+            source.refuse(member.key.data(), std::move(warning));
+        }
+    }
+    source.refuse(root.data(), fmt::format(R"(this is not a show: "{}": {} is missing)", key, example));
+}
+
+void check_version(Source& source, std::string_view value) {
+    const double version = json::number(value).value_or(0);
+    if (version > format_version) {
+        source.refuse(value.data(), fmt::format("the show needs a newer Ghostlight: it is in version {} of the format, "
+                                                "and this one reads version {}",
+                                                json::excerpt(value), format_version));
+    }
+    if (version != format_version) {
+        source.refuse(value.data(), fmt::format(R"("ghostlight" is the format's version and must be {}, not {})",
+                                                format_version, json::excerpt(value)));
+    }
+}
+
+Size read_size(Source& source, std::string_view value) {
+    const Members sides = json::members(value);
+    const auto side = [&](std::size_t index) {
+        const double pixels =
+            json::is_array(value) && sides.size() == 2 ? json::number(sides[index].value).value_or(0) : 0;
+        if (pixels < 1 || pixels != std::floor(pixels)) {
+            source.refuse(value.data(), fmt::format(R"("size" must be two whole numbers of pixels, such as )"
+                                                    "[1920, 1080], not {}",
+                                                    json::excerpt(value)));
+        }
+        if (pixels > limits::image_side) {
+            source.refuse(value.data(), fmt::format(R"("size" is {}, over the limit of {} pixels a side)",
+                                                    json::excerpt(value), limits::image_side));
+        }
+        return static_cast<std::uint32_t>(pixels);
+    };
+    return {side(0), side(1)};
+}
+
+void read_settings(Source& source, Head& head, std::string_view path, const Members& members) {
+    const Keys known = known_keys(path);
+    // "notes" beside "nodes" is no slip of the hand.
+    Keys absent = known;
+    std::erase_if(absent, [&](std::string_view key) { return !json::find(members, key).empty(); });
+    for (const auto& [written, value] : members) {
+        const std::string key = json::unquote(written);
+        const std::string name = inner_path(path, key);
+        const auto report = [&](Problem::Kind kind, std::string message) {
+            head.problems.push_back({.kind = kind, .line = source.line(written.data()), .message = std::move(message)});
+        };
+        const auto expect = [&](bool right, std::string_view what) {
+            if (!right) {
+                report(Problem::Kind::error,
+                       fmt::format(R"("{}" must be {}, not {})", key, what, json::excerpt(value)));
+            }
+            return right;
+        };
+        if (!std::ranges::contains(known, key)) {
+            if (std::string warning = near_miss(key, absent); !warning.empty()) {
+                report(Problem::Kind::warning, std::move(warning));
+            }
+        } else if (name == "size") {
+            head.settings.size = read_size(source, value);
+        } else if (name == "fps") {
+            const auto fps = rate(value);
+            if (!fps) {
+                source.refuse(value.data(), bad_rate(key, value));
+            }
+            head.settings.fps = *fps;
+        } else if (name == "clock.tempo") {
+            if (!rate(value)) {
+                report(Problem::Kind::error, bad_rate(key, value));
+            }
+            head.settings.tempo = rate(value).value_or(head.settings.tempo);
+        } else if (name == "output" && expect(json::is_string(value), "the name of a node, in quotes")) {
+            head.settings.output = json::unquote(value);
+            head.settings.output_line = source.line(written.data());
+        } else if (!known_keys(name).empty() && expect(json::is_object(value), "an object")) {
+            read_settings(source, head, name, json::members(value));
+        }
+    }
+}
+
+bool differ(std::string_view path, std::string_view a, std::string_view b) {
+    const Keys known = known_keys(path);
+    if (known.empty() || !json::is_object(a) || !json::is_object(b)) {
+        return !json::equal(a, b);
+    }
+    const Members in_a = json::members(a);
+    const Members in_b = json::members(b);
+    return std::ranges::any_of(known, [&](std::string_view key) {
+        return differ(inner_path(path, key), json::find(in_a, key), json::find(in_b, key));
+    });
+}
+
+} // namespace
+
+Head read_head(Source& source, std::string_view root, const Members& members) {
+    if (!json::is_object(root)) {
+        source.refuse(root.data(), R"(a show must be an object, such as {"ghostlight": 1, "nodes": {}})");
+    }
+    check_version(source, required(source, root, members, "ghostlight", "1"));
+    const std::string_view nodes = required(source, root, members, "nodes", "{}");
+    if (!json::is_object(nodes)) {
+        source.refuse(nodes.data(), R"("nodes" must be an object that holds each node under its name)");
+    }
+    const std::size_t before = nodes.data() - root.data();
+    Head head{.text = fmt::format("{}{{}}{}", root.substr(0, before), root.substr(before + nodes.size()))};
+    read_settings(source, head, "", members);
+    return head;
+}
+
+bool settings_differ(const Head& a, const Head& b) { return differ("", a.text, b.text); }
+
+} // namespace ghost::show
