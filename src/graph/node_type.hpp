@@ -43,6 +43,8 @@ struct NodeType {
 
     /// Whether it also takes vectors and colours in place of its numbers, and treats each component alike.
     bool componentwise() const;
+    /// A node that has more inputs than its type has pins repeats the last pin.
+    const Pin& input(std::size_t index) const { return inputs[index < inputs.size() ? index : inputs.size() - 1]; }
     bool is_pure() const { return kernels.loop != nullptr; }
 };
 

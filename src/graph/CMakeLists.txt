@@ -1,0 +1,1 @@
+ghostlight_library(graph PUBLIC ghost_show)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "graph/outline.hpp"
+
+namespace ghost::graph {
+
+/// Works out what each item's `any` pins carry, and which componentwise items work on vectors.
+class Inference {
+public:
+    /// `order` is that of order_items.
+    Inference(Outline& outline, std::span<const std::uint32_t> order);
+
+    /// An input as declared; for a subpatch.input, the pin that it stands for.
+    const Pin& input_pin(std::uint32_t item, std::uint32_t input) const;
+    /// The type that one of the item's pins carries.
+    Type resolve(std::uint32_t item, const Pin& pin) const;
+    /// How many components a componentwise item works on at once; 1 for other items.
+    std::uint32_t lanes(std::uint32_t item) const { return componentwise_[item] ? width(generic_[item]) : 1; }
+
+private:
+    /// Returns whether the item's type changed. Types only ever widen.
+    bool update(std::uint32_t item);
+    void settle_cycles(std::vector<std::uint32_t> pending);
+
+    Outline& outline_;
+    std::vector<Type> generic_; ///< `any` while unknown.
+    std::vector<bool> componentwise_;
+    std::unordered_map<std::uint32_t, const Pin*> declared_;
+};
+
+} // namespace ghost::graph
