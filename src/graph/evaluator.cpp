@@ -116,6 +116,10 @@ void Evaluator::run_task(const Plan::Step& step) {
     Task& task = tasks_[step.task];
     const Plan::Task& planned = plan_.tasks[step.task];
     const Netlist::Node& node = netlist_.nodes[planned.node];
+    if (step.kind == Kind::late && task.threw) {
+        return;
+    }
+    task.threw = false;
     std::uint64_t changed = 0;
     try {
         if (step.kind == Kind::sweep) {
@@ -124,6 +128,7 @@ void Evaluator::run_task(const Plan::Step& step) {
             changed = run_node(step, node, task);
         }
     } catch (const std::exception& error) {
+        task.threw = step.kind != Kind::late;
         if (!held_) {
             task.next_state = task.state;
         }

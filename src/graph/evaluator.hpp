@@ -51,6 +51,7 @@ private:
         Local local{nullptr, nullptr};
         std::string failure;
         bool queued = false;
+        bool threw = false; ///< In its last run, its late function aside.
     };
 
     void run_block(const Plan::Step& step);

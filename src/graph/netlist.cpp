@@ -20,15 +20,15 @@ View Netlist::literal(std::uint32_t value) const {
 }
 
 void Netlist::index_paths() {
-    index_.reserve(entries.size());
-    for (auto entry = static_cast<std::uint32_t>(index_.size()); entry < entries.size(); ++entry) {
-        index_.emplace(path(entry), entry);
+    index_ = std::make_unique<decltype(index_)::element_type>(entries.size());
+    for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
+        index_->emplace(path(entry), entry);
     }
 }
 
 std::optional<std::uint32_t> Netlist::find_entry(std::string_view path) const {
-    const auto found = index_.find(path);
-    return found == index_.end() ? std::nullopt : std::optional(found->second);
+    const auto found = index_->find(path);
+    return found == index_->end() ? std::nullopt : std::optional(found->second);
 }
 
 std::uint32_t Netlist::find_output(std::string_view name) const {

@@ -4,6 +4,7 @@
 #include "graph/spread.hpp"
 #include "show/problem.hpp"
 
+#include <memory>
 #include <optional>
 #include <unordered_map>
 
@@ -110,7 +111,7 @@ struct Netlist {
 private:
     std::optional<std::uint32_t> find_entry(std::string_view path) const;
 
-    std::unordered_map<std::string_view, std::uint32_t> index_;
+    std::unique_ptr<std::unordered_map<std::string_view, std::uint32_t>> index_; ///< Points into `paths`.
 };
 
 } // namespace ghost::graph

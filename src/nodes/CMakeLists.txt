@@ -1,0 +1,1 @@
+ghostlight_library(nodes PUBLIC ghost_graph)

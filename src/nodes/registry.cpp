@@ -1,0 +1,18 @@
+#include "nodes/registry.hpp"
+
+#include "nodes/values/values.hpp"
+
+namespace ghost::nodes {
+
+const graph::Registry& registry() {
+    static const graph::Registry all = [] {
+        graph::Registry made;
+        for (const auto add : {add_time, add_flow, add_values, add_debug}) {
+            add(made);
+        }
+        return made;
+    }();
+    return all;
+}
+
+} // namespace ghost::nodes
