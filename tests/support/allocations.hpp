@@ -4,7 +4,7 @@
 
 namespace ghost::test {
 
-/// How many times this thread has called operator new. Using it replaces the program's operator new.
+/// How many times this thread has called operator new. The tests replace it to count.
 std::uint64_t allocations();
 
 } // namespace ghost::test

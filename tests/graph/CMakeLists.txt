@@ -1,0 +1,1 @@
+ghostlight_test(graph ghost_nodes)
