@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "base/size.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+/// The subcommands. Each returns its exit code, or throws: Misuse for code 2, anything else for 1.
+namespace ghost::cli {
+
+class Misuse : public Error {
+public:
+    using Error::Error;
+};
+
+/// What the command line says. Each subcommand reads the members that it has options for.
+struct Arguments {
+    std::string show;
+    std::string name; ///< A node type, a benchmark or a folder.
+    std::string gpu;
+    std::string out;
+    std::string report;
+    std::string emit;
+    std::optional<Size> size;
+    std::optional<std::int64_t> frames;
+    std::optional<std::uint32_t> count;
+    double start = 0;
+    bool alpha = false;
+    bool json = false;
+    bool markdown = false;
+    bool peers = false;
+};
+
+int render(const Arguments& arguments);
+int validate(const Arguments& arguments);
+int list_nodes(const Arguments& arguments);
+int new_show(const Arguments& arguments);
+
+} // namespace ghost::cli

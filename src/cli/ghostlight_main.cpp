@@ -1,0 +1,98 @@
+#include "base/limits.hpp"
+#include "cli/commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace ghost::cli {
+namespace {
+
+Size parse_size(const std::string& text) {
+    Size size;
+    const char* end = text.data() + text.size();
+    const char* cross = std::from_chars(text.data(), end, size.width).ptr;
+    if ((*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, size.height).ptr != end || size.area() == 0) {
+        throw CLI::ValidationError("--size", "expected WIDTHxHEIGHT, such as 1920x1080");
+    }
+    if (std::max(size.width, size.height) > limits::image_side) {
+        throw CLI::ValidationError("--size", "a side is over the limit of " + std::to_string(limits::image_side));
+    }
+    return size;
+}
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "ghostlight " GHOSTLIGHT_VERSION);
+        app_.require_subcommand(1).fallthrough();
+        app_.add_option("--gpu", arguments_.gpu, "\"cpu\", or part of a device's name; by default the best present")->type_name("cpu|NAME");
+
+        CLI::App& render = add("render", "Draw frames offline, the same bytes on every run", cli::render);
+        show(render);
+        frames(render)->required();
+        size(render);
+        render.add_option("--out", arguments_.out, "Where to write the frames, such as frame_%04d.png");
+        render.add_option("--start", arguments_.start, "The time of frame 0")->type_name("SECONDS");
+        render.add_flag("--alpha", arguments_.alpha, "Keep straight alpha, instead of compositing over black");
+        render.add_option("--report", arguments_.report, "Write timings to this file")->type_name("JSON");
+        json(render);
+
+        json(show(add("validate", "Check a show", validate)));
+
+        CLI::App& nodes = json(add("nodes", "List the node types, or describe one or a family", list_nodes));
+        nodes.add_option("TYPE", arguments_.name, "Such as image.blur, or image");
+        nodes.add_flag("--markdown", arguments_.markdown, "Print the node reference")->excludes("--json");
+
+        json(add("new", "Start a show in a folder", new_show)).add_option("DIR", arguments_.name)->required();
+    }
+
+    int run(int argc, char** argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            return app_.exit(error) == 0 ? 0 : 2;
+        }
+        return chosen_(arguments_);
+    }
+
+private:
+    CLI::App& add(const char* name, const char* description, int (*command)(const Arguments&)) {
+        return *app_.add_subcommand(name, description)->callback([this, command] { chosen_ = command; });
+    }
+    CLI::App& show(CLI::App& command) {
+        command.add_option("SHOW", arguments_.show, "The show file")->required();
+        return command;
+    }
+    CLI::App& json(CLI::App& command) {
+        command.add_flag("--json", arguments_.json, "Print JSON");
+        return command;
+    }
+    CLI::Option* frames(CLI::App& command) {
+        return command.add_option("--frames", arguments_.frames, "How many frames to run")
+            ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 53, "1 or more").description(""))
+            ->type_name("N");
+    }
+    void size(CLI::App& command) {
+        command
+            .add_option_function<std::string>("--size", [this](const std::string& text) { arguments_.size = parse_size(text); },
+                                              "Draw at this size instead of the show's")
+            ->type_name("WxH");
+    }
+
+    CLI::App app_{"Ghostlight: real-time visuals for shows that cannot stop.", "ghostlight"};
+    Arguments arguments_;
+    int (*chosen_)(const Arguments&) = nullptr;
+};
+
+} // namespace
+} // namespace ghost::cli
+
+int main(int argc, char** argv) {
+    try {
+        return ghost::cli::CommandLine().run(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "ghostlight: %s\n", error.what());
+        return dynamic_cast<const ghost::cli::Misuse*>(&error) != nullptr ? 2 : 1;
+    }
+}

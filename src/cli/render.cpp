@@ -1,0 +1,50 @@
+#include "base/files.hpp"
+#include "cli/commands.hpp"
+#include "cli/frame_writer.hpp"
+#include "cli/progress.hpp"
+#include "engine/offline.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace ghost::cli {
+
+int render(const Arguments& arguments) {
+    const Clock::time_point began = Clock::now();
+    const std::int64_t frames = arguments.frames.value_or(1);
+    if (!std::isfinite(arguments.start)) {
+        throw Misuse("--start must be a number of seconds");
+    }
+    std::optional<FrameWriter> writer;
+    if (!arguments.out.empty()) {
+        writer.emplace(arguments.out, frames);
+    }
+    engine::Offline offline(show::Document::read(arguments.show),
+                            {arguments.gpu, arguments.size, arguments.alpha ? image::Alpha::straight : image::Alpha::over_black}, began);
+    try {
+        Progress progress(frames);
+        offline.run(frames, arguments.start, [&](std::int64_t frame, bool changed) {
+            progress.update(frame + 1);
+            return writer ? writer->add(offline.engine(), frame, changed) : Clock::duration{};
+        });
+    } catch (const Error&) {
+        if (writer) {
+            writer->finish(); // The frames before the fault are good.
+        }
+        throw;
+    }
+    if (writer) {
+        writer->finish();
+    }
+    if (!arguments.report.empty() || arguments.json) {
+        const std::string report = to_text(offline.report().json(), 1) + '\n';
+        if (!arguments.report.empty()) {
+            write_file(arguments.report, report, Durability::crash);
+        }
+        fmt::print("{}", arguments.json ? report : "");
+    }
+    return 0;
+}
+
+} // namespace ghost::cli

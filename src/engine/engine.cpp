@@ -1,0 +1,127 @@
+#include "engine/engine.hpp"
+
+#include "base/hash.hpp"
+#include "graph/element.hpp"
+
+#include <algorithm>
+
+namespace ghost::engine {
+
+Engine::Engine(Options options, const std::function<void()>& wake)
+    : options_(std::move(options)), gpu_(options_.gpu), images_(gpu_, compiler_, wake), assets_(wake),
+      services_{images_, assets_} {
+    images_.set_fusion(options_.fusion);
+}
+
+Engine::~Engine() { compiler_.stop(); }
+
+Program Engine::compile(const show::Settings& settings, graph::Netlist netlist) {
+    return {settings, std::make_unique<graph::Evaluator>(std::move(netlist), &services_)};
+}
+
+void Engine::swap(Program& program) {
+    if (program_.evaluator) {
+        program.evaluator->take_over(*program_.evaluator);
+    }
+    std::swap(program, program_);
+    images_.set_size(settings().size, options_.size.value_or(settings().size));
+}
+
+bool Engine::run(const graph::Frame& frame, Patience patience) { return draw(&frame, patience); }
+
+bool Engine::redraw(Patience patience) { return draw(nullptr, patience); }
+
+bool Engine::draw(const graph::Frame* frame, Patience patience) {
+    graph::Evaluator& graph = evaluator();
+    poll_files();
+    Clock::time_point mark = Clock::now();
+    const auto lap = [&mark](Clock::duration& phase) {
+        const Clock::time_point now = Clock::now();
+        phase += now - std::exchange(mark, now);
+    };
+    if (frame != nullptr) {
+        graph.advance(*frame);
+    }
+    graph.evaluate();
+    lap(phases_.graph);
+    while (patience == Patience::exact && assets_.pending()) {
+        assets_.wait();
+        poll_files();
+        lap(phases_.wait);
+        graph.evaluate();
+        lap(phases_.graph);
+    }
+    graph.hold();
+
+    const std::uint32_t output = graph.netlist().output;
+    images_.set_output(output == graph::none ? image::Wire{} : wire(output), options_.alpha);
+    images_.begin_frame(frame != nullptr);
+    if (patience == Patience::exact && images_.building()) {
+        lap(phases_.record);
+        images_.wait();
+        lap(phases_.wait);
+    }
+    const bool changed = images_.draw();
+    lap(phases_.record);
+    return changed;
+}
+
+void Engine::submit() {
+    const Clock::time_point start = Clock::now();
+    try {
+        gpu_.submit();
+    } catch (const gpu::OutOfMemory& error) {
+        images_.out_of_memory(error);
+    }
+    phases_.record += Clock::now() - start;
+}
+
+bool Engine::poll_files() {
+    const bool arrived = assets_.poll();
+    if (arrived) {
+        evaluator().files_changed();
+    }
+    return arrived;
+}
+
+image::Wire Engine::wire(std::uint32_t value) const {
+    const graph::View view = evaluator().read(value);
+    return view.count == 0 ? image::Wire{} : graph::load<image::Wire>(view.words);
+}
+
+std::vector<NodeError> Engine::errors() {
+    const graph::Netlist& netlist = evaluator().netlist();
+    std::vector<NodeError> errors;
+    evaluator().for_each_failure([&](std::uint32_t entry, std::string_view message) {
+        errors.emplace_back(std::string(netlist.path(entry)), std::string(message));
+    });
+    std::unordered_map<std::uint32_t, const std::string*> failing; // By the stage's index.
+    for (const image::StageError& error : images_.errors()) {
+        failing.emplace(error.stage.index, &error.message);
+    }
+    // A stage belongs to the first node that puts it out; later ones only pass it on.
+    for (std::uint32_t index = 0; !failing.empty() && index < netlist.values.size(); ++index) {
+        const graph::Netlist::Value& value = netlist.values[index];
+        if (value.type == graph::Type::image && value.node != graph::none && wire(index)) {
+            if (const auto found = failing.extract(wire(index).index)) {
+                errors.emplace_back(std::string(netlist.path(netlist.nodes[value.node].entry)), *found.mapped());
+            }
+        }
+    }
+    return errors;
+}
+
+std::uint64_t Engine::errors_version() {
+    std::uint64_t version = evaluator().failures_version();
+    for (const image::StageError& error : images_.errors()) {
+        version = hash(error.message, version + error.stage.index);
+    }
+    return version;
+}
+
+graph::Frame nominal_frame(const show::Settings& settings, std::int64_t index, double start) {
+    const double seconds = start + (static_cast<double>(index) / settings.fps);
+    return {index, seconds, 1 / settings.fps, seconds * (settings.tempo / 60), settings.tempo};
+}
+
+} // namespace ghost::engine

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "base/time.hpp"
+#include "gpu/gpu.hpp"
+#include "graph/evaluator.hpp"
+#include "image/compositor.hpp"
+#include "io/assets.hpp"
+#include "nodes/services.hpp"
+#include "shader/compiler.hpp"
+#include "show/document.hpp"
+
+namespace ghost::engine {
+
+struct Options {
+    std::string gpu;          ///< As gpu::Gpu takes it.
+    std::optional<Size> size; ///< In place of the show's.
+    image::Alpha alpha = image::Alpha::over_black;
+    bool fusion = true;
+};
+
+/// A show that is ready to run.
+struct Program {
+    show::Settings settings;
+    std::unique_ptr<graph::Evaluator> evaluator;
+};
+
+struct NodeError {
+    std::string node;
+    std::string message;
+
+    bool operator==(const NodeError&) const = default;
+};
+
+enum class Patience : std::uint8_t {
+    live,  ///< Draws with what is ready.
+    exact, ///< Waits for every load and compile, and so gives the same bytes on every run.
+};
+
+/// The frame thread's time, summed.
+struct Phases {
+    Clock::duration graph{};
+    Clock::duration record{}; ///< Includes the waits that gpu::Figures counts.
+    Clock::duration wait{};   ///< For loads and compiles.
+};
+
+/// Evaluates and draws a show, a frame at a time. It keeps no time and takes no commands: `render` and the host do.
+/// All but `compile` is for the frame thread.
+class Engine {
+public:
+    /// `wake` is called from any thread when a load or a compile has ended.
+    explicit Engine(Options options, const std::function<void()>& wake = [] {});
+    ~Engine();
+
+    Program compile(const show::Settings& settings, graph::Netlist netlist);
+    /// Swaps a program in, with the state of the nodes that remain. The old one is left in `program`, and may be
+    /// destroyed on any thread.
+    void swap(Program& program);
+    const show::Settings& settings() const { return program_.settings; }
+    graph::Evaluator& evaluator() const { return *program_.evaluator; }
+
+    /// Runs a frame and records its passes. Returns whether the picture changed.
+    bool run(const graph::Frame& frame, Patience patience);
+    /// The same for the frame that is held: it shows edits, and advances nothing.
+    bool redraw(Patience patience);
+    /// Sends the passes, with whatever the caller has added to them.
+    void submit();
+
+    /// Takes in the files that have loaded. Returns whether there were any.
+    bool poll_files();
+
+    /// What is failing as it runs. The netlist has the faults of the document.
+    std::vector<NodeError> errors();
+    /// Changes whenever those do.
+    std::uint64_t errors_version();
+
+    gpu::Gpu& gpu() { return gpu_; }
+    io::Assets& assets() { return assets_; }
+    image::Compositor& images() { return images_; }
+    /// What a value of type image holds.
+    image::Wire wire(std::uint32_t value) const;
+    const Options& options() const { return options_; }
+    Phases& phases() { return phases_; }
+
+private:
+    bool draw(const graph::Frame* frame, Patience patience);
+
+    Options options_;
+    gpu::Gpu gpu_;
+    shader::Compiler compiler_;
+    image::Compositor images_;
+    io::Assets assets_;
+    nodes::Services services_;
+    Program program_;
+    Phases phases_;
+};
+
+/// Frame `index` of a show that has run at its own rate from `start` seconds.
+graph::Frame nominal_frame(const show::Settings& settings, std::int64_t index, double start = 0);
+
+} // namespace ghost::engine

@@ -1,0 +1,120 @@
+#include "engine/offline.hpp"
+
+#include "base/hash.hpp"
+#include "base/log.hpp"
+#include "graph/link.hpp"
+#include "nodes/registry.hpp"
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace ghost::engine {
+
+Offline::Offline(const show::Document& show, const Options& options, Clock::time_point began) : began_(began) {
+    graph::Library library;
+    graph::Netlist netlist = graph::link(show, nodes::registry(), library);
+    std::string faults;
+    for (const show::Problem& problem : netlist.problems) {
+        if (problem.kind == show::Problem::Kind::warning) {
+            log::warning("{}", problem.text());
+        } else {
+            faults += (faults.empty() ? "" : "\n") + problem.text();
+        }
+    }
+    if (!faults.empty()) {
+        throw Error(faults);
+    }
+    engine_ = std::make_unique<Engine>(options);
+    Program program = engine_->compile(show.settings(), std::move(netlist));
+    engine_->swap(program);
+}
+
+void Offline::run(std::int64_t frames, double start, const std::function<Clock::duration(std::int64_t, bool)>& each) {
+    later_frames_.reserve(std::min<std::int64_t>(frames, 1 << 22));
+    Clock::time_point mark = began_;
+    for (std::int64_t index = 0; index < frames; ++index) {
+        const bool changed = engine_->run(nominal_frame(engine_->settings(), index, start), Patience::exact);
+        check_nodes(index);
+        if (each) {
+            engine_->phases().wait += each(index, changed);
+        }
+        engine_->submit();
+        check_nodes(index);
+        if (index == 0 || index + 1 == frames) { // So that the timed frames hold their own GPU work, and all of it.
+            const Clock::time_point finishing = Clock::now();
+            engine_->gpu().finish();
+            engine_->phases().record += Clock::now() - finishing;
+        }
+        const Clock::time_point now = Clock::now();
+        if (index == 0) {
+            first_frame_ = now - mark;
+            engine_->phases() = {};
+            engine_->gpu().reset_figures();
+        } else {
+            later_frames_.push_back(now - mark);
+        }
+        mark = now;
+    }
+}
+
+void Offline::check_nodes(std::int64_t frame) {
+    if (const std::uint64_t version = engine_->errors_version(); version != errors_version_) {
+        errors_version_ = version;
+        std::string text;
+        for (const NodeError& error : engine_->errors()) {
+            text += fmt::format("{}frame {}: node \"{}\": {}", text.empty() ? "" : "\n", frame, error.node, error.message);
+        }
+        if (!text.empty()) {
+            throw Error(text);
+        }
+    }
+}
+
+Report Offline::report() {
+    constexpr double mebibyte = 1 << 20;
+    gpu::Gpu& gpu = engine_->gpu();
+    Report report{.gpu = gpu.name(),
+                  .frames = std::ssize(later_frames_) + 1,
+                  .first_frame_ms = milliseconds(first_frame_),
+                  .gpu_memory_mb = static_cast<double>(gpu.memory_bytes()) / mebibyte};
+    if (!later_frames_.empty()) {
+        const auto count = static_cast<double>(later_frames_.size());
+        std::ranges::sort(later_frames_);
+        const auto percentile = [&](double share) {
+            return milliseconds(later_frames_[static_cast<std::size_t>(std::ceil(share * count)) - 1]);
+        };
+        report.frame_ms = {milliseconds(std::reduce(later_frames_.begin(), later_frames_.end())) / count, percentile(0.5),
+                           percentile(0.95), percentile(0.99), percentile(1)};
+        const Phases& phases = engine_->phases();
+        const gpu::Figures& figures = gpu.figures();
+        auto& cpu = report.cpu_ms;
+        const double gpu_wait = std::min(figures.wait_ms, milliseconds(phases.record));
+        cpu.graph = milliseconds(phases.graph) / count;
+        cpu.record = (milliseconds(phases.record) - gpu_wait) / count;
+        cpu.wait = (milliseconds(phases.wait) + gpu_wait) / count;
+        cpu.untimed = report.frame_ms.mean - cpu.graph - cpu.record - cpu.wait;
+        const auto rates = [count](const std::vector<gpu::Total>& totals) {
+            Report::Breakdown parts;
+            for (const gpu::Total& total : totals) {
+                parts.emplace_back(total.label.name(), total.amount / count);
+            }
+            return parts;
+        };
+        report.gpu_ms = rates(figures.gpu_ms);
+        report.uploads = rates(figures.upload_bytes);
+        report.dispatches_per_frame = static_cast<double>(figures.dispatches) / count;
+    }
+    const gpu::Readback picture = gpu.read_back(engine_->images().picture());
+    gpu.submit();
+    report.state_hash = hash(picture.wait(), engine_->evaluator().state_hash());
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    report.peak_rss_mb = static_cast<double>(usage.ru_maxrss) * 1024 / mebibyte;
+    return report;
+}
+
+} // namespace ghost::engine

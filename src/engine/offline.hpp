@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "engine/report.hpp"
+
+namespace ghost::engine {
+
+/// Runs a show's frames one after another as fast as they go, each exact, and times them.
+class Offline {
+public:
+    /// Throws Error, listing them, if the show has faults. The first frame is timed from `began`.
+    Offline(const show::Document& show, const Options& options, Clock::time_point began);
+
+    /// `each(index, changed)` is called when a frame has been recorded, and may add a read-back of the picture. It
+    /// returns how long it had to wait. Throws Error, naming the node, at the first frame with a node in error.
+    void run(std::int64_t frames, double start, const std::function<Clock::duration(std::int64_t, bool)>& each = {});
+
+    Report report();
+    Engine& engine() { return *engine_; }
+
+private:
+    void check_nodes(std::int64_t frame);
+
+    std::unique_ptr<Engine> engine_;
+    Clock::time_point began_;
+    Clock::duration first_frame_{};
+    std::vector<Clock::duration> later_frames_;
+    std::uint64_t errors_version_ = 0;
+};
+
+} // namespace ghost::engine
