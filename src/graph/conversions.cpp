@@ -5,6 +5,7 @@
 #include "graph/declare.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace ghost::graph::conversions {
 namespace {

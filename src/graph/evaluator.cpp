@@ -5,6 +5,7 @@
 #include "graph/sweep.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <cstring>
 #include <stdexcept>
 

@@ -1,6 +1,7 @@
 #include "graph/plan.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <ranges>
 
 namespace ghost::graph {

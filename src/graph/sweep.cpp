@@ -22,7 +22,7 @@ struct Operand {
     double* words;
     std::uint32_t count;
     std::uint32_t value;
-    std::uint16_t column; ///< Its scratch starts at `column * tile`.
+    std::uint32_t column; ///< Its scratch starts at `column * tile`.
     std::uint8_t width;
     Place place;
 };
@@ -107,7 +107,7 @@ private:
     std::array<Operand, Plan::most_sweep_words> operands_;           // NOLINT: written before read
     std::size_t node_count_ = 0;
     std::size_t operand_count_ = 0;
-    std::uint16_t columns_ = 0;
+    std::uint32_t columns_ = 0;
 };
 
 using Lengths = std::array<std::uint32_t, Plan::most_sweep_nodes>;

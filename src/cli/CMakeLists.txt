@@ -1,6 +1,0 @@
-find_package(CLI11 REQUIRED)
-ghostlight_library(cli PUBLIC ghost_engine)
-add_executable(ghostlight ghostlight_main.cpp)
-target_link_libraries(ghostlight PRIVATE ghost_cli CLI11::CLI11)
-target_compile_definitions(ghostlight PRIVATE GHOSTLIGHT_VERSION="${PROJECT_VERSION}")
-add_dependencies(ghostlight ghostlight-sandbox)

@@ -1,1 +1,0 @@
-ghostlight_library(engine PUBLIC ghost_nodes ghost_image ghost_io ghost_shader)
