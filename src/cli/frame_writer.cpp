@@ -42,11 +42,11 @@ Clock::duration FrameWriter::add(engine::Engine& engine, std::int64_t frame, boo
     std::packaged_task<std::string()> encode;
     if (changed || !latest_.valid()) {
         const gpu::Image picture = engine.images().picture();
-        encode = std::packaged_task<std::string()>(
-            [pixels = engine.gpu().read_back(picture), size = engine.gpu().spec(picture).size,
-             alpha = engine.options().alpha == image::Alpha::straight] mutable {
-                return io::encode_png(std::exchange(pixels, {}).wait(), size, alpha);
-            });
+        encode = std::packaged_task<std::string()>([pixels = engine.gpu().read_back(picture),
+                                                    size = engine.gpu().spec(picture).size,
+                                                    alpha = engine.options().alpha == image::Alpha::straight] mutable {
+            return io::encode_png(std::exchange(pixels, {}).wait(), size, alpha);
+        });
         latest_ = encode.get_future();
     }
     std::packaged_task<void()> write([png = latest_, file = file_for(frame)] {

@@ -25,7 +25,7 @@ private:
 
     std::string before_;
     std::string after_;
-    std::optional<int> digits_; ///< Nothing if the pattern has no number.
+    std::optional<int> digits_;              ///< Nothing if the pattern has no number.
     std::shared_future<std::string> latest_; ///< An unchanged picture is not encoded again.
     std::deque<std::future<void>> writes_;
     Jobs jobs_;

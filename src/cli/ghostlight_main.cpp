@@ -12,7 +12,8 @@ Size parse_size(const std::string& text) {
     Size size;
     const char* end = text.data() + text.size();
     const char* cross = std::from_chars(text.data(), end, size.width).ptr;
-    if ((*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, size.height).ptr != end || size.area() == 0) {
+    if ((*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, size.height).ptr != end ||
+        size.area() == 0) {
         throw CLI::ValidationError("--size", "expected WIDTHxHEIGHT, such as 1920x1080");
     }
     if (std::max(size.width, size.height) > limits::image_side) {
@@ -26,7 +27,8 @@ public:
     CommandLine() {
         app_.set_version_flag("--version", "ghostlight " GHOSTLIGHT_VERSION);
         app_.require_subcommand(1).fallthrough();
-        app_.add_option("--gpu", arguments_.gpu, "\"cpu\", or part of a device's name; by default the best present")->type_name("cpu|NAME");
+        app_.add_option("--gpu", arguments_.gpu, "\"cpu\", or part of a device's name; by default the best present")
+            ->type_name("cpu|NAME");
 
         CLI::App& render = add("render", "Draw frames offline, the same bytes on every run", cli::render);
         show(render);
@@ -75,8 +77,9 @@ private:
     }
     void size(CLI::App& command) {
         command
-            .add_option_function<std::string>("--size", [this](const std::string& text) { arguments_.size = parse_size(text); },
-                                              "Draw at this size instead of the show's")
+            .add_option_function<std::string>(
+                "--size", [this](const std::string& text) { arguments_.size = parse_size(text); },
+                "Draw at this size instead of the show's")
             ->type_name("WxH");
     }
 

@@ -19,7 +19,8 @@ std::string remarks(const Json& pin) {
         parts.push_back(fmt::format("One of {}", fmt::join(pin["choices"].get<std::vector<std::string>>(), ", ")));
     }
     if (pin.contains("min") && pin.contains("max")) {
-        parts.push_back(fmt::format("{} {} to {}", pin.contains("limited") ? "From" : "Usually", to_text(pin["min"]), to_text(pin["max"])));
+        parts.push_back(fmt::format("{} {} to {}", pin.contains("limited") ? "From" : "Usually", to_text(pin["min"]),
+                                    to_text(pin["max"])));
     }
     if (pin.contains("delayed")) {
         parts.emplace_back("A cycle may pass through it");
@@ -51,8 +52,9 @@ void print_details(const Json& type) {
 }
 
 void print_reference(const Json& types) {
-    fmt::println("# Nodes\n\n`ghostlight nodes --markdown` writes this page from the registry. An input marked (one) takes a "
-                 "single element; the others take\nspreads. [The graph](graph.md) explains types and spreads.");
+    fmt::println(
+        "# Nodes\n\n`ghostlight nodes --markdown` writes this page from the registry. An input marked (one) takes a "
+        "single element; the others take\nspreads. [The graph](graph.md) explains types and spreads.");
     std::string family;
     for (const Json& type : types) {
         const std::string name = type["type"];
@@ -60,9 +62,11 @@ void print_reference(const Json& types) {
             fmt::println("\n## {}", family = next);
         }
         fmt::println("\n### {}\n\n{}\n\n| | Pin | Type | Default | |\n|---|---|---|---|---|", name, summary(type));
-        for_each_pin(type, [](const char* side, const auto& pin, const auto& kind, const std::string& value, const auto& notes) {
-            fmt::println("| {} | `{}` | {} | {} | {} |", side, pin, kind, value.empty() ? "" : '`' + value + '`', notes);
-        });
+        for_each_pin(
+            type, [](const char* side, const auto& pin, const auto& kind, const std::string& value, const auto& notes) {
+                fmt::println("| {} | `{}` | {} | {} | {} |", side, pin, kind, value.empty() ? "" : '`' + value + '`',
+                             notes);
+            });
     }
 }
 

@@ -20,8 +20,9 @@ int render(const Arguments& arguments) {
     if (!arguments.out.empty()) {
         writer.emplace(arguments.out, frames);
     }
-    engine::Offline offline(show::Document::read(arguments.show),
-                            {arguments.gpu, arguments.size, arguments.alpha ? image::Alpha::straight : image::Alpha::over_black}, began);
+    engine::Offline offline(
+        show::Document::read(arguments.show),
+        {arguments.gpu, arguments.size, arguments.alpha ? image::Alpha::straight : image::Alpha::over_black}, began);
     try {
         Progress progress(frames);
         offline.run(frames, arguments.start, [&](std::int64_t frame, bool changed) {

@@ -22,8 +22,12 @@ int validate(const Arguments& arguments) {
     for (const show::Problem& problem : problems) {
         const bool warning = problem.kind == show::Problem::Kind::warning;
         reply["valid"] = reply["valid"] && warning;
-        reply[warning ? "warnings" : "errors"].push_back({{"file", problem.file}, {"line", problem.line}, {"column", problem.column},
-                                                          {"node", problem.node}, {"pin", problem.pin}, {"message", problem.message}});
+        reply[warning ? "warnings" : "errors"].push_back({{"file", problem.file},
+                                                          {"line", problem.line},
+                                                          {"column", problem.column},
+                                                          {"node", problem.node},
+                                                          {"pin", problem.pin},
+                                                          {"message", problem.message}});
         if (!arguments.json) {
             fmt::println(stderr, "{}: {}", warning ? "warning" : "error", problem.text());
         }

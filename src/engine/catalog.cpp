@@ -20,7 +20,8 @@ Json describe_pin(const graph::Pin& pin, bool input) {
     if (input && pin.type == Type::choice) {
         json["default"] = pin.choices[static_cast<std::size_t>(pin.value[0])];
         json["choices"] = Json::array_t(pin.choices.begin(), pin.choices.end());
-    } else if (input && !graph::is_handle(pin.type) && pin.type != Type::any && pin.type != Type::matrix && !pin.is_file) {
+    } else if (input && !graph::is_handle(pin.type) && pin.type != Type::any && pin.type != Type::matrix &&
+               !pin.is_file) {
         json["default"] = Json::parse(elements_text(graph::read_literal(nullptr, pin, pin.type, ""), pin.type))[0];
     }
     for (const auto& [key, bound] : {std::pair("min", pin.low), std::pair("max", pin.high)}) {
@@ -65,7 +66,8 @@ std::vector<const graph::NodeType*> find_types(std::string_view name) {
 Json describe_types(std::span<const graph::NodeType* const> types) {
     Json list = Json::array();
     for (const graph::NodeType* type : types) {
-        Json& json = list.emplace_back(Json{{"type", type->name}, {"doc", type->doc}, {"inputs", Json::array()}, {"outputs", Json::array()}});
+        Json& json = list.emplace_back(
+            Json{{"type", type->name}, {"doc", type->doc}, {"inputs", Json::array()}, {"outputs", Json::array()}});
         for (const graph::Pin& pin : type->inputs) {
             json["inputs"].push_back(describe_pin(pin, true));
         }

@@ -66,7 +66,8 @@ void Offline::check_nodes(std::int64_t frame) {
         errors_version_ = version;
         std::string text;
         for (const NodeError& error : engine_->errors()) {
-            text += fmt::format("{}frame {}: node \"{}\": {}", text.empty() ? "" : "\n", frame, error.node, error.message);
+            text +=
+                fmt::format("{}frame {}: node \"{}\": {}", text.empty() ? "" : "\n", frame, error.node, error.message);
         }
         if (!text.empty()) {
             throw Error(text);
@@ -87,8 +88,8 @@ Report Offline::report() {
         const auto percentile = [&](double share) {
             return milliseconds(later_frames_[static_cast<std::size_t>(std::ceil(share * count)) - 1]);
         };
-        report.frame_ms = {milliseconds(std::reduce(later_frames_.begin(), later_frames_.end())) / count, percentile(0.5),
-                           percentile(0.95), percentile(0.99), percentile(1)};
+        report.frame_ms = {milliseconds(std::reduce(later_frames_.begin(), later_frames_.end())) / count,
+                           percentile(0.5), percentile(0.95), percentile(0.99), percentile(1)};
         const Phases& phases = engine_->phases();
         const gpu::Figures& figures = gpu.figures();
         auto& cpu = report.cpu_ms;

@@ -26,9 +26,8 @@ const NodeType* impure(std::string_view name, const Pin& to, Function function) 
 }
 
 std::optional<const NodeType*> from_scalar(Type from, Type to) {
-    static const NodeType wrap = map("convert", "", {number(""), number("")}, {integer("")}, [](Integer x, Integer count) {
-        return ((x % count) + count) % count;
-    });
+    static const NodeType wrap = map("convert", "", {number(""), number("")}, {integer("")},
+                                     [](Integer x, Integer count) { return ((x % count) + count) % count; });
     switch (to) {
     case Type::number:
         return nullptr;
@@ -107,10 +106,12 @@ std::optional<const NodeType*> between(Type from, Type to) {
         return between_vectors(from, to);
     }
     if (from == Type::string && to == Type::choice) {
-        static const NodeType type =
-            node("choose", "", {string(""), string("")}, {integer("")}, [](In<Text> names, In<Text> choices, Out<Integer> out) {
-                out.fill(static_cast<Integer>(names.size()), [&](std::size_t index) { return choice_named(names[index], choices); });
-            });
+        static const NodeType type = node("choose", "", {string(""), string("")}, {integer("")},
+                                          [](In<Text> names, In<Text> choices, Out<Integer> out) {
+                                              out.fill(static_cast<Integer>(names.size()), [&](std::size_t index) {
+                                                  return choice_named(names[index], choices);
+                                              });
+                                          });
         return &type;
     }
     return std::nullopt;

@@ -6,7 +6,8 @@
 
 namespace ghost::graph {
 
-/// A set of small integers that is emptied in order, in a time that follows how many it holds and hardly how many it could.
+/// A set of small integers that is emptied in order, in a time that follows how many it holds and hardly how many it
+/// could.
 class DirtySet {
 public:
     explicit DirtySet(std::size_t size) : bits_((size + 63) / 64), summary_((bits_.size() + 63) / 64) {}

@@ -5,9 +5,9 @@
 #include "graph/sweep.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace ghost::graph {
 
@@ -163,7 +163,8 @@ std::uint64_t Evaluator::run_node(const Plan::Step& step, const Netlist::Node& n
     Bytes& state = advances ? task.next_state : discarded_state_;
     state = task.state;
     if (gather_inputs(node, late)) {
-        Context context{std::span(inputs_).first(node.input_count), outputs, &frame_, services_, &state, &task.local, node.moving};
+        Context context{
+            std::span(inputs_).first(node.input_count), outputs, &frame_, services_, &state, &task.local, node.moving};
         if (node.lanes != 1) {
             outputs[0].regroup(1);
         }
@@ -223,7 +224,8 @@ void Evaluator::queue(std::uint32_t task) {
 
 void Evaluator::apply(LiteralEdit edit) {
     if (memory_.update(edit.value, edit.elements)) {
-        for (const auto& reader : std::ranges::equal_range(plan_.literal_readers, edit.value, {}, [](const auto& pair) { return pair.first; })) {
+        for (const auto& reader : std::ranges::equal_range(plan_.literal_readers, edit.value, {},
+                                                           [](const auto& pair) { return pair.first; })) {
             dirty_.add(reader.second);
         }
     }

@@ -74,7 +74,8 @@ private:
     nodes::Services* services_;
     std::vector<Task> tasks_;
     std::vector<Spread> drafts_;
-    std::vector<std::pair<std::uint64_t, std::uint32_t>> keys_; ///< Of the nodes that are not pure, with their task; sorted.
+    std::vector<std::pair<std::uint64_t, std::uint32_t>>
+        keys_; ///< Of the nodes that are not pure, with their task; sorted.
     std::vector<std::uint32_t> timed_steps_;
     std::vector<std::uint32_t> file_steps_;
     std::vector<std::uint32_t> queue_; ///< Tasks for the next frame: their state moves, or they failed.

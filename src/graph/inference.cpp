@@ -102,7 +102,8 @@ void Inference::settle_cycles(std::vector<std::uint32_t> pending) {
         const std::uint32_t item = pending.back();
         pending.pop_back();
         if (!declared_.contains(item) && update(item)) {
-            for (auto feed = std::ranges::lower_bound(feeds, std::pair(item, 0U)); feed != feeds.end() && feed->first == item; ++feed) {
+            for (auto feed = std::ranges::lower_bound(feeds, std::pair(item, 0U));
+                 feed != feeds.end() && feed->first == item; ++feed) {
                 pending.push_back(feed->second);
             }
         }

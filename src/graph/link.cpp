@@ -20,7 +20,8 @@ namespace {
 class Linker {
 public:
     Linker(Outline& outline, const Registry& registry)
-        : outline_(outline), solid_(registry.find("image.solid")), order_(order_items(outline)), types_(outline, order_) {}
+        : outline_(outline), solid_(registry.find("image.solid")), order_(order_items(outline)),
+          types_(outline, order_) {}
 
     Netlist run() && {
         add_entries();
@@ -34,7 +35,8 @@ public:
         add_outputs();
         netlist_.folder = outline_.scopes[0].unit->folder;
         netlist_.problems = std::move(outline_.problems);
-        std::ranges::stable_sort(netlist_.problems, {}, [](const auto& problem) { return std::tie(problem.file, problem.line); });
+        std::ranges::stable_sort(netlist_.problems, {},
+                                 [](const auto& problem) { return std::tie(problem.file, problem.line); });
         return std::move(netlist_);
     }
 
@@ -48,8 +50,8 @@ private:
             } else {
                 netlist_.paths.append_range(outline_.path(item));
             }
-            netlist_.entries.push_back({outline_.items[item].type, static_cast<std::uint32_t>(netlist_.paths.size()), none,
-                                        outline_.items[item].first_source});
+            netlist_.entries.push_back({outline_.items[item].type, static_cast<std::uint32_t>(netlist_.paths.size()),
+                                        none, outline_.items[item].first_source});
         }
     }
 
@@ -81,9 +83,12 @@ private:
     void note_subpatch_file() {
         const auto written = outline_.node(item_).inputs;
         const auto file = std::ranges::find(written, "file", &show::Input::name);
-        if (file != written.end() && file->form == show::Input::Form::strings && !file->list && !file->strings[0].contains('\0')) {
+        if (file != written.end() && file->form == show::Input::Form::strings && !file->list &&
+            !file->strings[0].contains('\0')) {
             const Pin& pin = outline_.items[item_].type->inputs[0];
-            netlist_.files.push_back({item_, "file", add_literal(read_literal(&*file, pin, Type::string, outline_.unit(item_).folder), Type::string)});
+            netlist_.files.push_back(
+                {item_, "file",
+                 add_literal(read_literal(&*file, pin, Type::string, outline_.unit(item_).folder), Type::string)});
         }
     }
 
@@ -119,7 +124,9 @@ private:
         }
     }
 
-    std::uint32_t value_on(const Outline::Wire& wire) const { return netlist_.entries[wire.item].first_value + wire.output; }
+    std::uint32_t value_on(const Outline::Wire& wire) const {
+        return netlist_.entries[wire.item].first_value + wire.output;
+    }
 
     Netlist::Input add_input(std::uint32_t index) {
         const Outline::Source& source = outline_.sources_of(item_)[index];
@@ -134,13 +141,16 @@ private:
                 return {value, pin.single && !netlist_.values[value].single ? add_default() : none};
             }
             if (source.input == source.literal()) {
-                const std::uint32_t value = add_literal(read_literal(source.input, pin, type, outline_.unit(author).folder), type);
+                const Type written = pin.type == Type::trigger ? Type::boolean : type; // It fires when it turns true.
+                const std::uint32_t value =
+                    add_literal(read_literal(source.input, pin, written, outline_.unit(author).folder), written);
                 netlist_.settings[outline_.items[item_].first_source + index] = {
                     &pin, value, source.input == nullptr ? Type::number : natural_type(*source.input)};
                 if (pin.is_file) {
-                    netlist_.files.push_back({author, std::string(source.input == nullptr ? pin.name : source.input->name), value});
+                    netlist_.files.push_back(
+                        {author, std::string(source.input == nullptr ? pin.name : source.input->name), value});
                 }
-                return {value};
+                return {written == type ? value : convert(value, pin, type)};
             }
         } catch (const Error& error) {
             outline_.report(author, source.input, error.what() + wire_hint(author, source.literal()));
@@ -199,8 +209,8 @@ private:
         }
         const auto conversion = conversions::between(from, to);
         if (!conversion) {
-            fail("the wire carries {} {}, which cannot become {} {}{}", article(from), name(from), article(to), name(to),
-                 is_vector(from) && is_scalar(to) ? "; split it into its components first" : "");
+            fail("the wire carries {} {}, which cannot become {} {}{}", article(from), name(from), article(to),
+                 name(to), is_vector(from) && is_scalar(to) ? "; split it into its components first" : "");
         }
         if (*conversion == nullptr) {
             return value;
@@ -209,7 +219,8 @@ private:
             return add_node(**conversion, {{{value}}}, to);
         }
         const auto count = static_cast<double>(pin.choices.size());
-        const std::uint32_t choices = from == Type::string ? add_strings(pin.choices) : add_literal({&count, nullptr, 1, 1}, Type::integer);
+        const std::uint32_t choices =
+            from == Type::string ? add_strings(pin.choices) : add_literal({&count, nullptr, 1, 1}, Type::integer);
         return add_node(**conversion, {{{value}, {choices}}}, to);
     }
 
@@ -235,10 +246,16 @@ private:
 
     /// Adds the current item's own node or, given the type of its one output, a node on a wire into the current pin.
     /// Returns its first output.
-    std::uint32_t add_node(const NodeType& type, std::span<const Netlist::Input> inputs, std::optional<Type> converts_to) {
+    std::uint32_t add_node(const NodeType& type, std::span<const Netlist::Input> inputs,
+                           std::optional<Type> converts_to) {
         const auto first_output = static_cast<std::uint32_t>(netlist_.values.size());
-        Netlist::Node node{&type, 0, item_, static_cast<std::uint32_t>(netlist_.inputs.size()), static_cast<std::uint32_t>(inputs.size()),
-                           first_output, static_cast<std::uint8_t>(converts_to ? 1 : types_.lanes(item_)),
+        Netlist::Node node{&type,
+                           0,
+                           item_,
+                           static_cast<std::uint32_t>(netlist_.inputs.size()),
+                           static_cast<std::uint32_t>(inputs.size()),
+                           first_output,
+                           static_cast<std::uint8_t>(converts_to ? 1 : types_.lanes(item_)),
                            type.timed || type.paced || type.late};
         netlist_.inputs.append_range(inputs);
         bool all_single = true;
@@ -265,7 +282,8 @@ private:
     }
 
     std::uint64_t key_for(const NodeType& type, Type carried) {
-        const std::uint64_t place = hash(netlist_.path(item_), (std::uint64_t{pin_} << 8) | static_cast<std::uint8_t>(carried));
+        const std::uint64_t place =
+            hash(netlist_.path(item_), (std::uint64_t{pin_} << 8) | static_cast<std::uint8_t>(carried));
         const std::uint64_t key = hash(type.name, place);
         // The wires of a list can each have the same conversion.
         repeats_ = key == last_key_ ? repeats_ + 1 : 0;

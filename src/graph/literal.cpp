@@ -172,8 +172,9 @@ Type natural_type(const show::Input& input) {
 
 View read_literal(const show::Input* input, const Pin& pin, Type type, std::string_view folder) {
     // On a componentwise node, only a list or a colour on a number pin is a vector. The rest fills every component.
-    const bool widened = is_scalar(pin.type) && is_vector(type) &&
-                         (input == nullptr || pin.type != Type::number || (!input->list && input->form != Form::strings));
+    const bool widened =
+        is_scalar(pin.type) && is_vector(type) &&
+        (input == nullptr || pin.type != Type::number || (!input->list && input->form != Form::strings));
     const Type written = widened ? pin.type : type;
 
     thread_local Spread numbers;

@@ -70,7 +70,8 @@ std::uint32_t Netlist::find_output(std::string_view name) const {
     fail("node \"{}\" has no output \"{}\"{}", node, pin, nearest.hint());
 }
 
-std::optional<LiteralEdit> Netlist::edit(const show::Document& document, std::string_view node, std::string_view input) const {
+std::optional<LiteralEdit> Netlist::edit(const show::Document& document, std::string_view node,
+                                         std::string_view input) const {
     const auto index = document.find(node);
     auto entry = find_entry(node);
     if (!index || !entry || entries[*entry].type == nullptr) {

@@ -105,7 +105,8 @@ struct Netlist {
 
     /// The edit that follows the document, in which this input of one of the show's own nodes went from one literal (or
     /// its default) to another. Nothing if the show has to be linked again, as it has when the new literal is wrong.
-    std::optional<LiteralEdit> edit(const show::Document& document, std::string_view node, std::string_view input) const;
+    std::optional<LiteralEdit> edit(const show::Document& document, std::string_view node,
+                                    std::string_view input) const;
     void apply(const LiteralEdit& edit);
 
 private:

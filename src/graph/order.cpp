@@ -21,7 +21,8 @@ std::string describe_cycle(const Outline& outline, std::span<const Visit> visits
     if (visits.size() > most_named) {
         text += fmt::format(" -> ({} more)", visits.size() - most_named);
     }
-    return fmt::format("{} -> {}; pass it through a flow.delay or an image.feedback", text, outline.path(visits[0].item));
+    return fmt::format("{} -> {}; pass it through a flow.delay or an image.feedback", text,
+                       outline.path(visits[0].item));
 }
 
 } // namespace
@@ -57,7 +58,8 @@ std::vector<std::uint32_t> order_items(Outline& outline) {
                 places[from] = static_cast<std::uint32_t>(stack.size());
                 stack.push_back({from});
             } else if (places[from] != done) {
-                outline.report(source.written_in, source.input, describe_cycle(outline, std::span(stack).subspan(places[from])));
+                outline.report(source.written_in, source.input,
+                               describe_cycle(outline, std::span(stack).subspan(places[from])));
                 source.wire_count = 0;
             }
         }

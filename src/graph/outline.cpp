@@ -22,7 +22,8 @@ std::string no_such_pin(std::string_view side, std::string_view owner, std::stri
     std::ranges::for_each(names, [&](std::string_view name) { nearest.offer(name); });
     std::string hint = nearest.hint();
     if (hint.empty()) {
-        hint = names.empty() ? "; it has none" : fmt::format("; it has {}", fmt::join(names | std::views::take(40), ", "));
+        hint =
+            names.empty() ? "; it has none" : fmt::format("; it has {}", fmt::join(names | std::views::take(40), ", "));
     }
     return fmt::format("{} has no {} \"{}\"{}", owner, side, typed, hint);
 }
@@ -61,7 +62,8 @@ Outline::Outline(const show::Document& show, const Registry& registry, Library& 
             const auto inputs = node(item).inputs;
             const auto file = std::ranges::find(inputs, "file", &show::Input::name);
             const bool named = file != inputs.end() && file->form == Form::strings && !file->list;
-            report(item, file == inputs.end() ? nullptr : &*file, use->second.error(), named ? Kind::file_error : Kind::error);
+            report(item, file == inputs.end() ? nullptr : &*file, use->second.error(),
+                   named ? Kind::file_error : Kind::error);
         }
     }
     // Backwards through the scopes, so that what a subpatch node sets replaces the default inside.
@@ -177,7 +179,8 @@ Outline::Source* Outline::source_named(std::uint32_t item, const show::Input& in
         return &sources[items[inner.first + *found].first_source];
     }
     report(item, &input,
-           no_such_pin("input", inner.unit->document->file().string(), input.name, names_of(*inner.unit, inner.unit->inputs)));
+           no_such_pin("input", inner.unit->document->file().string(), input.name,
+                       names_of(*inner.unit, inner.unit->inputs)));
     return nullptr;
 }
 
@@ -224,7 +227,8 @@ std::optional<Outline::Wire> Outline::follow(std::uint32_t scope, std::string_vi
         if (!wire && (!has_show_output || pin.value_or(subpatch::show_output) != subpatch::show_output)) {
             auto names = names_of(inner, inner.outputs);
             names.resize(names.size() + (has_show_output ? 1 : 0), subpatch::show_output);
-            fail("{}", no_such_pin("output", inner.document->file().string(), pin.value_or(subpatch::show_output), names));
+            fail("{}",
+                 no_such_pin("output", inner.document->file().string(), pin.value_or(subpatch::show_output), names));
         }
         return wire;
     }
@@ -233,7 +237,8 @@ std::optional<Outline::Wire> Outline::follow(std::uint32_t scope, std::string_vi
     }
     const auto port = pin ? std::ranges::find(type->outputs, *pin, &Pin::name) : type->outputs.begin();
     if (port == type->outputs.end()) {
-        fail("{}", no_such_pin("output", fmt::format("\"{}\" ({})", name, type->name), pin.value_or("out"), names_of(type->outputs)));
+        fail("{}", no_such_pin("output", fmt::format("\"{}\" ({})", name, type->name), pin.value_or("out"),
+                               names_of(type->outputs)));
     }
     return Wire{item, static_cast<std::uint32_t>(port - type->outputs.begin())};
 }
@@ -246,7 +251,8 @@ std::optional<Outline::Wire> Outline::subpatch_output(std::uint32_t item, std::o
     if (const auto found = pin ? find_typed(*inner.unit, *pin, subpatch::output) : std::nullopt) {
         return Wire{inner.first + *found, 0};
     }
-    return pin.value_or(subpatch::show_output) == subpatch::show_output ? follow_output(items[item].inner) : std::nullopt;
+    return pin.value_or(subpatch::show_output) == subpatch::show_output ? follow_output(items[item].inner)
+                                                                        : std::nullopt;
 }
 
 std::optional<Outline::Wire> Outline::follow_output(std::uint32_t scope) {
@@ -254,7 +260,9 @@ std::optional<Outline::Wire> Outline::follow_output(std::uint32_t scope) {
     try {
         return document.settings().output.empty() ? std::nullopt : follow(scope, document.settings().output);
     } catch (const Error& error) {
-        record({.file = document.file(), .line = document.settings().output_line, .message = fmt::format("\"output\": {}", error.what())},
+        record({.file = document.file(),
+                .line = document.settings().output_line,
+                .message = fmt::format("\"output\": {}", error.what())},
                scope);
         return std::nullopt;
     }
@@ -277,7 +285,8 @@ std::span<const Outline::Source> Outline::sources_of(std::uint32_t item) const {
 void Outline::report(std::uint32_t item, const show::Input* input, std::string message, Kind kind) {
     const std::uint32_t scope = item == none ? 0 : items[item].scope;
     const show::Document& document = *scopes[scope].unit->document;
-    show::Problem problem{.kind = kind, .file = document.file(), .line = document.settings().output_line, .message = std::move(message)};
+    show::Problem problem{
+        .kind = kind, .file = document.file(), .line = document.settings().output_line, .message = std::move(message)};
     if (item != none) {
         problem.node = node(item).name;
         problem.line = input == nullptr ? node(item).line : input->line;

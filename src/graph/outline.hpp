@@ -42,7 +42,8 @@ public:
     /// What feeds one input: wires, a literal, or neither, which leaves the default.
     struct Source {
         const show::Input* input = nullptr;
-        std::uint32_t written_in = none; ///< The item that holds `input`; for a subpatch.input, maybe the subpatch node.
+        std::uint32_t written_in =
+            none; ///< The item that holds `input`; for a subpatch.input, maybe the subpatch node.
         std::uint32_t first_wire = 0;
         std::uint32_t wire_count = 0;
 

@@ -1,8 +1,8 @@
 #include "graph/plan.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <ranges>
+#include <utility>
 
 namespace ghost::graph {
 namespace {
@@ -43,7 +43,8 @@ std::vector<std::uint32_t> running_order(const Netlist& netlist) {
                 depths[index] = std::max(depths[index], depths[from] + 1);
             }
         }
-        const std::uint64_t rank = kind_of(netlist, node) == Kind::block ? ranks.try_emplace(node.type, ranks.size() + 1).first->second : 0;
+        const std::uint64_t rank =
+            kind_of(netlist, node) == Kind::block ? ranks.try_emplace(node.type, ranks.size() + 1).first->second : 0;
         keyed.emplace_back((std::uint64_t{node.moving} << 63) | (std::uint64_t{depths[index]} << 24) | rank, index);
     }
     std::ranges::sort(keyed);
@@ -81,8 +82,8 @@ std::vector<std::uint32_t> find_sweeps(const Netlist& netlist) {
             words += width(netlist.values[input.value].type);
         }
         std::uint32_t& root = roots[index];
-        if (root >= shared || netlist.nodes[root].moving != node.moving || fills[root].nodes == Plan::most_sweep_nodes ||
-            fills[root].words + words > Plan::most_sweep_words) {
+        if (root >= shared || netlist.nodes[root].moving != node.moving ||
+            fills[root].nodes == Plan::most_sweep_nodes || fills[root].words + words > Plan::most_sweep_words) {
             root = index;
         }
         fills[root].nodes += 1;
@@ -138,7 +139,8 @@ private:
         std::uint32_t& at = plan_.places[index];
         const Netlist::Value& value = netlist_.values[index];
         if (at == none) {
-            at = value.in_words() ? std::exchange(plan_.word_count, plan_.word_count + width(value.type)) : plan_.spread_count++;
+            at = value.in_words() ? std::exchange(plan_.word_count, plan_.word_count + width(value.type))
+                                  : plan_.spread_count++;
         }
         return at;
     }
@@ -156,7 +158,8 @@ private:
         const std::uint32_t words = output_words(netlist_, node);
         if (plan_.steps.empty() || plan_.steps.back().kind != Kind::block || node.moving != block_moves_ ||
             plan_.steps.back().word_count + words > Plan::most_block_words) {
-            plan_.steps.push_back({.kind = Kind::block, .first = size32(plan_.batches), .first_word = plan_.word_count});
+            plan_.steps.push_back(
+                {.kind = Kind::block, .first = size32(plan_.batches), .first_word = plan_.word_count});
             block_moves_ = node.moving;
         }
         Plan::Step& step = plan_.steps.back();
@@ -171,8 +174,10 @@ private:
     }
 
     void add_task(Kind kind, std::span<const std::uint32_t> members) {
-        plan_.steps.push_back({.kind = kind, .first = size32(plan_.members), .count = size32(members), .task = size32(plan_.tasks)});
-        plan_.tasks.push_back({.node = members.back(), .step = size32(plan_.steps) - 1, .first_draft = plan_.draft_count});
+        plan_.steps.push_back(
+            {.kind = kind, .first = size32(plan_.members), .count = size32(members), .task = size32(plan_.tasks)});
+        plan_.tasks.push_back(
+            {.node = members.back(), .step = size32(plan_.steps) - 1, .first_draft = plan_.draft_count});
         plan_.draft_count += size32(netlist_.nodes[members.back()].type->outputs);
         plan_.members.append_range(members);
         std::ranges::for_each(members, [this](std::uint32_t member) { place_outputs(member); });
@@ -188,7 +193,8 @@ private:
             }
         }
         for (std::uint32_t pin = 0; pin < inputs.size(); ++pin) {
-            add_edge(inputs[pin].value, node.type->input(pin).is_delayed ? plan_.tasks[step.task].late_step : plan_.step_of[index]);
+            add_edge(inputs[pin].value,
+                     node.type->input(pin).is_delayed ? plan_.tasks[step.task].late_step : plan_.step_of[index]);
         }
     }
 
@@ -210,7 +216,8 @@ private:
         std::vector<Plan::Edge> merged;
         for (const Plan::Edge& edge : plan_.edges) {
             Plan::Step& step = plan_.steps[edge.from];
-            if (step.edge_count != 0 && merged.back().to == edge.to && edge.first <= merged.back().first + merged.back().count) {
+            if (step.edge_count != 0 && merged.back().to == edge.to &&
+                edge.first <= merged.back().first + merged.back().count) {
                 merged.back().count = edge.first + edge.count - merged.back().first;
                 continue;
             }

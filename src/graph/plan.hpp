@@ -58,7 +58,7 @@ struct Plan {
     std::vector<std::uint32_t> members;
     std::vector<Edge> edges;
     std::vector<Task> tasks;
-    std::vector<std::uint32_t> step_of;                              ///< For each node.
+    std::vector<std::uint32_t> step_of;                                   ///< For each node.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> literal_readers; ///< Value and step, sorted.
     std::vector<std::uint32_t> places; ///< For each value: in the words if it is `in_words()`, else in the spreads.
     std::uint32_t word_count = 0;

@@ -7,8 +7,8 @@
 namespace ghost::graph {
 namespace {
 
-constexpr std::size_t scratch_words = 3072;    // 24 KiB: most of a level-1 cache.
-constexpr std::size_t longest_compared = 4096; // Elements.
+constexpr std::size_t scratch_words = 3072;      // 24 KiB: most of a level-1 cache.
+constexpr std::size_t longest_compared = 4096;   // Elements.
 constexpr std::size_t work_for_a_core = 200'000; // Words through the kernels; less is not worth waking a thread.
 
 /// Where one pin of one node is for each tile.
@@ -29,7 +29,8 @@ struct Operand {
 
 class Tiles {
 public:
-    Tiles(const Netlist& netlist, Memory& memory, std::size_t length) : netlist_(netlist), memory_(memory), length_(length) {}
+    Tiles(const Netlist& netlist, Memory& memory, std::size_t length)
+        : netlist_(netlist), memory_(memory), length_(length) {}
 
     /// `results` is null for a node whose outputs only pass to later ones.
     void add(const Netlist::Node& node, Spread* const* results) {
@@ -60,7 +61,8 @@ private:
         }
         const View view = memory_.view(value);
         const auto shorter = view.count == 1 ? Operand::Place::repeated : Operand::Place::wrapped;
-        add_operand(value, const_cast<double*>(view.words), view.count, view.count == length_ ? Operand::Place::memory : shorter);
+        add_operand(value, const_cast<double*>(view.words), view.count,
+                    view.count == length_ ? Operand::Place::memory : shorter);
     }
 
     void add_operand(std::uint32_t value, double* words, std::uint32_t count, Operand::Place place) {
@@ -88,7 +90,8 @@ private:
                 const Operand& operand = operands_[index];
                 pointers[index] = operand.place == Operand::Place::memory ? operand.words + (first * operand.width)
                                                                           : &scratch[operand.column * tile];
-                if (operand.place == Operand::Place::wrapped || (operand.place == Operand::Place::repeated && first == begin)) {
+                if (operand.place == Operand::Place::wrapped ||
+                    (operand.place == Operand::Place::repeated && first == begin)) {
                     fill(operand, first, count, pointers[index]);
                 }
             }
@@ -118,7 +121,8 @@ Lengths measure(const Netlist& netlist, std::span<const std::uint32_t> nodes, co
     for (std::size_t member = 0; member < nodes.size(); ++member) {
         bool empty = false;
         for (const Netlist::Input& input : netlist.inputs_of(netlist.nodes[nodes[member]])) {
-            const auto from = static_cast<std::size_t>(std::ranges::find(nodes, netlist.values[input.value].node) - nodes.begin());
+            const auto from =
+                static_cast<std::size_t>(std::ranges::find(nodes, netlist.values[input.value].node) - nodes.begin());
             const std::uint32_t count = from < member ? lengths[from] : memory.view(input.value).count;
             empty = empty || count == 0;
             lengths[member] = empty ? 0 : std::max(lengths[member], count);

@@ -39,8 +39,10 @@ void cause(Fault fault, double ms) {
 } // namespace
 
 void add_debug(Registry& registry) {
-    registry.add(node("debug.fault", "Passes its input on, or fails as asked, to rehearse failures. Runs on every frame.",
-                      {number("x").may_be_empty(), choice("mode", fault_names), number("ms", 50).range(0, 100).doc("How long \"slow\" takes")},
+    registry.add(node("debug.fault",
+                      "Passes its input on, or fails as asked, to rehearse failures. Runs on every frame.",
+                      {number("x").may_be_empty(), choice("mode", fault_names),
+                       number("ms", 50).range(0, 100).doc("How long \"slow\" takes")},
                       {number("out")},
                       [](In<double> x, Fault fault, double ms, Out<double> out) {
                           cause(fault, ms);

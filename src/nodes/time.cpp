@@ -13,10 +13,11 @@ void add_time(Registry& registry) {
                       {number("seconds"), integer("frame").doc("How many frames ran before this one"),
                        number("delta").doc("Seconds since the frame before")},
                       [](const Frame& frame) { return std::tuple(frame.seconds, frame.index, frame.delta); }));
-    registry.add(node("time.beat", "The position in the music.", {},
-                      {number("phase").doc("From 0 to 1 within each beat"), number("beat").doc("Beats since the start, with their fraction"),
-                       number("tempo").doc("Beats a minute")},
-                      [](const Frame& frame) { return std::tuple(frame.beat - std::floor(frame.beat), frame.beat, frame.tempo); }));
+    registry.add(node(
+        "time.beat", "The position in the music.", {},
+        {number("phase").doc("From 0 to 1 within each beat"),
+         number("beat").doc("Beats since the start, with their fraction"), number("tempo").doc("Beats a minute")},
+        [](const Frame& frame) { return std::tuple(frame.beat - std::floor(frame.beat), frame.beat, frame.tempo); }));
 }
 
 } // namespace ghost::nodes

@@ -23,7 +23,8 @@ struct Evaluation : testing::Test {
             }
         }
         registry.add(node("probe", "", {number("x")}, {number("out")}, [this](double x) { return ++runs, x; }));
-        registry.add(each("tally", "", {trigger("go")}, {number("out")}, [](double& sum, bool go) { return sum += go ? 1 : 0; }));
+        registry.add(each("tally", "", {trigger("go")}, {number("out")},
+                          [](double& sum, bool go) { return sum += go ? 1 : 0; }));
     }
 
     Rig rig_of(std::string_view nodes) const { return Rig(nodes, 60, "show.json", registry); }
@@ -94,7 +95,8 @@ TEST_F(Evaluation, AWiredCountOverTheLimitFailsOnlyItsNode) {
 
 TEST_F(Evaluation, ANewPlanKeepsTheStateOfTheNodesThatRemain) {
     Rig rig(accumulator);
-    rig.step(3).replace(fmt::format(R"({{"other": {{"type": "flow.delay", "inputs": {{"x": {{"from": "sum"}}}}}}, {})", accumulator.substr(1)));
+    rig.step(3).replace(fmt::format(R"({{"other": {{"type": "flow.delay", "inputs": {{"x": {{"from": "sum"}}}}}}, {})",
+                                    accumulator.substr(1)));
     EXPECT_EQ(rig.step().number("sum"), 4);
     EXPECT_EQ(rig.number("other"), 0);
     rig.replace("{}");

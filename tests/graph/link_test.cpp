@@ -39,14 +39,14 @@ TEST(Link, TheRestOfABrokenShowRuns) {
 }
 
 TEST(Link, LiteralsThatDoNotFitAreRefused) {
-    for (const auto& [type, input, message] : std::vector<std::array<std::string_view, 3>>{
-             {"spread.linear", R"("count": 2.5)", "a whole number"},
-             {"spread.linear", R"("count": 1e12)", "limits"},
-             {"spread.linear", R"("start": null)", "expected a number"},
-             {"spread.linear", R"("start": [[1, 2]])", "a list of lists"},
-             {"spread.linear", R"("start": "1")", "the string"},
-             {"debug.fault", R"("mode": 9)", "no choice 9"},
-             {"math.add", R"("a": [[1, 2], [3]])", "a list of 1"}}) {
+    for (const auto& [type, input, message] :
+         std::vector<std::array<std::string_view, 3>>{{"spread.linear", R"("count": 2.5)", "a whole number"},
+                                                      {"spread.linear", R"("count": 1e12)", "limits"},
+                                                      {"spread.linear", R"("start": null)", "expected a number"},
+                                                      {"spread.linear", R"("start": [[1, 2]])", "a list of lists"},
+                                                      {"spread.linear", R"("start": "1")", "the string"},
+                                                      {"debug.fault", R"("mode": 9)", "no choice 9"},
+                                                      {"math.add", R"("a": [[1, 2], [3]])", "a list of 1"}}) {
         EXPECT_THAT(Rig(fmt::format(R"({{"n": {{"type": "{}", "inputs": {{{}}}}}}})", type, input)).errors(),
                     ElementsAre(HasSubstr(std::string(message))));
     }
@@ -97,7 +97,8 @@ TEST(Link, NamesMayHoldDotsAndSlashes) {
 TEST(Link, AVeryLongChainNeedsNoStack) {
     std::string nodes = R"({"n0": {"type": "math.add"})";
     for (int node = 100'000; node > 0; --node) {
-        nodes += fmt::format(R"(,"n{}": {{"type": "math.add", "inputs": {{"a": {{"from": "n{}"}}, "b": 1}}}})", node, node - 1);
+        nodes += fmt::format(R"(,"n{}": {{"type": "math.add", "inputs": {{"a": {{"from": "n{}"}}, "b": 1}}}})", node,
+                             node - 1);
     }
     EXPECT_EQ(Rig(nodes + "}").step().number("n100000"), 100'000);
 }
@@ -154,7 +155,8 @@ TEST(Subpatch, AnExplosionOfNodesIsRefusedBeforeItIsExpanded) {
     const test::Scratch folder;
     const auto uses = [](int level) {
         return fmt::format(R"({{"a": {{"type": "subpatch", "inputs": {{"file": "{0}.json"}}}},
-                                "b": {{"type": "subpatch", "inputs": {{"file": "{0}.json"}}}}}})", level);
+                                "b": {{"type": "subpatch", "inputs": {{"file": "{0}.json"}}}}}})",
+                           level);
     };
     folder.write("0.json", show_of("{}"));
     for (int level = 1; level <= 30; ++level) {

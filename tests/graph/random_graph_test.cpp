@@ -40,7 +40,8 @@ public:
             input.from = clock;
         } else {
             constexpr std::array<std::size_t, 6> lengths{0, 2, 3, 7, 500, 4100};
-            input.literal.resize(spreads_ != 0 && pick(5) == 0 ? lengths[pick(spreads_ == 2 && size() < 100 ? 6 : 4)] : 1);
+            input.literal.resize(spreads_ != 0 && pick(5) == 0 ? lengths[pick(spreads_ == 2 && size() < 100 ? 6 : 4)]
+                                                               : 1);
             for (double& number : input.literal) {
                 number = (static_cast<double>(pick(9)) - 4) / 4;
             }
@@ -59,8 +60,9 @@ public:
         constexpr std::array types{"math.add", "math.subtract", "math.multiply", "math.max", "flow.delay"};
         std::string text = R"({"time": {"type": "time.clock"})";
         for (std::size_t node = size(); node-- > 0;) {
-            text += fmt::format(R"(, "n{}": {{"type": "{}", "inputs": {{"{}": {}, "{}": {}}}}})", node, types[nodes_[node].kind],
-                                pin_name(node, 0), input_json(node, 0), pin_name(node, 1), input_json(node, 1));
+            text += fmt::format(R"(, "n{}": {{"type": "{}", "inputs": {{"{}": {}, "{}": {}}}}})", node,
+                                types[nodes_[node].kind], pin_name(node, 0), input_json(node, 0), pin_name(node, 1),
+                                input_json(node, 1));
         }
         return text + "}";
     }

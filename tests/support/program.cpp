@@ -21,12 +21,15 @@ Rgba pixel(const io::Picture& picture, std::uint32_t x, std::uint32_t y) {
         fail("({}, {}) is outside the picture", x, y);
     }
     const auto bytes = picture.bytes().subspan(((std::size_t{y} * picture.size.width) + x) * 4);
-    return {std::to_integer<int>(bytes[0]), std::to_integer<int>(bytes[1]), std::to_integer<int>(bytes[2]), std::to_integer<int>(bytes[3])};
+    return {std::to_integer<int>(bytes[0]), std::to_integer<int>(bytes[1]), std::to_integer<int>(bytes[2]),
+            std::to_integer<int>(bytes[3])};
 }
 
-std::vector<io::Picture> render(const Scratch& folder, std::string_view show, int frames, const std::vector<std::string>& options) {
+std::vector<io::Picture> render(const Scratch& folder, std::string_view show, int frames,
+                                const std::vector<std::string>& options) {
     folder.write("show.json", show);
-    std::vector<std::string> arguments{"render", "show.json", "--frames", std::to_string(frames), "--out", "frame_%d.png"};
+    std::vector<std::string> arguments{"render", "show.json",   "--frames", std::to_string(frames),
+                                       "--out",  "frame_%d.png"};
     arguments.append_range(options);
     const Finished finished = ghostlight(folder, arguments);
     if (finished.exit.code != 0) {

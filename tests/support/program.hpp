@@ -13,7 +13,8 @@ std::filesystem::path ghostlight_program();
 std::filesystem::path source_folder();
 
 /// Runs `ghostlight` to its end in a folder.
-Finished ghostlight(const Scratch& folder, std::vector<std::string> arguments, std::vector<std::string> environment = {});
+Finished ghostlight(const Scratch& folder, std::vector<std::string> arguments,
+                    std::vector<std::string> environment = {});
 
 using Rgba = std::array<int, 4>;
 

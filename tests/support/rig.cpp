@@ -38,7 +38,8 @@ bool Rig::set(std::string_view node, std::string_view input, std::string_view js
     const bool was_wire = value.dump().contains("\"from\"");
     value = nlohmann::ordered_json::parse(json);
     nodes_ = nodes.dump();
-    auto edit = was_wire || json.contains("\"from\"") ? std::nullopt : evaluator_->netlist().edit(document(), node, input);
+    auto edit =
+        was_wire || json.contains("\"from\"") ? std::nullopt : evaluator_->netlist().edit(document(), node, input);
     if (!edit) {
         replace(nodes.dump());
         return false;
