@@ -37,5 +37,6 @@ int render(const Arguments& arguments);
 int validate(const Arguments& arguments);
 int list_nodes(const Arguments& arguments);
 int new_show(const Arguments& arguments);
+int run_benchmarks(const Arguments& arguments);
 
 } // namespace ghost::cli

@@ -47,6 +47,14 @@ public:
         nodes.add_flag("--markdown", arguments_.markdown, "Print the node reference")->excludes("--json");
 
         json(add("new", "Start a show in a folder", new_show)).add_option("DIR", arguments_.name)->required();
+
+        CLI::App& bench = json(add("bench", "Time a workload, or all of them", run_benchmarks));
+        bench.add_option("NAME", arguments_.name);
+        bench.add_option("--count", arguments_.count, "The size of the workload")->check(CLI::Range(1U, limits::spread_length).description(""))->type_name("N");
+        frames(bench);
+        size(bench);
+        bench.add_flag("--peers", arguments_.peers, "Also time the best peer");
+        bench.add_option("--emit", arguments_.emit, "Write the workload's show instead of running it")->type_name("SHOW");
     }
 
     int run(int argc, char** argv) {

@@ -119,9 +119,4 @@ std::uint64_t Engine::errors_version() {
     return version;
 }
 
-graph::Frame nominal_frame(const show::Settings& settings, std::int64_t index, double start) {
-    const double seconds = start + (static_cast<double>(index) / settings.fps);
-    return {index, seconds, 1 / settings.fps, seconds * (settings.tempo / 60), settings.tempo};
-}
-
 } // namespace ghost::engine

@@ -94,7 +94,4 @@ private:
     Phases phases_;
 };
 
-/// Frame `index` of a show that has run at its own rate from `start` seconds.
-graph::Frame nominal_frame(const show::Settings& settings, std::int64_t index, double start = 0);
-
 } // namespace ghost::engine

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/log.hpp"
+#include "engine/timeline.hpp"
 #include "graph/link.hpp"
 #include "nodes/registry.hpp"
 
@@ -35,9 +36,10 @@ Offline::Offline(const show::Document& show, const Options& options, Clock::time
 
 void Offline::run(std::int64_t frames, double start, const std::function<Clock::duration(std::int64_t, bool)>& each) {
     later_frames_.reserve(std::min<std::int64_t>(frames, 1 << 22));
+    Timeline timeline(engine_->settings(), start);
     Clock::time_point mark = began_;
     for (std::int64_t index = 0; index < frames; ++index) {
-        const bool changed = engine_->run(nominal_frame(engine_->settings(), index, start), Patience::exact);
+        const bool changed = engine_->run(timeline.advance(), Patience::exact);
         check_nodes(index);
         if (each) {
             engine_->phases().wait += each(index, changed);
