@@ -60,8 +60,8 @@ Color from_hsv(double hue, double saturation, double value, double alpha) {
 }
 
 std::tuple<double, double, double, double> to_hsv(Color c) {
-    const double value = std::max(c.r, std::max(c.g, c.b));
-    const double chroma = value - std::min(c.r, std::min(c.g, c.b));
+    const double value = std::max({c.r, c.g, c.b});
+    const double chroma = value - std::min({c.r, c.g, c.b});
     const double not_red = value == c.g ? (2 * chroma) + c.b - c.r : (4 * chroma) + c.r - c.g;
     return {fract(divide(value == c.r ? c.g - c.b : not_red, 6 * chroma)), divide(chroma, value), value, c.a};
 }

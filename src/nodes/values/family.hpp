@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "graph/declare.hpp"
+#include "nodes/values/wide.hpp"
 
 #include <algorithm>
 
@@ -43,7 +44,7 @@ inline std::size_t checked_count(double count) {
 
 /// The place in a spread of `size` that an index comes to, counting back from the end if it is negative.
 inline std::size_t wrap_index(Integer index, std::size_t size) {
-    if (static_cast<std::size_t>(index) < size) {
+    if (index >= 0 && std::cmp_less(index, size)) {
         return index;
     }
     const Integer rest = index % static_cast<Integer>(size);
@@ -61,9 +62,11 @@ template <typename T>
 void generate(Out<T> out, double count, auto element) {
     const auto size = static_cast<std::int32_t>(checked_count(count));
     double* words = out.spread().resize(size);
-    for (std::int32_t index = 0; index < size; ++index) {
-        store<T>(words + (std::ptrdiff_t{index} * words_of<T>), element(static_cast<double>(index)));
-    }
+    run_wide([=] {
+        for (std::int32_t index = 0; index < size; ++index) {
+            store<T>(words + (std::ptrdiff_t{index} * words_of<T>), element(static_cast<double>(index)));
+        }
+    });
 }
 
 /// As Out::fill, with numeric elements copied inline. Calls `element` once for each index, in order.

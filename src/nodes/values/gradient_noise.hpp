@@ -1,6 +1,7 @@
 #pragma once
 
 #include "nodes/values/scalar.hpp"
+#include "nodes/values/wide.hpp"
 
 #include <algorithm>
 #include <array>
@@ -39,7 +40,9 @@ struct NoiseRun {
         double strength = 1 / std::sqrt(power);
         double frequency = 1;
         for (int octave = 0; octave < octaves; ++octave, strength *= roughness, frequency *= 2) {
-            add_octave(scramble((field << 8) + octave + 1), frequency, static_cast<float>(strength));
+            run_wide([=, this] {
+                add_octave(scramble((field << 8) + octave + 1), frequency, static_cast<float>(strength));
+            });
         }
     }
 

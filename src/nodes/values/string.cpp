@@ -69,8 +69,9 @@ void change_case(Text text, Case wanted, Spread& out) {
         const char* read = nullptr;
         wchar_t* decoded = nullptr;
         std::array<char, 8> bytes{};
-        const char* end = character.data() + character.size();
-        utf8.in(state, character.data(), end, read, &code, &code + 1, decoded);
+        const char* begin = &character.front();
+        const char* end = begin + character.size();
+        utf8.in(state, begin, end, read, &code, &code + 1, decoded);
         if (read == end && decoded != &code) { // What is not UTF-8 stays as it is.
             code = wanted == Case::upper ? letters.toupper(code) : letters.tolower(code);
             const wchar_t* encoded = nullptr;
