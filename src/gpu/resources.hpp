@@ -15,8 +15,8 @@ using Image = Handle<struct ImageTag>;
 using Buffer = Handle<struct BufferTag>;
 using Pipeline = Handle<struct PipelineTag>;
 
-/// Every format can be sampled with filtering. Shaders can write all but rgba8_srgb.
-enum class Format : std::uint8_t { rgba16f, rgba32f, rgba8, rgba8_srgb, r16f, r32f };
+/// Every format can be sampled with filtering. Shaders can write all but rgba8_srgb and rgba16.
+enum class Format : std::uint8_t { rgba16f, rgba32f, rgba8, rgba8_srgb, r16f, r32f, rgba16 };
 
 struct ImageSpec {
     Size size;

@@ -18,12 +18,13 @@ struct FormatFacts {
 };
 
 FormatFacts facts(Format format) {
-    constexpr std::array<FormatFacts, 6> all{{{VK_FORMAT_R16G16B16A16_SFLOAT, 8},
+    constexpr std::array<FormatFacts, 7> all{{{VK_FORMAT_R16G16B16A16_SFLOAT, 8},
                                               {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
                                               {VK_FORMAT_R8G8B8A8_UNORM, 4},
                                               {VK_FORMAT_R8G8B8A8_SRGB, 4},
                                               {VK_FORMAT_R16_SFLOAT, 2},
-                                              {VK_FORMAT_R32_SFLOAT, 4}}};
+                                              {VK_FORMAT_R32_SFLOAT, 4},
+                                              {VK_FORMAT_R16G16B16A16_UNORM, 8}}};
     return all[std::to_underlying(format)];
 }
 
@@ -43,7 +44,9 @@ constinit std::atomic<std::uint64_t> texture_count = 0;
 
 std::uint32_t ImageSpec::pixel_bytes() const { return facts(format).pixel_bytes; }
 
-bool shaders_can_write(const ImageSpec& spec) { return spec.format != Format::rgba8_srgb && spec.depth == 1; }
+bool shaders_can_write(const ImageSpec& spec) {
+    return spec.format != Format::rgba8_srgb && spec.format != Format::rgba16 && spec.depth == 1;
+}
 
 void check_spec(const Device& device, const ImageSpec& spec) {
     const VkPhysicalDeviceLimits& most = device.adapter.properties.limits;
