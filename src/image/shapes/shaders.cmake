@@ -1,0 +1,5 @@
+ghostlight_shader(ghost_image shapes_place ${CMAKE_CURRENT_LIST_DIR}/place.comp)
+ghostlight_shader(ghost_image shapes_list ${CMAKE_CURRENT_LIST_DIR}/list.comp)
+ghostlight_shader(ghost_image shapes_draw ${CMAKE_CURRENT_LIST_DIR}/draw.comp)
+ghostlight_shader(ghost_image shapes_draw_sprites ${CMAKE_CURRENT_LIST_DIR}/draw.comp SPRITES)
+ghostlight_shader(ghost_image shapes_atlas ${CMAKE_CURRENT_LIST_DIR}/atlas.comp)
