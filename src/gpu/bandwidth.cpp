@@ -14,13 +14,13 @@ double measure_copy_bandwidth(Gpu& gpu) {
     const Label transfer("buffer copy");
     const Label compute("compute copy");
 
+    const Buffer from = gpu.create_buffer(bytes);
+    const Buffer to = gpu.create_buffer(bytes);
     double best_ms = 0;
     for (int round = 0; round < rounds; ++round) {
         gpu.finish();
         gpu.reset_figures();
-        const Buffer from = gpu.transient_buffer(bytes);
-        const Buffer to = gpu.transient_buffer(bytes);
-        gpu.fill(Label("fill"), from, 0x9e3779b9);
+        gpu.fill(Label("fill"), from, 0x9e3779b9); // Also keeps the GPU busy until the first copy starts.
         gpu.copy(transfer, from, to);
         Pass pass = gpu.pass(compute);
         pass.dispatch(gpu.pipeline(shaders::copy_buffer), groups, CopyConstants{pass.read(from), pass.write(to)});
@@ -31,6 +31,9 @@ double measure_copy_bandwidth(Gpu& gpu) {
             }
         }
     }
+    gpu.destroy(from);
+    gpu.destroy(to);
+    gpu.finish();
     gpu.reset_figures();
     if (best_ms == 0) {
         fail("cannot measure the bandwidth of {} without timestamps", gpu.name());

@@ -1,9 +1,11 @@
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "kit.hpp"
 #include "shaders/test_add_image.hpp"
 #include "shaders/test_texts.hpp"
 #include "support/scratch.hpp"
 
+#include <fstream>
 #include <thread>
 
 namespace ghost::test {
@@ -16,6 +18,14 @@ using testing::HasSubstr;
 void expect_to_draw(Gpu& gpu) {
     EXPECT_THAT(fetch<float>(gpu, chain(gpu, gpu.create_image(small_floats), 2)), Each(2));
 }
+
+/// Death tests then start the program anew, and what they leave in the temporary folder is removed.
+struct FreshDeathTests {
+    FreshDeathTests() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+
+    Scratch folder;
+    Variable temporary{"TMPDIR", folder.path().c_str()};
+};
 
 TEST(Device, IsChosenByPartOfItsNameInAnyCase) {
     const std::string best = Gpu().name();
@@ -32,6 +42,28 @@ TEST(Device, TheBundledDriverNeedsNoneFromTheSystem) {
     Gpu gpu("cpu");
     EXPECT_THAT(gpu.name(), HasSubstr("llvmpipe"));
     expect_to_draw(gpu);
+}
+
+TEST(Device, TheBundledDriverIsLoadedOnlyToBeUsed) {
+    const FreshDeathTests fresh;
+    const auto exit_with_verdict = [] {
+        const bool is_cpu = Gpu().is_cpu();
+        std::string mapped;
+        std::getline(std::ifstream("/proc/self/maps"), mapped, '\0');
+        std::_Exit(mapped.contains("libvulkan_lvp") == is_cpu ? 0 : 1);
+    };
+    EXPECT_EXIT(exit_with_verdict(), testing::ExitedWithCode(0), "");
+}
+
+TEST(Device, HavingNoneIsExplained) {
+    // A copy of this program has no bundled driver beside it.
+    const Scratch elsewhere;
+    std::filesystem::create_directory(elsewhere / "bin");
+    std::filesystem::copy(program_file(), elsewhere / "bin/copy");
+    const Finished run = run_process({.arguments = {elsewhere / "bin/copy", "--gtest_filter=Frame.EachSees*"},
+                                      .environment = {"VK_DRIVER_FILES=/dev/null/none.json"}},
+                                     std::chrono::seconds(60));
+    EXPECT_THAT(run.output, HasSubstr("there is no Vulkan device; install"));
 }
 
 TEST(Device, BadSettingsAreNamed) {
@@ -81,7 +113,7 @@ TEST(Validation, CatchesAMissingBarrierBetweenBindlessPasses) {
     if (!validating()) {
         GTEST_SKIP() << "needs the validation layer";
     }
-    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const FreshDeathTests fresh;
     const Variable off("GHOSTLIGHT_GPU_OFF", "barriers");
     // Each frame has dispatches alone, so only they can be what the layer objects to.
     const auto images = [] {

@@ -68,6 +68,7 @@ TEST(Frame, RandomPassesActAsIfInOrder) {
     constexpr std::size_t lasting = 4;
     Gpu gpu;
     std::vector<std::pair<Buffer, std::uint32_t>> buffers;
+    buffers.reserve(lasting);
     for (std::uint32_t i = 0; i < lasting; ++i) {
         buffers.emplace_back(gpu.create_buffer(std::uint64_t{words} * 4, contents(std::vector(words, i))), i);
     }
@@ -164,7 +165,8 @@ TEST(Frame, MeasuresCopyBandwidth) {
     Gpu gpu;
     const double bytes_a_second = measure_copy_bandwidth(gpu);
     EXPECT_GT(bytes_a_second, 0);
-    std::printf("%s copies %.1f GB/s\n", gpu.name().c_str(), bytes_a_second / 1e9);
+    EXPECT_EQ(gpu.memory_bytes(), 0);
+    fmt::println("{} copies {:.1f} GB/s", gpu.name(), bytes_a_second / 1e9);
 }
 
 TEST(Frame, APassThatFailsLeavesTheRest) {

@@ -171,7 +171,7 @@ TEST(Memory, RunningOutFailsOnlyWhatAsked) {
     Gpu gpu;
     const Image source = gpu.create_image(small_floats);
     const ImageSpec too_large{.size = {4096, 4096}};
-    EXPECT_THAT([&] { gpu.create_image(too_large); }, fails_with<OutOfMemory>("4096x4096"));
+    EXPECT_THAT([&] { gpu.create_image(too_large); }, fails_with<OutOfMemory>("GHOSTLIGHT_GPU_MEMORY_MB is 40"));
     EXPECT_THROW(gpu.transient_image(too_large), OutOfMemory);
     EXPECT_THROW(gpu.create_buffer(std::uint64_t{1} << 50), OutOfMemory);
     EXPECT_THROW(gpu.stage<std::byte>(any_label, 64 * mb), OutOfMemory);

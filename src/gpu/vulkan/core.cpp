@@ -25,7 +25,7 @@ void Core::close() {
     pipelines.restart(nullptr);
 }
 
-Frames& Core::frames() {
+Frames& Core::frames() const {
     if (!live || live->device->is_abandoned()) {
         throw DeviceLost("the GPU device was lost and has not been rebuilt");
     }

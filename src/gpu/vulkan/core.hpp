@@ -22,7 +22,7 @@ struct Core {
     void open();
     void close();
     /// Throws DeviceLost when there is no working device.
-    Frames& frames();
+    Frames& frames() const;
     /// Forgets the transients and the passes of the frame being recorded.
     void end_turn();
 

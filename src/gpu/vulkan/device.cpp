@@ -63,14 +63,10 @@ void Device::open() {
     const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
     check(vkCreateSemaphore(handle, &semaphore, nullptr, &timeline_), "make the frame counter");
 
-    std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> heap_limits{};
-    heap_limits.fill(settings.memory_limit);
     const VmaAllocatorCreateInfo allocator_info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
                                                 .physicalDevice = adapter.handle,
                                                 .device = handle,
                                                 .preferredLargeHeapBlockSize = block_bytes,
-                                                .pHeapSizeLimit =
-                                                    settings.memory_limit > 0 ? heap_limits.data() : nullptr,
                                                 .instance = adapter.instance->handle,
                                                 .vulkanApiVersion = VK_API_VERSION_1_3};
     check(vmaCreateAllocator(&allocator_info, &allocator), "make the GPU's allocator");

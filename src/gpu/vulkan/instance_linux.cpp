@@ -21,7 +21,7 @@ VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebug
         return VK_FALSE;
     }
     // Not through the log, whose thread would not live to write it.
-    std::fprintf(stderr, "Vulkan validation failed: %s\n%s\n", name, data->pMessage);
+    fmt::println(stderr, "Vulkan validation failed: {}\n{}", name, data->pMessage);
     std::abort();
 }
 

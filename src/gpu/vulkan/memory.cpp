@@ -36,6 +36,10 @@ void check_fits(const Device& device, std::uint64_t bytes) {
                                       megabytes(bytes), device.adapter.name,
                                       megabytes(device.adapter.largest_allocation)));
     }
+    if (const std::uint64_t limit = device.settings.memory_limit; limit > 0 && device.memory_bytes() + bytes > limit) {
+        throw OutOfMemory(fmt::format("out of GPU memory: {} MB more is needed, and GHOSTLIGHT_GPU_MEMORY_MB is {}",
+                                      megabytes(bytes), megabytes(limit)));
+    }
 }
 
 constinit std::atomic<std::uint64_t> texture_count = 0;

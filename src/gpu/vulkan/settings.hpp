@@ -7,7 +7,7 @@ namespace ghost::gpu {
 /// What the environment asks of the GPU layer. docs/gpu.md lists the variables.
 struct Settings {
     bool validate = false;
-    std::uint64_t memory_limit = 0; ///< Bytes of each heap; 0 for all there is.
+    std::uint64_t memory_limit = 0; ///< Bytes; 0 for all there is.
 
     // What may be used where the device has it.
     bool timestamps = true;

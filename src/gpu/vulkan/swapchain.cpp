@@ -81,7 +81,7 @@ void Swapchain::make_images() {
     constexpr const char* action = "prepare the window";
     drop_images();
     VkPhysicalDevice adapter = device_->adapter.handle;
-    VkSurfaceCapabilitiesKHR can{};
+    VkSurfaceCapabilitiesKHR can{.currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR};
     check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(adapter, surface_, &can), action);
     size_ = {can.currentExtent.width, can.currentExtent.height}; // On X11, always the window's.
     if (size_.area() == 0) {
