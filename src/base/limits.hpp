@@ -17,5 +17,6 @@ constexpr std::size_t picture_file_bytes = std::size_t{2304} << 20; ///< The lar
 constexpr std::size_t lut_file_bytes = std::size_t{1024} << 20;
 constexpr std::uint32_t lut_1d_size = 65536;
 constexpr std::uint32_t lut_3d_size = 256;
+constexpr std::uint32_t ramp_colors = 4096;
 
 } // namespace ghost::limits

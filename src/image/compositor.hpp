@@ -54,6 +54,8 @@ public:
     void set_output(Wire output, Alpha alpha = Alpha::over_black);
     /// On at first. Off, every stage is a dispatch of its own.
     void set_fusion(bool fuse);
+    /// Whether fused kernels draw four pixels a thread. At first they do unless the device is a CPU.
+    void set_wide_kernels(bool wide);
 
     /// Takes in what has been described, and works out what this frame must draw. Describe nothing between this and
     /// `draw`. Feedback steps forward on a frame that `runs`; any other shows edits and leaves no trace.

@@ -9,7 +9,7 @@
 //     Linear, Encoded    an image, read at this pixel and converted to that form; it can be fused in
 //     Sampled            an image in memory, to be read anywhere
 //     ReadImage          a texture or volume, given as a gpu::Image
-//     Ramp               colour stops
+//     Ramp               colour stops; one at most
 //     float, vec2, vec3, vec4, int, bool
 #ifndef IMAGE_PIXEL_GLSL
 #define IMAGE_PIXEL_GLSL
@@ -64,11 +64,9 @@ float soft_step(float x, float sharpness) {
 // Filtered, with clamped edges.
 Linear read(Sampled source, vec2 uv) { return sample_image(source.image, linear_clamp, uv); }
 
-// The mean over a box that is `box` wide in uv. Each tap averages up to 2 by 2 pixels.
+// The mean over a box that is `box` wide in uv, from a tap for each pixel, up to `most_taps` a side.
 Linear read_box(Sampled source, uint sampler_index, vec2 uv, vec2 box, int most_taps) {
-    vec2 pixels = abs(box) * source.size;
-    // Two pixels a tap would skip some, unless the taps happened to fall between them.
-    ivec2 taps = ivec2(clamp(ceil(pixels * 0.75 - 0.01), vec2(1.0), vec2(most_taps)));
+    ivec2 taps = ivec2(clamp(ceil(abs(box) * source.size - 0.25), vec2(1.0), vec2(most_taps)));
     vec2 stride = box / vec2(taps);
     vec2 first = uv + 0.5 * (stride - box);
     vec4 sum = vec4(0.0);

@@ -1,0 +1,216 @@
+#include "image/pull.hpp"
+
+namespace ghost::image {
+
+struct Compositor::State {
+    State(gpu::Gpu& gpu, shader::Compiler& compiler, std::function<void()> on_ready)
+        : stages(gpu), fusion(gpu, compiler, std::move(on_ready)) {}
+
+    static void display(Stage& stage, Wire shown, Alpha alpha) {
+        static const Operator& op = find_operator("display");
+        stage.apply(op, {shown, alpha == Alpha::straight ? 1.0 : 0.0}, Sizing::show());
+    }
+
+    void give(Record& stage, gpu::Image texture);
+    void step_feedback();
+    void find_roots();
+    void spread_changes();
+    void take_in_changes();
+
+    Stages stages;
+    Fusion fusion;
+    Pull main{stages, fusion, true};
+    Pull aside{stages, fusion, false};
+    Stage picture{stages, false};
+    Stage side_picture{stages, false};
+    std::vector<Wire> feedback;
+    std::vector<Wire> roots; ///< The picture, and then the writer of each feedback stage.
+    std::vector<std::uint32_t> changed;
+    Size show{1920, 1080};
+    Size actual = show;
+    bool fuse = true;
+    std::uint32_t epoch = stages.gpu.epoch();
+    Tick now = 0;
+};
+
+void Compositor::State::give(Record& stage, gpu::Image texture) {
+    const Size size = stages.gpu.spec(texture).size;
+    stage.texture = texture;
+    stages.replan |= std::exchange(stage.structure.texture_size, size) != size;
+}
+
+void Compositor::State::step_feedback() {
+    for (const Wire wire : feedback) {
+        Record* stage = stages.pool.find(wire);
+        if (stage == nullptr || !stage->writer) {
+            continue;
+        }
+        if (Kept& written = stages[stage->writer].kept; written.drawn != stage->taken) {
+            stage->taken = written.drawn;
+            give(*stage, std::exchange(written.image, stage->texture));
+            stages.touch(wire);
+        }
+    }
+}
+
+void Compositor::State::find_roots() {
+    feedback.clear();
+    roots.assign(1, picture.wire());
+    stages.pool.for_each([&](Wire wire, Record& stage) {
+        if (!stage.writer || stage.left_out) {
+            return;
+        }
+        try {
+            if (!stage.texture) {
+                give(stage, stages.gpu.create_image({stage.extent.size}));
+            }
+            feedback.push_back(wire);
+            roots.push_back(stage.writer);
+        } catch (const gpu::OutOfMemory& error) {
+            stages.leave_out(wire, error.what());
+        }
+    });
+}
+
+/// From the stages that were touched to all that read them.
+void Compositor::State::spread_changes() {
+    const Plan& plan = main.plan;
+    for (const Wire wire : stages.touched) {
+        if (Record* record = stages.pool.find(wire)) {
+            record->touched = false;
+            record->changed = now;
+            if (plan.node_of(wire) != Plan::none) {
+                changed.push_back(plan.node_of(wire));
+            }
+        }
+    }
+    stages.touched.clear();
+    while (!changed.empty()) {
+        const Plan::Node& node = plan.nodes[changed.back()];
+        changed.pop_back();
+        for (const std::uint32_t reader : plan.readers(node)) {
+            if (std::exchange(plan.nodes[reader].record->changed, now) != now) {
+                changed.push_back(reader);
+            }
+        }
+    }
+}
+
+void Compositor::State::take_in_changes() {
+    ++now;
+    if (epoch != stages.gpu.epoch()) {
+        epoch = stages.gpu.epoch();
+        stages.touch_all();
+    }
+    if (std::exchange(stages.rewired, false)) {
+        stages.resolve(show, actual);
+        stages.replan = true;
+    }
+    if (stages.replan) {
+        find_roots();
+        stages.replan = false;
+        Plan& plan = main.plan;
+        plan.build(stages, roots, fuse);
+        main.drop_unplanned();
+        // A branch that was not shown has not heard of changes further up.
+        for (const Plan::Node& node : plan.nodes) {
+            node.record->carried = false;
+            for (const Plan::Use& use : plan.uses(node)) {
+                if (use.node != Plan::none) {
+                    node.record->changed = std::max(node.record->changed, plan.nodes[use.node].record->changed);
+                    node.record->carried |= plan.nodes[use.node].moving;
+                }
+            }
+        }
+    }
+    spread_changes();
+}
+
+Compositor::Compositor(gpu::Gpu& gpu, shader::Compiler& compiler, std::function<void()> on_ready)
+    : state_(std::make_unique<State>(gpu, compiler, std::move(on_ready))) {
+    set_output({});
+    set_wide_kernels(!gpu.is_cpu());
+}
+
+Compositor::~Compositor() = default;
+
+gpu::Gpu& Compositor::gpu() const { return state_->stages.gpu; }
+
+Stages& Compositor::stages() { return state_->stages; }
+
+void Compositor::set_size(Size show, Size actual) {
+    stages().rewired |= std::exchange(state_->show, show) != show;
+    stages().rewired |= std::exchange(state_->actual, actual) != actual;
+}
+
+void Compositor::set_output(Wire output, Alpha alpha) {
+    State::display(state_->picture, stages().pool.find(output) != nullptr ? output : Wire{}, alpha);
+}
+
+void Compositor::set_fusion(bool fuse) { stages().replan |= std::exchange(state_->fuse, fuse) != fuse; }
+
+void Compositor::set_wide_kernels(bool wide) {
+    stages().replan |= std::exchange(state_->main.wide_kernels, wide) != wide;
+}
+
+void Compositor::begin_frame(bool runs) {
+    State& state = *state_;
+    if (runs) {
+        state.step_feedback();
+        state.stages.count_frame();
+        state.main.drop_idle();
+    }
+    state.take_in_changes();
+    state.main.schedule(std::span(state.roots).first(runs ? state.roots.size() : 1), state.picture.wire(), state.now);
+}
+
+bool Compositor::building() {
+    const bool complete = state_->main.complete();
+    if (!complete) {
+        state_->fusion.announce_pipelines();
+    }
+    return !complete;
+}
+
+void Compositor::wait() {
+    while (!state_->main.complete()) {
+        state_->fusion.wait();
+    }
+}
+
+bool Compositor::draw() {
+    State& state = *state_;
+    if (!state.main.drawable()) {
+        state.fusion.announce_pipelines();
+        return false;
+    }
+    const Kept& picture = state.stages[state.picture.wire()].kept;
+    const Tick before = picture.drawn;
+    state.main.draw();
+    return picture.drawn != before;
+}
+
+gpu::Image Compositor::picture() const { return state_->stages[state_->picture.wire()].kept.image; }
+
+gpu::Image Compositor::draw_aside(Wire stage, Alpha alpha) {
+    State& state = *state_;
+    const Wire root = state.side_picture.wire();
+    State::display(state.side_picture, stage, alpha);
+    state.take_in_changes();
+    state.aside.plan.build(state.stages, {&root, 1}, false);
+    state.aside.schedule({&root, 1}, root, state.now);
+    state.aside.draw();
+    return state.aside.image(root);
+}
+
+void Compositor::out_of_memory(const gpu::OutOfMemory& error) {
+    if (const Wire largest = state_->main.largest(); stages().pool.find(largest) != nullptr) {
+        const Wire whole = stages()[largest].part_of;
+        stages().leave_out(whole ? whole : largest, error.what());
+    }
+    stages().touch_all();
+}
+
+std::span<const StageError> Compositor::errors() { return stages().errors(); }
+
+} // namespace ghost::image

@@ -1,0 +1,218 @@
+#include "image/pull.hpp"
+
+#include <algorithm>
+
+namespace ghost::image {
+namespace {
+
+/// A kept image is freed once it has gone unread for this many frames, or been out of date this many times in a row.
+constexpr std::int64_t most_idle_frames = 1200;
+constexpr std::uint32_t most_redraws = 8;
+
+const gpu::Label failed_label("image.failed");
+
+bool is_fresh(const Plan::Node& node) {
+    const Kept& kept = node.record->kept;
+    return kept.image && kept.drawn >= node.record->changed && kept.form == node.form;
+}
+
+} // namespace
+
+void Pull::schedule(std::span<const Wire> roots, Wire picture, Tick now) {
+    now_ = now;
+    picture_ = picture;
+    ++schedules_;
+    marks_.resize(plan.nodes.size());
+    images_.resize(plan.nodes.size());
+    due_.clear();
+    for (const Wire root : roots) {
+        want(plan.node_of(root), true);
+    }
+    for (std::size_t next = 0; next < due_.size(); ++next) { // NOLINT(modernize-loop-convert): it grows
+        want_inputs(due_[next]);
+    }
+    std::ranges::sort(due_);
+}
+
+void Pull::want(std::uint32_t node, bool keep) {
+    const Plan::Node& wanted = plan.nodes[node];
+    Mark& mark = marks_[node];
+    if (mark.schedule != schedules_) {
+        mark = {schedules_};
+        Kept& kept = wanted.record->kept;
+        if (wanted.group == Plan::none) {
+            images_[node] = wanted.kind() == Kind::empty ? gpu::Image{} : wanted.record->texture;
+        } else if (is_fresh(wanted)) {
+            images_[node] = kept.image;
+            kept.redraws = keep_ ? 0 : kept.redraws;
+        } else {
+            due_.push_back(node);
+        }
+        kept.read_frame = keep_ ? stages_.frame : kept.read_frame;
+    }
+    mark.keep |= keep_ && (keep || wanted.record->kept.image);
+}
+
+void Pull::want_inputs(std::uint32_t root) {
+    const Plan::Node& reader = plan.nodes[root];
+    for (const std::uint32_t member : plan.members(plan.groups[reader.group])) {
+        for (const Plan::Use& use : plan.uses(plan.nodes[member])) {
+            if (use.node == Plan::none || use.access == Access::constant) {
+                continue;
+            }
+            // An image is worth keeping if it stands still while its reader moves, by habit or just now.
+            if (const Plan::Node& input = plan.nodes[use.node]; input.group != reader.group) {
+                want(use.node, (reader.moving && !input.moving) ||
+                                   (reader.record->changed > last_drawn_ && input.record->changed <= last_drawn_));
+            }
+        }
+    }
+}
+
+FusedKernel::State Pull::want_kernel(Plan::Group& group) {
+    if (group.member_count == 1) {
+        return FusedKernel::State::failed;
+    }
+    if (!group.kernel) {
+        plan.write_recipe(group, recipe_);
+        // On a GPU this shares the loading of arguments between pixels, and keeps more reads in flight.
+        recipe_.block = wide_kernels && group.weight == group.member_count ? 2 : 1;
+        group.kernel = fusion_.find(recipe_);
+    }
+    const FusedKernel::State state = fusion_.want(group.kernel);
+    const bool rebuilding = state == FusedKernel::State::built && !stages_.gpu.ready(group.kernel->pipeline);
+    return rebuilding ? FusedKernel::State::building : state;
+}
+
+bool Pull::unfused_ready(const Plan::Group& group) {
+    gpu::Gpu& gpu = stages_.gpu;
+    bool ready = true;
+    for (const std::uint32_t member : plan.members(group)) {
+        const Structure& structure = plan.nodes[member].record->structure;
+        ready &=
+            structure.op != nullptr ? gpu.ready(gpu.pipeline(*structure.op->shader)) : structure.painter->ready(gpu);
+    }
+    return ready;
+}
+
+bool Pull::complete() {
+    bool complete = true;
+    for (const std::uint32_t root : due_) {
+        Plan::Group& group = plan.groups[plan.nodes[root].group];
+        const FusedKernel::State state = want_kernel(group);
+        marks_[root].fused = state == FusedKernel::State::built;
+        complete &= marks_[root].fused || (state == FusedKernel::State::failed && unfused_ready(group));
+    }
+    return complete;
+}
+
+bool Pull::drawable() {
+    bool drawable = true;
+    if (!complete()) {
+        for (const std::uint32_t root : due_) {
+            drawable &= marks_[root].fused || unfused_ready(plan.groups[plan.nodes[root].group]);
+        }
+    }
+    return drawable;
+}
+
+gpu::Image Pull::target(std::uint32_t node, bool keep) {
+    gpu::Gpu& gpu = stages_.gpu;
+    const Plan::Node& drawn = plan.nodes[node];
+    const gpu::ImageSpec spec{drawn.record->extent.size,
+                              drawn.wire == picture_ ? gpu::Format::rgba8 : gpu::Format::rgba16f};
+    if (!keep) {
+        if (spec.size.area() > largest_area_ && drawn.wire != picture_) {
+            largest_area_ = spec.size.area();
+            largest_ = drawn.wire;
+        }
+        return gpu.transient_image(spec);
+    }
+    Kept& kept = drawn.record->kept;
+    const bool is_output = drawn.reader_count == 0;
+    if (!kept.image || gpu.spec(kept.image) != spec) {
+        gpu::Image image;
+        try {
+            image = gpu.create_image(spec);
+        } catch (const gpu::OutOfMemory& error) {
+            if (drawn.wire == picture_) {
+                throw;
+            }
+            if (is_output) {
+                stages_.leave_out(drawn.record->part_of, error.what());
+            }
+            return target(node, false);
+        }
+        if (!kept.image && !is_output) {
+            kept_.push_back(drawn.wire);
+        }
+        gpu.destroy(std::exchange(kept.image, image));
+    }
+    kept.form = drawn.form;
+    return kept.image;
+}
+
+void Pull::draw_node(std::uint32_t node) {
+    const Plan::Node& drawn = plan.nodes[node];
+    if (drawn.kind() != Kind::painted) {
+        dispatcher_.alone(plan, images_, node);
+        return;
+    }
+    try {
+        dispatcher_.painted(plan, images_, node);
+        stages_.set_error(drawn.wire, "");
+    } catch (const gpu::DeviceLost&) {
+        throw;
+    } catch (const Error& error) {
+        stages_.set_error(drawn.wire, error.what());
+        stages_.gpu.clear(failed_label, images_[node]);
+    }
+}
+
+void Pull::draw() {
+    largest_ = {};
+    largest_area_ = 0;
+    for (const std::uint32_t root : due_) {
+        const Plan::Group& group = plan.groups[plan.nodes[root].group];
+        const Mark mark = marks_[root];
+        for (const std::uint32_t member : plan.members(group)) {
+            images_[member] = mark.fused && member != root ? gpu::Image{} : target(member, mark.keep && member == root);
+            if (!mark.fused) {
+                draw_node(member);
+            }
+        }
+        if (mark.fused) {
+            dispatcher_.fused(plan, images_, group);
+        }
+        if (Kept& kept = plan.nodes[root].record->kept; kept.image == images_[root]) {
+            kept.drawn = now_;
+            ++kept.redraws;
+        }
+    }
+    due_.clear();
+    last_drawn_ = now_;
+}
+
+void Pull::drop_unplanned() {
+    for (const Wire wire : kept_) {
+        const std::uint32_t node = plan.node_of(wire);
+        if (Record* record = stages_.pool.find(wire);
+            record != nullptr && (node == Plan::none || !plan.is_root(node))) {
+            stages_.gpu.destroy(std::exchange(record->kept, {}).image);
+        }
+    }
+    drop_idle();
+}
+
+void Pull::drop_idle() {
+    std::erase_if(kept_, [&](Wire wire) {
+        Record* record = stages_.pool.find(wire);
+        if (record != nullptr &&
+            (record->kept.redraws >= most_redraws || stages_.frame - record->kept.read_frame > most_idle_frames)) {
+            stages_.gpu.destroy(std::exchange(record->kept, {}).image);
+        }
+        return record == nullptr || !record->kept.image;
+    });
+}
+
+} // namespace ghost::image
