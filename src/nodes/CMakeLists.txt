@@ -1,1 +1,1 @@
-ghostlight_library(nodes PUBLIC ghost_graph)
+ghostlight_library(nodes PUBLIC ghost_graph PRIVATE ghost_image)
