@@ -287,7 +287,7 @@ private:
         }
         const int code = code_at(0);
         if (code < 0) {
-            refuse(R"(a backslash must be doubled in a string; in a Windows path, write \\ or /)");
+            refuse(std::string(bare_backslash));
         }
         if (code < 0xD800 || code > 0xDFFF) {
             return 6;

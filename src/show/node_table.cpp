@@ -27,9 +27,11 @@ std::optional<std::size_t> NodeTable::find(std::string_view name) const {
     return std::nullopt;
 }
 
-void NodeTable::append(Entry entry) {
+void NodeTable::append(Entry&& entry, const std::shared_ptr<std::pmr::memory_resource>& arena) {
     if (size_ % page_size == 0) {
-        add_page(order_.size(), size_);
+        // The deleter holds the arena, and so keeps it for as long as any snapshot has the page.
+        Page* page = new (arena->allocate(sizeof(Page), alignof(Page))) Page;
+        add_page(order_.size(), size_, {page, [arena](Page* unused) { unused->~Page(); }});
     }
     entry.hash = hash_name(entry.node.name);
     bytes_ += bytes_of(entry);
@@ -123,7 +125,7 @@ NodeTable::Place NodeTable::place_of(std::size_t index) const {
     return (number * page_size) + static_cast<Place>(index) - firsts_[number];
 }
 
-std::uint32_t NodeTable::add_page(std::size_t rank, std::size_t first) {
+std::uint32_t NodeTable::add_page(std::size_t rank, std::size_t first, std::shared_ptr<Page> page) {
     if (free_numbers_.empty()) {
         free_numbers_.push_back(static_cast<std::uint32_t>(pages_.size()));
         pages_.emplace_back();
@@ -131,7 +133,7 @@ std::uint32_t NodeTable::add_page(std::size_t rank, std::size_t first) {
     }
     const std::uint32_t number = free_numbers_.back();
     free_numbers_.pop_back();
-    pages_[number] = std::make_shared_for_overwrite<Page>();
+    pages_[number] = std::move(page);
     firsts_[number] = static_cast<std::uint32_t>(first);
     order_.insert(order_.begin() + static_cast<std::ptrdiff_t>(rank), number);
     return number;
@@ -140,7 +142,7 @@ std::uint32_t NodeTable::add_page(std::size_t rank, std::size_t first) {
 /// Sees to it that the page where a node would go in at `index` is not full.
 void NodeTable::make_room(std::size_t index) {
     if (order_.empty()) {
-        add_page(0, 0);
+        add_page(0, 0, std::make_shared<Page>());
     }
     const std::size_t rank = rank_of(index);
     const std::uint32_t full = order_[rank];
@@ -148,7 +150,7 @@ void NodeTable::make_room(std::size_t index) {
         return;
     }
     const std::uint32_t kept = index == size_ ? page_size : page_size / 2;
-    const std::uint32_t added = add_page(rank + 1, firsts_[full] + kept);
+    const std::uint32_t added = add_page(rank + 1, firsts_[full] + kept, std::make_shared<Page>());
     for (std::uint32_t offset = kept; offset < page_size; ++offset) {
         move((full * page_size) + offset, (added * page_size) + pages_[added]->count++);
         --pages_[full]->count;

@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <memory_resource>
 #include <optional>
 #include <vector>
 
@@ -42,8 +43,9 @@ public:
     const Entry& operator[](std::size_t index) const { return at(place_of(index)); }
     std::optional<std::size_t> find(std::string_view name) const;
 
-    /// For filling a new table: append everything, then index it once. That returns false if two names are the same.
-    void append(Entry entry);
+    /// For filling a new table: append everything, with pages from `arena`, then index it once. That returns false if
+    /// two names are the same.
+    void append(Entry&& entry, const std::shared_ptr<std::pmr::memory_resource>& arena);
     bool index_names();
 
     /// The name must be new.
@@ -70,7 +72,7 @@ private:
     Entry& own_at(Place place) { return own(pages_[place / page_size]).entries[place % page_size]; }
     std::size_t rank_of(std::size_t index) const;
     Place place_of(std::size_t index) const;
-    std::uint32_t add_page(std::size_t rank, std::size_t first);
+    std::uint32_t add_page(std::size_t rank, std::size_t first, std::shared_ptr<Page> page);
     void make_room(std::size_t index);
     void move(Place from, Place to);
     void shift_pages_after(std::uint32_t page, std::uint32_t step);

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "show/head.hpp"
+#include "show/huge_pages.hpp"
 #include "show/stray_keys.hpp"
 #include "show/walker.hpp"
 
@@ -15,7 +16,7 @@ static_assert(read_padding >= simdjson::SIMDJSON_PADDING);
 
 /// What the views of one or more nodes point into.
 struct Storage {
-    explicit Storage(std::string json) : text(std::move(json)), arena(text.size() * 2) {
+    explicit Storage(std::string json) : text(std::move(json)), arena((text.size() * 4) + 1, huge_pages()) {
         text.reserve(text.size() + read_padding);
     }
 
@@ -64,7 +65,9 @@ public:
     }
 
     void begin(std::string_view name, const char* at) {
-        node_ = {.name = name, .line = line(at)};
+        node_.name = name;
+        node_.type = {};
+        node_.line = line(at);
         inputs_.clear();
         if (name.empty()) {
             report(Problem::Kind::error, node_.line, "", "a node's name cannot be empty");
@@ -105,7 +108,9 @@ private:
     }
 
     void read_input(std::string_view name, const char* at, Value& value) {
-        Input& input = inputs_.emplace_back(Input{.name = name, .line = line(at)});
+        Input& input = inputs_.emplace_back();
+        input.name = name;
+        input.line = line(at);
         form_.reset();
         numbers_.clear();
         strings_.clear();
@@ -155,6 +160,7 @@ private:
         case '"':
             form = Form::strings;
             strings_.push_back(walker_.string(value));
+            check_path(strings_.back());
             break;
         case 't':
         case 'f':
@@ -170,6 +176,14 @@ private:
             numbers_.push_back(value.get_double());
         }
         form_ = form_.value_or(form) == form ? form : Form::other;
+    }
+
+    /// A Windows path is valid JSON by accident when each of its bare backslashes is before b, f, n, r or t.
+    void check_path(std::string_view text) {
+        if (const Input& input = inputs_.back();
+            input.name == "file" && text.find_first_of("\b\f\n\r\t") != std::string_view::npos) {
+            report(Problem::Kind::warning, input.line, input.name, std::string(bare_backslash));
+        }
     }
 
     bool read_wire(Value& value) {
@@ -204,8 +218,10 @@ private:
     std::vector<std::uint32_t> row_ends_;
 };
 
-void read_nodes(Source& source, Walker& walker, Storage& storage, Value& value, NodeTable& nodes) {
-    NodeReader reader(source, walker, storage, 0);
+void read_nodes(Source& source, Walker& walker, const std::shared_ptr<Storage>& storage, Value& value,
+                NodeTable& nodes) {
+    NodeReader reader(source, walker, *storage, 0);
+    const std::shared_ptr<std::pmr::memory_resource> arena(storage, &storage->arena);
     walker.members(value, [&](std::string_view name, const char* at, Value& member) {
         if (nodes.size() == limits::nodes) {
             source.refuse(at, fmt::format("the show has more nodes than the limit of {}", limits::nodes));
@@ -213,7 +229,7 @@ void read_nodes(Source& source, Walker& walker, Storage& storage, Value& value, 
         const char* start = Walker::start(member);
         Entry entry = reader.read(name, at, member);
         entry.text = walker.since(start);
-        nodes.append(std::move(entry));
+        nodes.append(std::move(entry), arena);
     });
     Walker::require(nodes.index_names());
 }
@@ -237,7 +253,7 @@ Contents read_show(std::string text, std::string_view file, Origin origin) {
         walker.object(value, [&](std::string_view key, const char* at, Value& member) {
             const char* start = Walker::start(member);
             if (key == "nodes" && *start == '{') {
-                read_nodes(source, walker, *storage, member, contents.nodes);
+                read_nodes(source, walker, storage, member, contents.nodes);
             } else {
                 walker.skip(member);
             }

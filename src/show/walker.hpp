@@ -69,7 +69,9 @@ public:
     template <typename Visit>
     void members(Value& value, Visit visit) {
         require(depth_left_-- > 0);
-        for (simdjson::ondemand::field field : value.get_object()) {
+        for (auto&& result : value.get_object()) {
+            require(result.error() == simdjson::SUCCESS);
+            simdjson::ondemand::field& field = result.value_unsafe();
             const std::string_view written = field.escaped_key();
             visit(has_escape(written) ? keep(field.unescaped_key(false).value()) : written, written.data() - 1,
                   field.value());
@@ -92,8 +94,8 @@ public:
     template <typename Visit>
     void array(Value& value, Visit visit) {
         require(depth_left_-- > 0);
-        for (Value element : value.get_array()) {
-            visit(element);
+        for (auto&& element : value.get_array()) {
+            visit(element.value());
         }
         ++depth_left_;
     }

@@ -1,10 +1,7 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
-#include "show/document.hpp"
+#include "shows.hpp"
 #include "support/scratch.hpp"
-
-#include <fmt/format.h>
-#include <gmock/gmock.h>
 
 namespace ghost::show {
 namespace {
@@ -13,10 +10,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using Form = Input::Form;
-
-Document with_nodes(std::string_view nodes) {
-    return Document::parse(fmt::format(R"({{"ghostlight": 1, "nodes": {{{}}}}})", nodes), "s.json");
-}
 
 std::vector<std::string> problems(const Document& document) {
     std::vector<std::string> texts;
@@ -110,6 +103,11 @@ TEST(Document, WarnsOfKeysThatAreSlipsAndOfNoOthers) {
                             HasSubstr(R"(did you mean "tempo"?)"), HasSubstr(R"(did you mean "inputs"?)"),
                             HasSubstr(R"(pin "x": unknown key "form"; did you mean "from"?)"),
                             HasSubstr(R"("sigma" has no effect beside "type")"), HasSubstr(R"("position" has no)")));
+}
+
+TEST(Document, WarnsOfAWindowsPathThatHappensToBeJson) {
+    EXPECT_THAT(problems(with_nodes(R"("n": {"type": "t", "inputs": {"file": "art\new.png", "text": "a\nb"}})")),
+                ElementsAre(HasSubstr(R"(pin "file": a backslash must be doubled)")));
 }
 
 TEST(Document, SavesOneNodeToALineAndKeepsWhatItDoesNotUnderstand) {
