@@ -75,7 +75,7 @@ bool unfilter(Filter filter, const std::uint8_t* filtered, const std::uint8_t* p
         undo(filtered, previous, row, step, [](Lanes left, Lanes, Lanes) { return left; });
         return true;
     case Filter::up:
-        std::transform(filtered, filtered + row.size(), previous, row.data(), std::plus<std::uint8_t>());
+        std::transform(filtered, filtered + row.size(), previous, row.data(), std::plus());
         return true;
     case Filter::average:
         undo(filtered, previous, row, step, [](Lanes left, Lanes above, Lanes) { return (left + above) >> 1; });

@@ -60,7 +60,8 @@ TEST(Cube, NamesTheLineAndTheCause) {
         {"LUT_1D_SIZE 2\nDOMAIN_MINI 0 0 0", "a.cube:2: unknown keyword \"DOMAIN_MINI\""},
     };
     for (const auto& [text, message] : cases) {
-        EXPECT_THAT([&] { parse_cube(text, "a.cube"); }, testing::ThrowsMessage<Error>(testing::HasSubstr(message)));
+        const auto parse = [&] { parse_cube(text, "a.cube"); };
+        EXPECT_THAT(parse, testing::ThrowsMessage<Error>(testing::HasSubstr(message)));
     }
 }
 
