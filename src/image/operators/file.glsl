@@ -1,0 +1,2 @@
+// A picture file's texels, at their own size. They become premultiplied before anything filters them.
+Encoded file(Pixel at, ReadImage texels) { return load(texels, at.index); }

@@ -1,0 +1,141 @@
+#include "gpu/gpu.hpp"
+#include "graph/declare.hpp"
+#include "image/compositor.hpp"
+#include "image/stage.hpp"
+#include "io/assets.hpp"
+#include "io/cube.hpp"
+#include "io/png.hpp"
+#include "nodes/drawing/drawing.hpp"
+#include "nodes/services.hpp"
+
+#include <algorithm>
+
+namespace ghost::nodes {
+namespace {
+
+using namespace graph;
+using image::Wire;
+
+/// Pixels that a loader made, and their one copy on the GPU, which is made on first use.
+class Texture {
+public:
+    Texture(const gpu::ImageSpec& spec, gpu::Contents contents) : spec_(spec), contents_(std::move(contents)) {}
+
+    gpu::Image on(gpu::Gpu& gpu) {
+        if (!gpu_) {
+            image_ = gpu.create_image(spec_, contents_);
+            gpu_ = Owner(&gpu, {image_});
+        }
+        return image_;
+    }
+
+private:
+    struct Destroy {
+        gpu::Image image;
+        void operator()(gpu::Gpu* gpu) const { gpu->destroy(image); }
+    };
+    using Owner = std::unique_ptr<gpu::Gpu, Destroy>;
+
+    gpu::ImageSpec spec_;
+    gpu::Contents contents_;
+    gpu::Image image_;
+    Owner gpu_;
+};
+
+/// Every node that names the file gives out the same stage, so it is converted, and kept, at most once.
+struct PictureFile {
+    struct Stages {
+        Stages(image::Compositor& images, gpu::Image texture) : texels(images, false), picture(images, false) {
+            picture.apply(image::find_operator("file"), {texture}, {.like = texels.show(texture)});
+        }
+
+        image::Stage texels; ///< Only lends its size.
+        image::Stage picture;
+    };
+
+    Texture texture;
+    std::unique_ptr<Stages> stages;
+};
+
+PictureFile load_picture(const std::filesystem::path& file) {
+    const auto picture = std::make_shared<const io::Picture>(io::read_png(file));
+    return {
+        {{picture->size, picture->depth == 8 ? gpu::Format::rgba8 : gpu::Format::rgba16}, {picture->bytes(), picture}}};
+}
+
+struct LutFile {
+    io::Cube cube; ///< Without its entries.
+    Texture table;
+};
+
+/// Lays the entries out as operators/lut.glsl reads them.
+LutFile load_lut(const std::filesystem::path& file) {
+    constexpr std::uint32_t row = 4096;
+    io::Cube cube = io::read_cube(file);
+    const auto count = static_cast<std::uint32_t>(cube.curves.entries.size() + cube.lattice.entries.size());
+    const Size size{std::min(count, row), (count + row - 1) / row};
+    const auto texels = std::make_shared<std::vector<glm::vec4>>(size.area());
+    auto next = texels->begin();
+    for (io::Cube::Table* table : {&cube.curves, &cube.lattice}) {
+        for (const auto& [red, green, blue] : std::exchange(table->entries, {})) {
+            *next++ = {red, green, blue, 1};
+        }
+    }
+    return {std::move(cube), {{size, gpu::Format::rgba32f}, {std::as_bytes(std::span(*texels)), texels}}};
+}
+
+void throw_if_broken(const auto& ticket) {
+    if (!ticket.error().empty()) {
+        fail("{}", ticket.error());
+    }
+}
+
+Wire show_file(Context& context, Text path) {
+    auto& ticket = context.local<io::Ticket<load_picture>>();
+    PictureFile* file = ticket.request(context.services->assets, path);
+    throw_if_broken(ticket);
+    if (file == nullptr) {
+        return {};
+    }
+    if (!file->stages) {
+        image::Compositor& images = context.services->images;
+        file->stages = std::make_unique<PictureFile::Stages>(images, file->texture.on(images.gpu()));
+    }
+    return file->stages->picture.wire();
+}
+
+struct Lut {
+    explicit Lut(const Context& context) : stage(context.services->images, context.moving) {}
+
+    io::Ticket<load_lut> ticket;
+    image::Stage stage;
+};
+
+Wire apply_lut(Context& context, Wire input, Text path, double amount) {
+    static const image::Operator& op = image::find_operator("lut");
+    Lut& lut = context.local<Lut>(context);
+    Wire out = input;
+    if (LutFile* file = lut.ticket.request(context.services->assets, path)) {
+        const auto rgb = [](const io::Cube::Rgb& color) { return Vec3(color[0], color[1], color[2]); };
+        const auto& [curves, lattice] = file->cube;
+        out = lut.stage.apply(op, {input, file->table.on(context.services->images.gpu()), amount,
+                                   static_cast<double>(curves.side), rgb(curves.low), rgb(curves.high),
+                                   static_cast<double>(lattice.side), rgb(lattice.low), rgb(lattice.high)});
+    }
+    throw_if_broken(lut.ticket); // Only now, so that the old table goes on following the inputs.
+    return out;
+}
+
+} // namespace
+
+void add_picture_files(Registry& registry) {
+    registry.add(node("image.file", "A PNG file, at its own size.", {pin::file("file")}, {pin::image("out")},
+                      [](Context& context, Text path) { return show_file(context, path); }));
+    registry.add(node("image.lut", "Grades an image through a .cube look-up table.",
+                      {pin::image("image"), pin::file("file"), pin::number("amount", 1).range(0, 1)},
+                      {pin::image("out")}, [](Context& context, Wire input, Text path, double amount) {
+                          return apply_lut(context, input, path, amount);
+                      }));
+}
+
+} // namespace ghost::nodes
