@@ -1,5 +1,6 @@
 #include "nodes/registry.hpp"
 
+#include "nodes/drawing/drawing.hpp"
 #include "nodes/images/images.hpp"
 #include "nodes/values/values.hpp"
 
@@ -8,7 +9,7 @@ namespace ghost::nodes {
 const graph::Registry& registry() {
     static const graph::Registry all = [] {
         graph::Registry made;
-        for (const auto add : {add_time, add_flow, add_values, add_images, add_debug}) {
+        for (const auto add : {add_time, add_flow, add_values, add_images, add_drawing, add_debug}) {
             add(made);
         }
         return made;
