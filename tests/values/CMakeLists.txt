@@ -1,0 +1,1 @@
+ghostlight_test(values ghost_nodes)
