@@ -20,6 +20,9 @@ enum class Durability : std::uint8_t {
 /// Replaces a file in one step. A symbolic link is followed, and the file keeps its permissions.
 void write_file(const std::filesystem::path& file, std::string_view content, Durability durability);
 
+/// The absolute path with its symbolic links followed, as far as it exists.
+std::filesystem::path real_path(const std::filesystem::path& file);
+
 /// Ghostlight's folder under XDG_CACHE_HOME. It may not exist yet.
 std::filesystem::path cache_folder();
 

@@ -71,9 +71,7 @@ std::string read_file(const fs::path& file, std::size_t limit, std::size_t paddi
 }
 
 void write_file(const fs::path& file, std::string_view content, Durability durability) {
-    std::error_code unresolved;
-    const fs::path resolved = fs::canonical(file, unresolved);
-    const fs::path target = unresolved ? fs::absolute(file) : resolved;
+    const fs::path target = real_path(file);
     struct stat old{};
     const bool replacing = stat(target.c_str(), &old) == 0;
     if (replacing && !S_ISREG(old.st_mode)) {
@@ -99,6 +97,13 @@ void write_file(const fs::path& file, std::string_view content, Durability durab
     if (sync) {
         fsync(Descriptor(open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
     }
+}
+
+fs::path real_path(const fs::path& file) {
+    std::error_code unresolved;
+    const fs::path absolute = fs::absolute(file, unresolved);
+    const fs::path resolved = fs::weakly_canonical(absolute, unresolved);
+    return unresolved ? absolute : resolved;
 }
 
 fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }

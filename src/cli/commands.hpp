@@ -23,16 +23,23 @@ struct Arguments {
     std::string out;
     std::string report;
     std::string emit;
+    std::string screenshot;
     std::optional<Size> size;
     std::optional<std::int64_t> frames;
     std::optional<std::uint32_t> count;
+    std::uint32_t window = 0;
     double start = 0;
     bool alpha = false;
     bool json = false;
     bool markdown = false;
+    bool offscreen = false;
+    bool paused = false;
     bool peers = false;
 };
 
+int play(const Arguments& arguments);
+/// What a keeper starts.
+int be_engine(const Arguments& arguments);
 int render(const Arguments& arguments);
 int validate(const Arguments& arguments);
 int list_nodes(const Arguments& arguments);

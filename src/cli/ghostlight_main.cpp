@@ -30,6 +30,18 @@ public:
         app_.add_option("--gpu", arguments_.gpu, "\"cpu\", or part of a device's name; by default the best present")
             ->type_name("cpu|NAME");
 
+        CLI::App& play = show(add("play", "Play a show", cli::play));
+        play.add_flag("--offscreen", arguments_.offscreen, "Open no window");
+        play.add_flag("--paused", arguments_.paused, "Start held");
+        frames(play);
+        play.add_option("--screenshot", arguments_.screenshot, "Write the last picture at the end")->type_name("PNG");
+        size(play);
+
+        CLI::App& engine = *add("engine", "", be_engine).group(""); // In no group, and so not in the help.
+        engine.add_option("--window", arguments_.window)->required();
+        frames(engine);
+        size(engine);
+
         CLI::App& render = add("render", "Draw frames offline, the same bytes on every run", cli::render);
         show(render);
         frames(render)->required();

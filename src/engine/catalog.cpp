@@ -8,12 +8,16 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fmt/ranges.h>
 #include <cmath>
+#include <set>
 
 namespace ghost::engine {
 namespace {
 
 using graph::Type;
+
+std::string_view family_of(std::string_view type) { return type.substr(0, type.find('.')); }
 
 Json describe_pin(const graph::Pin& pin, bool input) {
     Json json{{"name", pin.name}, {"type", pin.is_file ? "file" : graph::name(pin.type)}};
@@ -44,14 +48,11 @@ Json describe_pin(const graph::Pin& pin, bool input) {
 } // namespace
 
 std::vector<const graph::NodeType*> find_types(std::string_view name) {
-    if (const graph::NodeType* type = nodes::registry().find(name)) {
-        return {type};
-    }
     std::vector<const graph::NodeType*> found;
     Nearest nearest(name);
     for (const auto& [known, type] : nodes::registry().types()) {
-        const std::string_view family = known.substr(0, known.find('.'));
-        if (name.empty() || name == family) {
+        const std::string_view family = family_of(known);
+        if (name.empty() || name == family || name == known) {
             found.push_back(&type);
         }
         nearest.offer(family);
@@ -61,6 +62,14 @@ std::vector<const graph::NodeType*> find_types(std::string_view name) {
         fail("there is no node type \"{}\"{}", name, nearest.hint());
     }
     return found;
+}
+
+std::string family_names() {
+    std::set<std::string_view> families;
+    for (const auto& type : nodes::registry().types()) {
+        families.insert(family_of(type.first));
+    }
+    return fmt::format("{}", fmt::join(families, ", "));
 }
 
 Json describe_types(std::span<const graph::NodeType* const> types) {

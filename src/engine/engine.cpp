@@ -24,7 +24,12 @@ void Engine::swap(Program& program) {
         program.evaluator->take_over(*program_.evaluator);
     }
     std::swap(program, program_);
-    images_.set_size(settings().size, options_.size.value_or(settings().size));
+    set_settings(settings());
+}
+
+void Engine::set_settings(const show::Settings& settings) {
+    program_.settings = settings;
+    images_.set_size(settings.size, options_.size.value_or(settings.size));
 }
 
 bool Engine::run(const graph::Frame& frame, Patience patience) { return draw(&frame, patience); }
@@ -53,8 +58,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
     graph.hold();
 
-    const std::uint32_t output = graph.netlist().output;
-    images_.set_output(output == graph::none ? image::Wire{} : wire(output), options_.alpha);
+    images_.set_output(wire(graph.netlist().output), options_.alpha);
     images_.begin_frame(frame != nullptr);
     if (patience == Patience::exact && images_.building()) {
         lap(phases_.record);
@@ -85,7 +89,7 @@ bool Engine::poll_files() {
 }
 
 image::Wire Engine::wire(std::uint32_t value) const {
-    const graph::View view = evaluator().read(value);
+    const graph::View view = value == graph::none ? graph::View{} : evaluator().read(value);
     return view.count == 0 ? image::Wire{} : graph::load<image::Wire>(view.words);
 }
 

@@ -55,6 +55,7 @@ public:
     /// Swaps a program in, with the state of the nodes that remain. The old one is left in `program`, and may be
     /// destroyed on any thread.
     void swap(Program& program);
+    void set_settings(const show::Settings& settings);
     const show::Settings& settings() const { return program_.settings; }
     graph::Evaluator& evaluator() const { return *program_.evaluator; }
 
@@ -76,7 +77,7 @@ public:
     gpu::Gpu& gpu() { return gpu_; }
     io::Assets& assets() { return assets_; }
     image::Compositor& images() { return images_; }
-    /// What a value of type image holds.
+    /// What a value of type image holds; nothing for `graph::none`.
     image::Wire wire(std::uint32_t value) const;
     const Options& options() const { return options_; }
     Phases& phases() { return phases_; }

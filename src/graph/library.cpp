@@ -1,30 +1,36 @@
 #include "graph/library.hpp"
 
 #include "base/error.hpp"
+#include "base/files.hpp"
+
+#include <utility>
 
 namespace ghost::graph {
-namespace {
 
-std::filesystem::path identity(const std::filesystem::path& file) {
-    std::error_code unresolved;
-    auto resolved = std::filesystem::weakly_canonical(file, unresolved);
-    return unresolved ? file : resolved;
-}
-
-} // namespace
-
-const std::expected<show::Document, std::string>& Library::open(const std::filesystem::path& file) {
-    const auto [place, added] = files_.try_emplace(identity(file), std::unexpected(""));
+const Library::Content& Library::open(const std::filesystem::path& file) {
+    const auto [place, added] = files_.try_emplace(real_path(file), std::unexpected(""));
     if (added) {
+        place->second.serial = ++serial_;
         try {
-            place->second = show::Document::read(file);
+            place->second.content = show::Document::read(file);
         } catch (const Error& error) {
-            place->second = std::unexpected(error.what());
+            place->second.content = std::unexpected(error.what());
         }
     }
-    return place->second;
+    place->second.opened = true;
+    return place->second.content;
 }
 
-void Library::forget(const std::filesystem::path& file) { files_.erase(identity(file)); }
+void Library::put(const std::filesystem::path& file, Content content) {
+    files_.insert_or_assign(real_path(file), File{std::move(content), ++serial_});
+}
+
+bool Library::forget(const std::filesystem::path& file) { return files_.erase(real_path(file)) != 0; }
+
+void Library::prune() {
+    for (auto file = files_.begin(); file != files_.end();) {
+        file = std::exchange(file->second.opened, false) ? std::next(file) : files_.erase(file);
+    }
+}
 
 } // namespace ghost::graph

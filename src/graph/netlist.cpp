@@ -31,43 +31,47 @@ std::optional<std::uint32_t> Netlist::find_entry(std::string_view path) const {
     return found == index_->end() ? std::nullopt : std::optional(found->second);
 }
 
-std::uint32_t Netlist::find_output(std::string_view name) const {
+Netlist::Found Netlist::look_up(std::string_view name) const {
     const std::size_t dot = find_entry(name) ? std::string_view::npos : name.rfind('.');
-    const std::string_view node = name.substr(0, dot);
-    const auto found = find_entry(node);
-    if (!found) {
-        Nearest nearest(node);
+    Found found{name.substr(0, dot), dot == std::string_view::npos ? "" : name.substr(dot + 1)};
+    const auto index = find_entry(found.node);
+    if (!index) {
+        return found;
+    }
+    const Entry& entry = *(found.entry = &entries[*index]);
+    if (entry.first_value == none || dot == std::string_view::npos) {
+        found.value = entry.first_value;
+    } else if (entry.type->name == subpatch::use) {
+        const auto inner = find_entry(std::string(found.node).append("/").append(found.pin));
+        if (inner && entries[*inner].type != nullptr && entries[*inner].type->name == subpatch::output) {
+            found.value = entries[*inner].first_value;
+        } else if (found.pin == subpatch::show_output) {
+            found.value = settings[entry.first_setting].value;
+        }
+    } else if (const auto pin = std::ranges::find(entry.type->outputs, found.pin, &Pin::name); pin != entry.type->outputs.end()) {
+        found.value = entry.first_value + static_cast<std::uint32_t>(pin - entry.type->outputs.begin());
+    }
+    return found;
+}
+
+std::uint32_t Netlist::find_output(std::string_view name) const {
+    const Found found = look_up(name);
+    if (found.value != none) {
+        return found.value;
+    }
+    if (found.entry == nullptr) {
+        Nearest nearest(found.node);
         for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
             nearest.offer(path(entry));
         }
-        fail("there is no node \"{}\"{}", node, nearest.hint());
+        fail("there is no node \"{}\"{}", found.node, nearest.hint());
     }
-    const Entry& entry = entries[*found];
-    if (entry.first_value == none) {
-        fail("node \"{}\" has no output", node);
+    if (found.entry->first_value == none) {
+        fail("node \"{}\" has no output", found.node);
     }
-    if (dot == std::string_view::npos) {
-        return entry.first_value;
-    }
-    const std::string_view pin = name.substr(dot + 1);
-    if (entry.type->name == subpatch::use) {
-        const auto inner = find_entry(std::string(node).append("/").append(pin));
-        if (inner && entries[*inner].type != nullptr && entries[*inner].type->name == subpatch::output) {
-            return entries[*inner].first_value;
-        }
-        const std::uint32_t shown = settings[entry.first_setting].value;
-        if (pin == subpatch::show_output && shown != none) {
-            return shown;
-        }
-    }
-    Nearest nearest(pin);
-    for (std::uint32_t port = 0; port < entry.type->outputs.size(); ++port) {
-        if (entry.type->outputs[port].name == pin) {
-            return entry.first_value + port;
-        }
-        nearest.offer(entry.type->outputs[port].name);
-    }
-    fail("node \"{}\" has no output \"{}\"{}", node, pin, nearest.hint());
+    Nearest nearest(found.pin);
+    std::ranges::for_each(found.entry->type->outputs, [&](const Pin& pin) { nearest.offer(pin.name); });
+    fail("node \"{}\" has no output \"{}\"{}", found.node, found.pin, nearest.hint());
 }
 
 std::optional<LiteralEdit> Netlist::edit(const show::Document& document, std::string_view node,

@@ -102,6 +102,7 @@ struct Netlist {
 
     /// The value on "node.output", or on the first output of "node". Throws Error, with the nearest name.
     std::uint32_t find_output(std::string_view name) const;
+    bool has_output(std::string_view name) const { return look_up(name).value != none; }
 
     /// The edit that follows the document, in which this input of one of the show's own nodes went from one literal (or
     /// its default) to another. Nothing if the show has to be linked again, as it has when the new literal is wrong.
@@ -110,6 +111,14 @@ struct Netlist {
     void apply(const LiteralEdit& edit);
 
 private:
+    struct Found {
+        std::string_view node;
+        std::string_view pin;
+        const Entry* entry = nullptr;
+        std::uint32_t value = none;
+    };
+
+    Found look_up(std::string_view name) const;
     std::optional<std::uint32_t> find_entry(std::string_view path) const;
 
     std::unique_ptr<std::unordered_map<std::string_view, std::uint32_t>> index_; ///< Points into `paths`.

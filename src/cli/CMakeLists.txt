@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-ghostlight_library(cli PUBLIC ghost_engine)
+ghostlight_library(cli PUBLIC ghost_keeper)
 add_executable(ghostlight ghostlight_main.cpp)
 target_link_libraries(ghostlight PRIVATE ghost_cli CLI11::CLI11)
 target_compile_definitions(ghostlight PRIVATE GHOSTLIGHT_VERSION="${PROJECT_VERSION}")

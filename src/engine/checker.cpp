@@ -1,0 +1,74 @@
+#include "engine/checker.hpp"
+
+#include "engine/literal_edits.hpp"
+#include "graph/link.hpp"
+#include "nodes/registry.hpp"
+
+#include <fmt/format.h>
+
+namespace ghost::engine {
+
+using Kind = show::Problem::Kind;
+
+Checker::Checker(const show::Document& document) { link(document, {}, Refuse::nothing); }
+
+void Checker::follow(const show::Document& document) { link(document, library_, Refuse::errors); }
+
+void Checker::follow(const show::Document& document, const show::Change& change, bool undoing) {
+    const auto edits = literal_edits(netlist_, document, change);
+    if (!edits) {
+        link(document, library_, undoing ? Refuse::unseen_errors : Refuse::errors);
+        return;
+    }
+    for (const graph::LiteralEdit& edit : *edits) {
+        netlist_.apply(edit);
+        version_ += netlist_.values[edit.value].type == graph::Type::string ? 1 : 0;
+    }
+}
+
+bool Checker::reread(const show::Document& document, const std::filesystem::path& subpatch) {
+    graph::Library library = library_;
+    if (!library.forget(subpatch)) {
+        return false;
+    }
+    // A file that could not be read at all has nothing to lose.
+    const bool had_content = graph::Library(library_).open(subpatch).has_value();
+    link(document, std::move(library), had_content ? Refuse::file_errors_too : Refuse::nothing);
+    return true;
+}
+
+void Checker::link(const show::Document& document, graph::Library library, Refuse refuse) {
+    graph::Netlist netlist = graph::link(document, nodes::registry(), library);
+    // The hint at the end of a message depends on the other names in the show.
+    const auto identity = [](const show::Problem& problem) {
+        return fmt::format("{}\n{}\n{}", problem.node, problem.pin, problem.message.substr(0, problem.message.find("; did you mean")));
+    };
+    std::set<std::string> known = refuse == Refuse::unseen_errors ? seen_errors_ : std::set<std::string>();
+    for (const show::Problem& problem : netlist_.problems) {
+        known.insert(identity(problem));
+    }
+    constexpr int most_listed = 20;
+    std::string text;
+    int added = 0;
+    for (const show::Problem& problem : netlist.problems) {
+        const bool counts = problem.kind == Kind::error ? refuse != Refuse::nothing : problem.kind == Kind::file_error && refuse == Refuse::file_errors_too;
+        if (counts && !known.contains(identity(problem)) && ++added <= most_listed) {
+            text += (text.empty() ? "" : "\n") + problem.text();
+        }
+    }
+    if (added != 0) {
+        fail("{}{}", text, added > most_listed ? fmt::format("\nand {} more", added - most_listed) : "");
+    }
+    for (const show::Problem& problem : netlist.problems) {
+        if (problem.kind == Kind::error) {
+            seen_errors_.insert(identity(problem));
+        }
+    }
+    netlist.index_paths();
+    library.prune();
+    netlist_ = std::move(netlist);
+    library_ = std::move(library);
+    ++version_;
+}
+
+} // namespace ghost::engine

@@ -1,0 +1,149 @@
+#include "engine/engine_process.hpp"
+
+#include "base/channel.hpp"
+#include "base/process.hpp"
+#include "engine/literal_edits.hpp"
+#include "graph/link.hpp"
+#include "nodes/registry.hpp"
+
+#include <poll.h>
+
+#include <csignal>
+#include <future>
+
+namespace ghost::engine {
+namespace {
+
+using Kind = Message::Kind;
+
+/// Turns the keeper's messages into work for the frame thread, in order, doing the parsing and compiling itself.
+class Receiver {
+public:
+    /// The host is waited for only when it is first needed, so that the show is read while the device is made.
+    explicit Receiver(std::shared_future<Host*> host) : host_(std::move(host)) {}
+
+    void receive(const Message& message) {
+        const auto& fields = message.fields;
+        switch (message.kind) {
+        case Kind::subpatch:
+            library_.put(fields[0], fields[2].empty() ? graph::Library::Content(show::Document::parse(std::string(fields[1]), fields[0]))
+                                                      : std::unexpected(std::string(fields[2])));
+            return;
+        case Kind::show:
+        case Kind::new_show:
+            document_ = show::Document::parse(std::string(fields[1]), fields[0]);
+            fresh_ = message.kind == Kind::new_show;
+            [[fallthrough]];
+        case Kind::relink:
+            netlist_ = nullptr;
+            return;
+        case Kind::patch:
+            patch(fields[0]);
+            return;
+        case Kind::file:
+            post([file = std::filesystem::path(fields[0])](Host& host) { host.reload(file); });
+            return;
+        case Kind::call:
+            post([call = Call(message.number(0), {std::string(fields[1]), std::string(fields[2]), "", message.number(3)})](Host& host) { host.call(call); });
+            return;
+        case Kind::cancel:
+            post([id = message.number(0)](Host& host) { host.cancel(id); });
+            return;
+        case Kind::repaint:
+            post(&Host::repaint);
+            return;
+        case Kind::stop:
+            post(&Host::stop);
+            return;
+        default:
+            return;
+        }
+    }
+
+    /// Links the show if it has to be. A burst of patches is linked once, and the old plan runs meanwhile.
+    void catch_up() {
+        if (netlist_ == nullptr && document_) {
+            graph::Netlist netlist = graph::link(*document_, nodes::registry(), library_);
+            Program program = host_.get()->compile(document_->settings(), std::move(netlist));
+            netlist_ = &program.evaluator->netlist();
+            post([program = std::move(program), fresh = std::exchange(fresh_, false)](Host& host) mutable { host.load(std::move(program), fresh); });
+        }
+    }
+
+    void post(std::move_only_function<void(Host&)> work) {
+        catch_up();
+        Host* host = host_.get();
+        host->post([host, work = std::move(work)] mutable { work(*host); });
+    }
+
+private:
+    void patch(std::string_view text) {
+        const show::Change change = show::apply_patch(document_.value(), text, {show::PatchKind::replay});
+        auto edits = netlist_ == nullptr ? std::nullopt : literal_edits(*netlist_, *document_, change);
+        if (!edits) {
+            netlist_ = nullptr;
+        } else if (!edits->empty() || change.settings) {
+            post([edits = std::move(*edits), settings = document_->settings()](Host& host) mutable { host.edit(std::move(edits), settings); });
+        }
+    }
+
+    std::shared_future<Host*> host_;
+    std::optional<show::Document> document_;
+    graph::Library library_;
+    const graph::Netlist* netlist_ = nullptr; ///< Of the latest program, which lives until a later one is posted.
+    bool fresh_ = false;
+};
+
+void send_fatal(Channel& channel, const std::exception& error) {
+    channel.send(Message{Kind::fatal, {error.what()}}.pack());
+    channel.flush(Clock::now() + std::chrono::seconds(1));
+    std::_Exit(1); // The other thread is in no state to be waited for.
+}
+
+/// The thread that owns the channel.
+void serve_keeper(Channel& channel, Mailbox& outbox, Receiver receiver) {
+    try {
+        while (!channel.closed()) {
+            std::array<pollfd, 2> watched{{{channel.descriptor(), channel.events()}, {outbox.descriptor(), POLLIN}}};
+            poll_until(watched, Clock::time_point::max());
+            while (const auto bytes = channel.receive()) {
+                receiver.receive(Message::unpack(*bytes));
+            }
+            receiver.catch_up();
+            outbox.run();
+            channel.flush();
+        }
+        receiver.post(&Host::end);
+    } catch (const std::exception& error) {
+        send_fatal(channel, error);
+    }
+}
+
+} // namespace
+
+int run_engine_process(const HostOptions& options) {
+    std::signal(SIGINT, SIG_IGN); // A terminal's Ctrl-C and a service's stop are for the keeper to act on.
+    std::signal(SIGTERM, SIG_IGN);
+    Channel channel{Descriptor(first_passed_descriptor)};
+    Board board{Descriptor(first_passed_descriptor + 1)};
+    Mailbox outbox;
+    std::optional<Host> host;
+    std::promise<Host*> made;
+    const std::jthread server(serve_keeper, std::ref(channel), std::ref(outbox), Receiver(made.get_future()));
+    try {
+        host.emplace(options, board, [&](std::string bytes) { outbox.post([&channel, bytes = std::move(bytes)] { channel.send(bytes); }); });
+    } catch (...) {
+        made.set_exception(std::current_exception());
+        return 1;
+    }
+    made.set_value(&*host);
+    try {
+        host->run();
+    } catch (...) {
+        outbox.post([error = std::current_exception()] { std::rethrow_exception(error); });
+        return 1;
+    }
+    return 0;
+}
+
+} // namespace ghost::engine

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/host.hpp"
+
+namespace ghost::engine {
+
+/// The whole life of an engine process. The keeper passes it two descriptors: its channel, and the board.
+/// Returns the exit code once the keeper closes the channel.
+int run_engine_process(const HostOptions& options);
+
+} // namespace ghost::engine

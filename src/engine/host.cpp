@@ -1,0 +1,276 @@
+#include "engine/host.hpp"
+
+#include "base/process.hpp"
+#include "engine/elements.hpp"
+#include "engine/screenshot.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <algorithm>
+
+namespace ghost::engine {
+
+using Kind = Message::Kind;
+using namespace std::chrono_literals;
+
+Host::Host(const HostOptions& options, Board& board, std::function<void(std::string)> send)
+    : board_(board), send_(std::move(send)), engine_(options.engine, [this] { inbox_.wake(); }), standing_(board.read()),
+      most_frames_(options.most_frames) {
+    if (options.window != 0) {
+        window_.emplace(engine_.gpu(), options.window);
+    }
+}
+
+void Host::run() {
+    while (!ended_) {
+        wait_for(inbox_.descriptor(), POLLIN, next_turn());
+        inbox_.run();
+        if (loaded_ && !ended_) {
+            turn();
+        }
+    }
+}
+
+Clock::time_point Host::next_turn() const {
+    Clock::time_point next = Clock::time_point::max();
+    if (warm_up_deadline_) {
+        return *warm_up_deadline_ > Clock::now() ? *warm_up_deadline_ : next;
+    }
+    if (!grants_.empty() || !screenshots_.empty()) {
+        return {};
+    }
+    if (window_ && unpresented_) { // It had no room for the picture.
+        next = Clock::now() + 100ms;
+    }
+    return loaded_ && !standing_.paused && may_run() ? std::min(next, standing_.due) : next;
+}
+
+void Host::turn() {
+    const bool playing = !standing_.paused && may_run();
+    const bool arrived = engine_.poll_files();
+    if (warm_up_deadline_) {
+        warm_up();
+    } else if (!grants_.empty() && may_run()) {
+        --grants_.front().frames;
+        install();
+        draw(&standing_.timeline.advance(), Patience::exact);
+        standing_.due = Clock::now() + from_seconds(1 / standing_.timeline.fps());
+    } else if (playing && Clock::now() >= standing_.due) {
+        install();
+        draw(&standing_.timeline.advance(take_ticks()), Patience::live);
+    } else if (!screenshots_.empty()) {
+        draw(nullptr, playing ? Patience::live : Patience::exact);
+    } else if (!playing && (arrived || (window_ && stale_))) {
+        draw(nullptr, Patience::live);
+    }
+    if (!warm_up_deadline_) {
+        present();
+        report_errors();
+        board_.post(standing_);
+        take_screenshots();
+    }
+    engine_.submit();
+    settle_grants();
+    if (!may_run() && !warm_up_deadline_ && !std::exchange(finished_, true)) {
+        send_(Message{Kind::finished}.pack());
+    }
+}
+
+void Host::warm_up() {
+    const std::int64_t drawn = standing_.frames_drawn;
+    draw(nullptr, Patience::live);
+    standing_.frames_drawn = drawn;
+    if (!engine_.images().picture() || (engine_.assets().pending() && Clock::now() < *warm_up_deadline_)) {
+        return;
+    }
+    warm_up_deadline_.reset();
+    ++standing_.frames_drawn;
+    if (standing_.timeline.frames_run() == 0) {
+        standing_.due = Clock::now();
+    }
+    report_errors();
+    board_.post(standing_);
+    send_(Message{Kind::ready, {engine_.gpu().name()}}.pack());
+}
+
+std::int64_t Host::take_ticks() {
+    const Clock::duration period = from_seconds(1 / standing_.timeline.fps());
+    const std::int64_t ticks = 1 + ((Clock::now() - standing_.due) / period); // A late show keeps time, and skips.
+    standing_.due += ticks * period;
+    return ticks;
+}
+
+void Host::draw(const graph::Frame* frame, Patience patience) {
+    install();
+    unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
+    ++standing_.frames_drawn;
+    evaluated_ = true;
+    stale_ = engine_.images().building();
+}
+
+void Host::present() {
+    if (window_ && unpresented_ && engine_.images().picture()) {
+        const gpu::Window::Outcome outcome = window_->present(engine_.images().picture());
+        unpresented_ = outcome == gpu::Window::Outcome::skipped;
+        if (outcome == gpu::Window::Outcome::gone) {
+            window_.reset();
+        }
+    }
+}
+
+void Host::take_screenshots() {
+    for (const Call& call : std::exchange(screenshots_, {})) {
+        try {
+            const graph::Netlist& netlist = engine_.evaluator().netlist();
+            const auto node = call.string("node");
+            const std::uint32_t value = node ? netlist.find_output(*node) : netlist.output;
+            const bool alpha = call.flag("alpha");
+            const gpu::Image picture =
+                value == netlist.output && !alpha && !stale_
+                    ? engine_.images().picture()
+                    : engine_.images().draw_aside(engine_.wire(value), alpha ? image::Alpha::straight : image::Alpha::over_black);
+            Screenshot shot{engine_.gpu().read_back(picture), engine_.gpu().spec(picture).size, alpha, standing_.timeline.frames_run()};
+            reply_later(call.id(), [shot = std::move(shot), call] {
+                return shot.reply(call.integer("max_side").value_or(INT64_MAX), call.request().most_png_bytes);
+            });
+        } catch (const Error& error) {
+            reply(call.id(), {.error = error.what()});
+        }
+    }
+}
+
+void Host::settle_grants() {
+    while (!grants_.empty() && !warm_up_deadline_ && (grants_.front().frames == 0 || !may_run())) {
+        reply(grants_.front().id, position());
+        grants_.pop_front();
+    }
+}
+
+void Host::load(Program program, bool fresh) {
+    retire(std::exchange(next_, std::move(program)));
+    stale_ = true;
+    if (fresh) {
+        Program nothing = compile(next_.settings, {});
+        engine_.swap(nothing);
+        retire(std::move(nothing));
+        standing_ = {.timeline = Timeline(next_.settings), .paused = standing_.paused};
+        board_.post(standing_);
+        std::ranges::for_each(grants_, [](Grant& grant) { grant.frames = 0; });
+    }
+    if (fresh || !loaded_) {
+        install();
+        engine_.evaluator().preview(standing_.timeline.frame());
+        warm_up_deadline_ = Clock::now() + 5s;
+        loaded_ = true;
+    }
+}
+
+void Host::install() {
+    if (next_.evaluator) {
+        engine_.swap(next_);
+        retire(std::exchange(next_, {}));
+        standing_.timeline.retime(engine_.settings());
+        evaluated_ = false;
+    }
+}
+
+void Host::retire(Program program) {
+    if (program.evaluator) {
+        jobs_.add([program = std::move(program)] {});
+    }
+}
+
+void Host::edit(std::vector<graph::LiteralEdit> edits, const show::Settings& settings) {
+    for (graph::LiteralEdit& edit : edits) {
+        (next_.evaluator ? *next_.evaluator : engine_.evaluator()).apply(std::move(edit));
+    }
+    if (next_.evaluator) {
+        next_.settings = settings;
+    } else {
+        engine_.set_settings(settings);
+        standing_.timeline.retime(settings);
+    }
+    stale_ = true;
+}
+
+void Host::report_errors() {
+    if (const std::uint64_t version = engine_.errors_version(); version != errors_version_) {
+        errors_version_ = version;
+        const std::vector<NodeError> errors = engine_.errors();
+        Message message{Kind::errors};
+        for (const NodeError& error : errors) {
+            message.fields.insert(message.fields.end(), {error.node, error.message});
+        }
+        send_(message.pack());
+    }
+}
+
+void Host::call(const Call& call) {
+    try {
+        if (const auto answer = call.command().in_engine(*this, call)) {
+            board_.post(standing_);
+            reply(call.id(), *answer);
+        }
+    } catch (const Error& error) {
+        reply(call.id(), {.error = error.what()});
+    }
+}
+
+void Host::cancel(RequestId id) {
+    std::erase_if(grants_, [id](const Grant& grant) { return grant.id == id; });
+    std::erase_if(screenshots_, [id](const Call& call) { return call.id() == id; });
+}
+
+void Host::reply(RequestId id, const Reply& reply) const {
+    send_(Message{Kind::reply, {std::to_string(id), reply.json, reply.png, reply.error}}.pack());
+}
+
+void Host::reply_later(RequestId id, std::move_only_function<Reply()> make) {
+    jobs_.add([this, id, make = std::move(make)] mutable {
+        try {
+            reply(id, make());
+        } catch (const std::exception& error) {
+            reply(id, {.error = error.what()});
+        }
+    });
+}
+
+Reply Host::position() const { return {fmt::format(R"({{"frame":{},"paused":{}}})", standing_.timeline.frames_run(), standing_.paused)}; }
+
+Reply Host::set_paused(bool paused) {
+    if (std::exchange(standing_.paused, paused) && !paused) {
+        standing_.due = Clock::now();
+    }
+    return position();
+}
+
+std::optional<Reply> Host::step(RequestId id, std::int64_t frames) {
+    set_paused(true);
+    if (frames == 0) {
+        return position();
+    }
+    grants_.push_back({id, frames});
+    return std::nullopt;
+}
+
+std::optional<Reply> Host::screenshot(const Call& call) {
+    screenshots_.push_back(call);
+    return std::nullopt;
+}
+
+std::optional<Reply> Host::read_pin(const Call& call) {
+    const std::string pin = *call.string("pin");
+    // The last frame that ran had no such pin if its node is new, and there is no such frame before the first.
+    if (!evaluated_ || standing_.timeline.frames_run() == 0 || !engine_.evaluator().netlist().has_output(pin)) {
+        install();
+        engine_.evaluator().evaluate();
+    }
+    graph::Evaluator& evaluator = engine_.evaluator();
+    const std::uint32_t value = evaluator.netlist().find_output(pin);
+    reply_later(call.id(), [page = ElementPage(evaluator.read(value), evaluator.netlist().values[value].type, call.integer("offset").value_or(0),
+                                               call.integer("limit").value_or(INT64_MAX))] { return Reply{page.json()}; });
+    return std::nullopt;
+}
+
+} // namespace ghost::engine

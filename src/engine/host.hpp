@@ -1,0 +1,103 @@
+#pragma once
+
+#include "base/jobs.hpp"
+#include "base/mailbox.hpp"
+#include "engine/board.hpp"
+#include "engine/command.hpp"
+#include "engine/engine.hpp"
+#include "engine/message.hpp"
+#include "gpu/window.hpp"
+
+#include <deque>
+
+namespace ghost::engine {
+
+struct HostOptions {
+    Options engine;
+    std::uint32_t window = 0;                ///< An X11 window to present into, if not 0.
+    std::int64_t most_frames = INT64_MAX; ///< Counting those that earlier engines ran.
+};
+
+/// The frame loop of a playing show. Each turn takes all that has been posted, and then runs a frame or is held.
+/// It belongs to the frame thread, except where it says otherwise.
+class Host {
+public:
+    /// `send` is called from any thread, with a packed message for the keeper.
+    Host(const HostOptions& options, Board& board, std::function<void(std::string)> send);
+
+    /// Until `end`.
+    void run();
+    void end() { ended_ = true; }
+
+    /// From any thread. The work is done at the start of a turn.
+    void post(Mailbox::Work work) { inbox_.post(std::move(work)); }
+    /// From any thread.
+    Program compile(const show::Settings& settings, graph::Netlist netlist) { return engine_.compile(settings, std::move(netlist)); }
+
+    // What the keeper's messages come to.
+
+    /// The program takes over when something is next drawn. If `fresh`, it does so at once, from time 0 and no state.
+    void load(Program program, bool fresh);
+    void edit(std::vector<graph::LiteralEdit> edits, const show::Settings& settings);
+    void reload(const std::filesystem::path& file) { engine_.assets().reload(file); }
+    void call(const Call& call);
+    void cancel(RequestId id);
+    void repaint() { unpresented_ = true; }
+    void stop() { most_frames_ = 0; }
+
+    // For the commands.
+
+    Reply position() const;
+    Reply set_paused(bool paused);
+    std::optional<Reply> step(RequestId id, std::int64_t frames);
+    std::optional<Reply> read_pin(const Call& call);
+    std::optional<Reply> screenshot(const Call& call);
+
+private:
+    struct Grant {
+        RequestId id;
+        std::int64_t frames; ///< Still to run.
+    };
+
+    bool may_run() const { return standing_.timeline.frames_run() < most_frames_; }
+    /// When there is next something to do, if nothing is posted.
+    Clock::time_point next_turn() const;
+    void turn();
+    /// Draws the held frame until the first picture is whole, so that the clock does not start on a blank one.
+    void warm_up();
+    /// Returns how many ticks have come due.
+    std::int64_t take_ticks();
+    void draw(const graph::Frame* frame, Patience patience);
+    void present();
+    void take_screenshots();
+    void settle_grants();
+    /// Swaps in the program that is waiting, if one is.
+    void install();
+    void retire(Program program);
+    void report_errors();
+    void reply(RequestId id, const Reply& reply) const;
+    /// Makes the reply on another thread.
+    void reply_later(RequestId id, std::move_only_function<Reply()> make);
+
+    Board& board_;
+    std::function<void(std::string)> send_;
+    Mailbox inbox_;
+    Engine engine_;
+    std::optional<gpu::Window> window_;
+    Standing standing_;
+    std::int64_t most_frames_;
+    Program next_;
+    std::deque<Grant> grants_;
+    std::vector<Call> screenshots_;
+    std::optional<Clock::time_point> warm_up_deadline_; ///< For the files; set until the first picture is whole.
+    std::uint64_t errors_version_ = UINT64_MAX;
+    bool loaded_ = false;
+    bool evaluated_ = false;   ///< Since the last program was swapped in.
+    bool stale_ = false;       ///< The held picture lacks an edit.
+    bool unpresented_ = false; ///< The window lacks the picture.
+    bool finished_ = false;
+    bool ended_ = false;
+    Jobs jobs_; ///< Last, so that no job outlives the rest.
+};
+
+} // namespace ghost::engine

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ghost::engine {
+
+/// What passes between the keeper and its engine: a kind, and the fields that are listed here.
+struct Message {
+    enum class Kind : std::uint8_t {
+        // To the engine.
+        subpatch,    ///< Path, text, and the error if it could not be read. It counts from the next link.
+        show,        ///< Path and text. The show goes on from the board.
+        new_show,    ///< Path and text. It starts from nothing.
+        patch,       ///< A checked patch.
+        relink,      ///< A subpatch has changed.
+        file,        ///< The path of a file that has changed on disk.
+        call,        ///< Id, command, arguments, and the most bytes of PNG.
+        cancel,      ///< Id.
+        repaint,     ///< The window has lost its picture.
+        stop,        ///< Run no more frames.
+        // To the keeper.
+        ready,       ///< The GPU's name. The first picture has been drawn.
+        errors,      ///< Node and message, for each node that is failing.
+        reply,       ///< Id, JSON, PNG and error.
+        finished,    ///< The frames that were asked for have run.
+        fatal,       ///< Why the engine is ending.
+    };
+
+    Kind kind;
+    std::vector<std::string_view> fields; ///< These point into the bytes that were unpacked.
+
+    static Message unpack(std::string_view bytes);
+    std::string pack() const;
+
+    std::uint64_t number(std::size_t field) const;
+};
+
+} // namespace ghost::engine

@@ -1,0 +1,152 @@
+#include "engine/open_show.hpp"
+
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "engine/overlap.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace ghost::engine {
+namespace {
+
+bool is_empty(std::string_view patch) { return !patch.contains('{'); }
+
+class Conflict : public Error {
+public:
+    using Error::Error;
+};
+
+} // namespace
+
+OpenShow::OpenShow(const std::filesystem::path& file, std::int64_t revision, Listener& listener)
+    : listener_(listener), saved_text_(read_file(file, limits::show_bytes)), document_(show::Document::parse(saved_text_, file)),
+      checker_(document_), revision_(revision), saved_revision_(revision) {}
+
+bool OpenShow::has_unsaved_edits() const {
+    return edited() && !is_empty(show::diff(show::Document::parse(saved_text_, document_.file()), document_));
+}
+
+show::History& OpenShow::history(std::string_view client) {
+    constexpr std::size_t most_clients = 64;
+    const auto found = std::ranges::find(histories_, client, [](const auto& entry) -> std::string_view { return entry.first; });
+    if (found != histories_.end()) {
+        histories_.splice(histories_.begin(), histories_, found);
+    } else {
+        histories_.emplace_front(client, show::History());
+        histories_.resize(std::min(histories_.size(), most_clients));
+    }
+    return histories_.front().second;
+}
+
+void OpenShow::forget(std::string_view client) {
+    histories_.remove_if([&](const auto& entry) { return entry.first == client; });
+}
+
+show::Check OpenShow::check() {
+    return [this](const show::Change& change) { checker_.follow(document_, change); };
+}
+
+void OpenShow::publish(std::string_view patch, std::string_view client) {
+    if (!is_empty(patch)) {
+        ++revision_;
+        listener_.patched(patch, client);
+    }
+}
+
+void OpenShow::patch(std::string_view client, std::string_view patch, std::string_view gesture) {
+    const show::Change change = show::apply_patch(document_, patch, {.check = check()});
+    if (!is_empty(change.patch)) {
+        history(client).record(change, gesture);
+    }
+    publish(change.patch, client);
+}
+
+void OpenShow::undo(std::string_view client, bool skip) {
+    if (skip) {
+        history(client).skip_undo();
+    } else {
+        // Undoing a repair may bring back an error that the show was opened with, but no other.
+        publish(history(client).undo(document_, [this](const show::Change& change) { checker_.follow(document_, change, true); }).patch, client);
+    }
+}
+
+void OpenShow::redo(std::string_view client) { publish(history(client).redo(document_, check()).patch, client); }
+
+std::string OpenShow::read_text() const { return read_file(document_.file(), limits::show_bytes); }
+
+void OpenShow::save(bool overwrite) {
+    const std::filesystem::path& file = document_.file();
+    if (std::error_code unknown; !overwrite && std::filesystem::exists(file, unknown)) {
+        file_changed(file);
+        if (const auto stale = stale_files_.find(real_path(file)); stale != stale_files_.end()) {
+            fail("not saved, because the file has changes that the show has not taken in: {}\nSave with \"overwrite\" to lose them.", stale->second);
+        }
+    }
+    std::string text = document_.text();
+    write_file(file, text, Durability::power_cut);
+    saved_text_ = std::move(text);
+    saved_revision_ = revision_;
+    stale_files_.erase(real_path(file));
+    listener_.file_event("saved", file, "");
+}
+
+void OpenShow::revert(std::string_view client, bool discard) {
+    if (!discard && has_unsaved_edits()) {
+        fail("the show has unsaved edits; save it, or reload with \"discard\"");
+    }
+    std::string text = read_text();
+    patch(client, show::diff(document_, show::Document::parse(text, document_.file())), "");
+    saved_text_ = std::move(text);
+    saved_revision_ = revision_;
+    stale_files_.erase(real_path(document_.file()));
+    listener_.file_event("reloaded", document_.file(), "");
+}
+
+void OpenShow::file_changed(const std::filesystem::path& file) {
+    const std::filesystem::path real = real_path(file);
+    try {
+        bool changed = false;
+        if (real == real_path(document_.file())) {
+            changed = take_in_show();
+        } else if (checker_.reread(document_, file)) {
+            listener_.subpatch_changed();
+            changed = true;
+        }
+        if (stale_files_.erase(real) != 0 || changed) {
+            listener_.file_event("reloaded", file, "");
+        }
+    } catch (const Error& error) {
+        if (std::exchange(stale_files_[real], error.what()) != error.what()) {
+            listener_.file_event(dynamic_cast<const Conflict*>(&error) != nullptr ? "conflict" : "reload_failed", file, error.what());
+        }
+    }
+}
+
+bool OpenShow::take_in_show() {
+    std::string text = read_text();
+    if (text == saved_text_) {
+        return false;
+    }
+    show::Document disk = show::Document::parse(text, document_.file());
+    const std::string to_disk = show::diff(document_, disk);
+    if (is_empty(to_disk) || !has_unsaved_edits()) {
+        checker_.follow(disk);
+        document_ = std::move(disk); // With the file's own lines and spellings.
+        publish(to_disk, "");
+        saved_revision_ = revision_;
+    } else {
+        const show::Document base = show::Document::parse(saved_text_, document_.file());
+        const std::string theirs = show::diff(base, disk);
+        if (const auto both = overlap(show::diff(base, document_), theirs)) {
+            throw Conflict(fmt::format("{} changed on disk at {}, where the show has an unsaved edit; show_reload takes the "
+                                       "file's version and show_save keeps the show's", document_.file().string(), *both));
+        }
+        publish(show::apply_patch(document_, theirs, {.check = check()}).patch, "");
+    }
+    saved_text_ = std::move(text);
+    return true;
+}
+
+} // namespace ghost::engine

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "engine/board.hpp"
+#include "engine/command.hpp"
+#include "engine/feed.hpp"
+#include "engine/message.hpp"
+#include "engine/open_show.hpp"
+
+namespace ghost::engine {
+
+/// The keeper's side of a running show: it holds the document, runs commands, and tells an engine what it needs. It
+/// outlives engines, and knows nothing of processes, windows or sockets. For one thread.
+class Session : OpenShow::Listener {
+public:
+    /// Throws Error if the file is no show.
+    Session(const std::filesystem::path& file, bool paused);
+
+    void call(RequestId id, Request request);
+    /// Drops a request without a reply, and any frames of it that have not run.
+    void cancel(RequestId id);
+    /// Replies to the requests that have waited long enough. Returns when the next will have.
+    Clock::time_point expire();
+    void fail_requests(std::string_view reason);
+
+    /// `send` takes packed messages to the new engine, beginning with the show.
+    void engine_started(int process_id, std::function<void(std::string_view)> send);
+    void receive(const Message& message);
+    void engine_stopped(std::string_view reason);
+    /// Does nothing while there is no engine.
+    void send(const Message& message) const;
+    /// Whether any engine has drawn a picture.
+    bool has_drawn() const { return !gpu_.empty(); }
+    const Board& board() const { return board_; }
+
+    /// The show's file and those that it names. They change only when the version does.
+    std::vector<std::filesystem::path> files() const;
+    std::uint64_t files_version() const { return (openings_ << 40) + show_->checker().version(); }
+    void file_changed(const std::filesystem::path& file);
+
+    void quit() { quitting_ = true; }
+    bool quitting() const { return quitting_; }
+
+    // For the commands.
+
+    OpenShow& show() { return *show_; }
+    void open(const std::filesystem::path& file, bool discard);
+    std::optional<Reply> status(const Call& call);
+    /// Throws unless the pin exists and is an image, or is not. Leaves the reply to the engine.
+    std::optional<Reply> check_output(std::string_view pin, bool image) const;
+    const Feed& events() const { return events_; }
+    const Feed& changes() const { return changes_; }
+    std::optional<Reply> follow(const Feed& feed, const Call& call);
+
+private:
+    /// A request that has no reply yet.
+    struct Waiting {
+        enum class For : std::uint8_t { engine, first_picture, feed };
+        For what = For::engine;
+        std::function<void(Reply)> done;
+        const Feed* feed = nullptr;
+        std::int64_t after = 0;
+        Clock::time_point deadline = Clock::time_point::max();
+    };
+    using Errors = std::set<std::pair<std::string, std::string>>; ///< Node and message.
+
+    void patched(std::string_view patch, std::string_view client) override;
+    void subpatch_changed() override;
+    void file_event(std::string_view kind, const std::filesystem::path& file, std::string_view message) override;
+
+    void send_show(Message::Kind kind);
+    void send_subpatches();
+    void answer(RequestId id, Reply reply);
+    void add_event(std::string_view kind, const Json& details);
+    /// Gathers the errors of the document and of the engine, and makes events of what has changed.
+    void update_errors();
+    Reply status_reply() const;
+
+    std::unique_ptr<OpenShow> show_;
+    Board board_;
+    Feed events_{"events", "cursor"};
+    Feed changes_{"changes", "revision"};
+    std::map<RequestId, Waiting> waiting_;
+    std::function<void(std::string_view)> send_;
+    std::uint64_t subpatches_sent_ = 0; ///< The highest serial.
+    std::uint64_t openings_ = 0;
+    std::uint64_t errors_version_ = 0;
+    Errors engine_errors_;
+    Errors errors_;
+    std::string gpu_;
+    int engine_id_ = 0;
+    int restarts_ = -1;
+    bool engine_ready_ = false;
+    bool quitting_ = false;
+};
+
+} // namespace ghost::engine

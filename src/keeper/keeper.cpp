@@ -1,0 +1,185 @@
+#include "keeper/keeper.hpp"
+
+#include "base/files.hpp"
+#include "base/log.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <future>
+
+namespace ghost::keeper {
+
+using engine::Message;
+using namespace std::chrono_literals;
+
+constexpr std::string_view has_ended = "the show has ended";
+
+Keeper::Keeper(Options options)
+    : options_(std::move(options)), session_(options_.show, options_.paused),
+      first_size_(options_.size.value_or(session_.show().document().settings().size)) {}
+
+engine::RequestId Keeper::call(engine::Request request) {
+    const engine::RequestId id = ++last_id_;
+    std::unique_lock lock(ended_mutex_);
+    if (ended_) {
+        lock.unlock();
+        request.done({.error = std::string(has_ended)});
+    } else {
+        inbox_.post([this, id, request = std::move(request)] mutable { session_.call(id, std::move(request)); });
+    }
+    return id;
+}
+
+engine::Reply Keeper::ask(engine::Request request) {
+    const auto reply = std::make_shared<std::promise<engine::Reply>>();
+    request.done = [reply](engine::Reply made) { reply->set_value(std::move(made)); };
+    call(std::move(request));
+    return reply->get_future().get();
+}
+
+void Keeper::cancel(engine::RequestId id) {
+    inbox_.post([this, id] { session_.cancel(id); });
+}
+
+void Keeper::forget(std::string client) {
+    inbox_.post([this, client = std::move(client)] { session_.show().forget(client); });
+}
+
+void Keeper::repaint() {
+    inbox_.post([this] { session_.send({Message::Kind::repaint}); });
+}
+
+void Keeper::quit() {
+    quitting_ = true;
+    inbox_.wake();
+}
+
+void Keeper::run(std::uint32_t window) {
+    window_ = window;
+    std::exception_ptr failure;
+    try {
+        play();
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    {
+        const std::scoped_lock lock(ended_mutex_);
+        ended_ = true;
+    }
+    inbox_.run();
+    const std::optional<engine::Reply> screenshot = std::move(last_screenshot_);
+    session_.fail_requests(has_ended);
+    if (engine_) { // Given a moment, it saves its caches.
+        const std::unique_ptr<Process> process = std::move(engine_->process);
+        engine_.reset();
+        process->wait(Clock::now() + 1s);
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    if (!options_.screenshot.empty()) {
+        if (!screenshot || !screenshot->error.empty()) {
+            fail("cannot take the screenshot: {}", screenshot ? screenshot->error : "the engine does not answer");
+        }
+        write_file(options_.screenshot, screenshot->png, Durability::crash);
+    }
+}
+
+void Keeper::play() {
+    while (!ending_by_ || (!last_screenshot_ && Clock::now() < *ending_by_)) {
+        if (!engine_ && Clock::now() >= restart_at_) {
+            start_engine();
+        }
+        if (std::exchange(watched_version_, session_.files_version()) != watched_version_) {
+            watcher_.watch(session_.files());
+        }
+        std::array<pollfd, 4> watched{{{inbox_.descriptor(), POLLIN}, {watcher_.descriptor(), POLLIN}, {-1}, {-1}}};
+        if (engine_) {
+            watched[2] = {engine_->channel.closed() ? -1 : engine_->channel.descriptor(), engine_->channel.events()};
+            watched[3] = {engine_->process->exit_descriptor(), POLLIN};
+        }
+        poll_until(watched, std::min({session_.expire(), engine_ ? Clock::time_point::max() : restart_at_,
+                                      ending_by_.value_or(Clock::time_point::max())}));
+        if (watched[2].revents != 0 || watched[3].revents != 0) {
+            hear_engine();
+        }
+        if (watched[1].revents != 0) {
+            for (const std::filesystem::path& file : watcher_.take_changes()) {
+                session_.file_changed(file);
+            }
+        }
+        if (watched[0].revents != 0) {
+            inbox_.run();
+        }
+        if ((quitting_ || session_.quitting()) && !ending_by_) {
+            begin_ending();
+        }
+    }
+}
+
+void Keeper::begin_ending() {
+    ending_by_ = Clock::now();
+    if (!options_.screenshot.empty()) {
+        *ending_by_ += 60s;
+        session_.send({Message::Kind::stop});
+        session_.call(++last_id_, {.command = "screenshot", .done = [this](engine::Reply reply) { last_screenshot_ = std::move(reply); }});
+    }
+}
+
+void Keeper::start_engine() {
+    auto [ours, theirs] = make_socket_pair();
+    Launch launch{.arguments = {"/proc/self/exe", "engine", "--window", std::to_string(window_), "--gpu", options_.gpu},
+                  .output = STDERR_FILENO, // Ours may carry MCP.
+                  .descriptors = {theirs.get(), session_.board().descriptor()}};
+    if (options_.size) {
+        launch.arguments.append_range(std::array<std::string, 2>{"--size", fmt::format("{}x{}", options_.size->width, options_.size->height)});
+    }
+    if (options_.frames) {
+        launch.arguments.append_range(std::array<std::string, 2>{"--frames", std::to_string(*options_.frames)});
+    }
+    engine_.emplace(std::make_unique<Process>(launch), Channel(std::move(ours)));
+    session_.engine_started(engine_->process->id(), [this](std::string_view bytes) {
+        if (engine_) {
+            engine_->channel.send(bytes);
+        }
+    });
+}
+
+void Keeper::hear_engine() {
+    EngineProcess& engine = engine_.value();
+    const std::optional<Exit> exit = engine.process->wait({}); // First, so that all that it said is read.
+    engine.channel.flush();
+    while (const auto bytes = engine.channel.receive()) {
+        const Message message = Message::unpack(*bytes);
+        if (message.kind == Message::Kind::finished) {
+            session_.quit();
+        } else if (message.kind == Message::Kind::fatal) {
+            engine.last_words = message.fields.at(0);
+        } else {
+            session_.receive(message);
+        }
+    }
+    if (exit) {
+        bury_engine(*exit);
+    }
+}
+
+void Keeper::bury_engine(const Exit& exit) {
+    const std::string last_words = std::move(engine_.value().last_words);
+    if (!last_words.empty() && !session_.has_drawn()) {
+        throw Error(last_words);
+    }
+    if (Clock::now() - engine_.value().started > 10s) {
+        back_off_ = {};
+    }
+    engine_.reset();
+    restart_at_ = Clock::now() + back_off_;
+    back_off_ = std::clamp<Clock::duration>(back_off_ * 2, 50ms, 5s);
+    const std::string reason = last_words.empty() ? "the engine " + exit.describe() : "the engine failed: " + last_words;
+    log::error("{}; starting another", reason);
+    session_.engine_stopped(reason);
+}
+
+} // namespace ghost::keeper

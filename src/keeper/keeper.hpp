@@ -1,0 +1,82 @@
+#pragma once
+
+#include "base/channel.hpp"
+#include "base/mailbox.hpp"
+#include "base/process.hpp"
+#include "engine/session.hpp"
+#include "keeper/file_watcher.hpp"
+
+#include <atomic>
+
+namespace ghost::keeper {
+
+struct Options {
+    std::filesystem::path show;
+    std::string gpu;
+    std::optional<Size> size;
+    bool paused = false;
+    std::optional<std::int64_t> frames; ///< Ends once so many have run.
+    std::filesystem::path screenshot;   ///< Written at the end, if not empty.
+};
+
+/// Keeps a show playing: holds its session, and runs an engine process for it, and another when that one dies.
+/// It uses no GPU. `run` has a thread to itself, and the other functions may be called from any, before or after.
+class Keeper {
+public:
+    /// Throws Error if the file is no show.
+    explicit Keeper(Options options);
+
+    /// The size at which the show was to be drawn when it was opened.
+    Size first_size() const { return first_size_; }
+
+    /// Plays, into an X11 window unless that is 0, until the show is told to quit or its frames have run. Throws Error
+    /// if no engine can start, or the last screenshot cannot be written.
+    void run(std::uint32_t window = 0);
+
+    /// Requests run in the order in which they are made, and none waits for the reply of another. Those that have
+    /// no reply when `run` ends, or are made later, fail.
+    engine::RequestId call(engine::Request request);
+    /// Waits for the reply.
+    engine::Reply ask(engine::Request request);
+    void cancel(engine::RequestId id);
+    /// Drops a client's undo history.
+    void forget(std::string client);
+
+    bool paused() const { return session_.board().read().paused; }
+    void repaint();
+    /// Safe in a signal handler.
+    void quit();
+
+private:
+    struct EngineProcess {
+        std::unique_ptr<Process> process;
+        Channel channel;
+        Clock::time_point started = Clock::now();
+        std::string last_words;
+    };
+
+    void play();
+    void start_engine();
+    void hear_engine();
+    void bury_engine(const Exit& exit);
+    void begin_ending();
+
+    Options options_;
+    engine::Session session_;
+    Size first_size_;
+    Mailbox inbox_;
+    FileWatcher watcher_;
+    std::uint64_t watched_version_ = 0;
+    std::uint32_t window_ = 0;
+    std::optional<EngineProcess> engine_;
+    Clock::time_point restart_at_;
+    Clock::duration back_off_{};
+    std::optional<Clock::time_point> ending_by_;
+    std::optional<engine::Reply> last_screenshot_;
+    std::atomic<bool> quitting_ = false;
+    std::atomic<engine::RequestId> last_id_ = 0;
+    std::mutex ended_mutex_;
+    bool ended_ = false;
+};
+
+} // namespace ghost::keeper
