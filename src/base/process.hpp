@@ -3,9 +3,12 @@
 #include "base/descriptor.hpp"
 #include "base/time.hpp"
 
+#include <poll.h>
+
 #include <csignal>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -66,6 +69,9 @@ struct Pipe {
 };
 
 Pipe make_pipe();
+
+/// As poll. False if the deadline comes first.
+bool poll_until(std::span<pollfd> watched, Clock::time_point deadline);
 
 /// Waits until `descriptor` has one of poll's `events`, or has hung up. False if the deadline comes first.
 bool wait_for(int descriptor, short events, Clock::time_point deadline);

@@ -91,6 +91,8 @@ pid_t start_child(Start& start, std::span<std::byte> stack) {
     return id;
 }
 
+} // namespace
+
 bool poll_until(std::span<pollfd> watched, Clock::time_point deadline) {
     while (true) {
         const auto now = Clock::now();
@@ -105,8 +107,6 @@ bool poll_until(std::span<pollfd> watched, Clock::time_point deadline) {
         }
     }
 }
-
-} // namespace
 
 std::string Exit::describe() const {
     if (signal == 0) {

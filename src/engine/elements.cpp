@@ -12,10 +12,10 @@
 
 namespace ghost::engine {
 
-std::string elements_text(const graph::View& view, graph::Type type, std::size_t first, std::size_t count) {
+std::string elements_text(const graph::View& view, graph::Type type) {
     std::string text = "[";
-    for (std::size_t index = first; index < view.count && index - first < count; ++index) {
-        text += index == first ? "" : ",";
+    for (std::size_t index = 0; index < view.count; ++index) {
+        text += index == 0 ? "" : ",";
         if (type == graph::Type::string) {
             text += to_text(view.string(index));
         } else if (type == graph::Type::boolean || type == graph::Type::trigger) {

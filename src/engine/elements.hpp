@@ -6,8 +6,7 @@
 namespace ghost::engine {
 
 /// A JSON list of the elements, each as a show would write it. NaN and infinity become null. Not for handles.
-std::string elements_text(const graph::View& view, graph::Type type, std::size_t first = 0,
-                          std::size_t count = SIZE_MAX);
+std::string elements_text(const graph::View& view, graph::Type type);
 
 /// A copy of as many elements as fit one reply.
 class ElementPage {
