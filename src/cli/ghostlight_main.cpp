@@ -26,7 +26,7 @@ class CommandLine {
 public:
     CommandLine() {
         app_.set_version_flag("--version", "ghostlight " GHOSTLIGHT_VERSION);
-        app_.require_subcommand(1).fallthrough();
+        app_.require_subcommand(1)->fallthrough();
         app_.add_option("--gpu", arguments_.gpu, "\"cpu\", or part of a device's name; by default the best present")
             ->type_name("cpu|NAME");
 
@@ -62,11 +62,14 @@ public:
 
         CLI::App& bench = json(add("bench", "Time a workload, or all of them", run_benchmarks));
         bench.add_option("NAME", arguments_.name);
-        bench.add_option("--count", arguments_.count, "The size of the workload")->check(CLI::Range(1U, limits::spread_length).description(""))->type_name("N");
+        bench.add_option("--count", arguments_.count, "The size of the workload")
+            ->check(CLI::Range(1U, limits::spread_length).description(""))
+            ->type_name("N");
         frames(bench);
         size(bench);
         bench.add_flag("--peers", arguments_.peers, "Also time the best peer");
-        bench.add_option("--emit", arguments_.emit, "Write the workload's show instead of running it")->type_name("SHOW");
+        bench.add_option("--emit", arguments_.emit, "Write the workload's show instead of running it")
+            ->type_name("SHOW");
     }
 
     int run(int argc, char** argv) {

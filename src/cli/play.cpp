@@ -34,13 +34,15 @@ private:
 } // namespace
 
 int play(const Arguments& arguments) {
-    keeper::Keeper keeper({arguments.show, arguments.gpu, arguments.size, arguments.paused, arguments.frames, arguments.screenshot});
+    keeper::Keeper keeper(
+        {arguments.show, arguments.gpu, arguments.size, arguments.paused, arguments.frames, arguments.screenshot});
     const Interrupts interrupts(keeper);
     if (arguments.offscreen) {
         keeper.run();
         return 0;
     }
-    keeper::OutputWindow window(std::filesystem::path(arguments.show).stem().string() + " - Ghostlight", keeper.first_size());
+    keeper::OutputWindow window(std::filesystem::path(arguments.show).stem().string() + " - Ghostlight",
+                                keeper.first_size());
     std::packaged_task<void()> run([&, id = window.x11_id()] { keeper.run(id); });
     std::future<void> result = run.get_future();
     const std::jthread thread([&] {
@@ -53,7 +55,8 @@ int play(const Arguments& arguments) {
 }
 
 int be_engine(const Arguments& arguments) {
-    return engine::run_engine_process({{arguments.gpu, arguments.size}, arguments.window, arguments.frames.value_or(INT64_MAX)});
+    return engine::run_engine_process(
+        {{arguments.gpu, arguments.size}, arguments.window, arguments.frames.value_or(INT64_MAX)});
 }
 
 } // namespace ghost::cli

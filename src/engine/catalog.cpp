@@ -6,9 +6,9 @@
 #include "graph/literal.hpp"
 #include "nodes/registry.hpp"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include <fmt/ranges.h>
 #include <cmath>
 #include <set>
 

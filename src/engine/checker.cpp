@@ -41,7 +41,8 @@ void Checker::link(const show::Document& document, graph::Library library, Refus
     graph::Netlist netlist = graph::link(document, nodes::registry(), library);
     // The hint at the end of a message depends on the other names in the show.
     const auto identity = [](const show::Problem& problem) {
-        return fmt::format("{}\n{}\n{}", problem.node, problem.pin, problem.message.substr(0, problem.message.find("; did you mean")));
+        return fmt::format("{}\n{}\n{}", problem.node, problem.pin,
+                           problem.message.substr(0, problem.message.find("; did you mean")));
     };
     std::set<std::string> known = refuse == Refuse::unseen_errors ? seen_errors_ : std::set<std::string>();
     for (const show::Problem& problem : netlist_.problems) {
@@ -51,7 +52,9 @@ void Checker::link(const show::Document& document, graph::Library library, Refus
     std::string text;
     int added = 0;
     for (const show::Problem& problem : netlist.problems) {
-        const bool counts = problem.kind == Kind::error ? refuse != Refuse::nothing : problem.kind == Kind::file_error && refuse == Refuse::file_errors_too;
+        const bool counts = problem.kind == Kind::error
+                                ? refuse != Refuse::nothing
+                                : problem.kind == Kind::file_error && refuse == Refuse::file_errors_too;
         if (counts && !known.contains(identity(problem)) && ++added <= most_listed) {
             text += (text.empty() ? "" : "\n") + problem.text();
         }

@@ -69,7 +69,8 @@ Call::Call(RequestId id, Request request) : id_(id), request_(std::move(request)
         }
         if (member.value != "null") {
             check(*parameter, member.value);
-            places_[parameter - parameters.begin()] = {member.value.data() - request_.arguments.data(), member.value.size()};
+            places_[parameter - parameters.begin()] = {member.value.data() - request_.arguments.data(),
+                                                       member.value.size()};
         }
     }
     for (const Parameter& parameter : parameters) {
@@ -80,7 +81,8 @@ Call::Call(RequestId id, Request request) : id_(id), request_(std::move(request)
 }
 
 std::string_view Call::json(std::string_view name) const {
-    const auto& [start, size] = places_.at(std::ranges::find(command_->parameters, name, &Parameter::name) - command_->parameters.begin());
+    const auto& [start, size] =
+        places_.at(std::ranges::find(command_->parameters, name, &Parameter::name) - command_->parameters.begin());
     return std::string_view(request_.arguments).substr(start, size);
 }
 
@@ -101,7 +103,8 @@ Json Command::schema() const {
     Json schema{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
     for (const Parameter& parameter : parameters) {
         constexpr std::array types{"string", "integer", "boolean", "array"};
-        Json& property = schema["properties"][parameter.name] = {{"type", types[std::to_underlying(parameter.kind)]}, {"description", parameter.doc}};
+        Json& property = schema["properties"][parameter.name] = {{"type", types[std::to_underlying(parameter.kind)]},
+                                                                 {"description", parameter.doc}};
         if (parameter.kind == Kind::patch) {
             property["items"] = operation;
         } else if (parameter.kind == Kind::integer) {

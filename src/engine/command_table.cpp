@@ -15,7 +15,9 @@ using Kind = Parameter::Kind;
 using Effect = Command::Effect;
 using Answer = std::optional<Reply>;
 
-constexpr Parameter wait_ms{"wait_ms", Kind::integer, "If there is nothing new, wait this long for something before replying.", false, 0, 3'600'000};
+constexpr Parameter wait_ms{
+    "wait_ms", Kind::integer, "If there is nothing new, wait this long for something before replying.", false,
+    0,         3'600'000};
 constexpr Parameter discard{"discard", Kind::boolean, "Go ahead even though unsaved edits are lost."};
 
 Reply revision_of(Session& session) { return {fmt::format(R"({{"revision":{}}})", session.show().revision())}; }
@@ -25,29 +27,37 @@ std::vector<Command> reading() {
         {"status",
          "Where the show stands: frames run, whether it is paused, the clock, the GPU, the document's revision, and "
          "`errors`, the nodes that are failing and why. Check it after an edit has been drawn.",
-         Effect::reads, {}, [](Session& session, const Call& call) { return session.status(call); }},
+         Effect::reads,
+         {},
+         [](Session& session, const Call& call) { return session.status(call); }},
         {"node_types",
          "The node types, each with a line of docs and its input and output pins: their types, defaults, ranges and "
          "choices. An input marked `single` takes one element; the others take a spread (a list), and shorter spreads "
-         "wrap. A `componentwise` type also works on vectors and colours. Families: " + family_names() + ".",
+         "wrap. A `componentwise` type also works on vectors and colours. Families: " +
+             family_names() + ".",
          Effect::reads,
          {{"type", Kind::string, "One type, such as image.blur, or a family, such as image. By default all of them."}},
-         [](Session&, const Call& call) -> Answer { return Reply{to_text(describe_types(find_types(call.string("type").value_or(""))))}; }},
+         [](Session&, const Call& call) -> Answer {
+             return Reply{to_text(describe_types(find_types(call.string("type").value_or(""))))};
+         }},
         {"show_get",
-         "Reads the show's JSON document, or a part of it, as `value`, with the document's `revision`. A value too large "
+         "Reads the show's JSON document, or a part of it, as `value`, with the document's `revision`. A value too "
+         "large "
          "for one reply comes in pages: ask again with the reply's `next_offset`.",
          Effect::reads,
          {{"path", Kind::string, "A JSON Pointer, such as /nodes/blur. By default the whole show."},
           {"offset", Kind::integer, "The first member or element to give; for the whole show, the first node."}},
          [](Session& session, const Call& call) -> Answer {
-             return Reply{page_of_show(session.show(), call.string("path").value_or(""), call.integer("offset").value_or(0))};
+             return Reply{
+                 page_of_show(session.show(), call.string("path").value_or(""), call.integer("offset").value_or(0))};
          }},
         {"pin_get",
          "The elements on an output pin as of the last frame that ran, as the list `value`; NaN and infinity are null. "
          "`count` is the length of the spread, which comes in pages if long: ask again with `next_offset`. For an "
          "image, use screenshot.",
          Effect::reads,
-         {{"pin", Kind::string, R"("node.output", or "node" for its first output. A node inside a subpatch is "subpatch/node".)", true},
+         {{"pin", Kind::string,
+           R"("node.output", or "node" for its first output. A node inside a subpatch is "subpatch/node".)", true},
           {"offset", Kind::integer, "The first element to give."},
           {"limit", Kind::integer, "The most elements to give.", false, 1}},
          [](Session& session, const Call& call) { return session.check_output(*call.string("pin"), false); },
@@ -59,7 +69,9 @@ std::vector<Command> reading() {
          {{"node", Kind::string, R"(An image node, or "node.output". By default the show's output.)"},
           {"max_side", Kind::integer, "Halve the picture until neither side is longer than this.", false, 1},
           {"alpha", Kind::boolean, "Keep straight alpha, instead of compositing over black."}},
-         [](Session& session, const Call& call) { return call.string("node") ? session.check_output(*call.string("node"), true) : std::nullopt; },
+         [](Session& session, const Call& call) {
+             return call.string("node") ? session.check_output(*call.string("node"), true) : std::nullopt;
+         },
          [](Host& host, const Call& call) { return host.screenshot(call); }},
         {"events",
          "What has happened, oldest first: each event has a `cursor`, a `frame` and a `kind`: node_failed, "
@@ -69,7 +81,8 @@ std::vector<Command> reading() {
          {{"after", Kind::integer, "Only events with a higher cursor."}, wait_ms},
          [](Session& session, const Call& call) { return session.follow(session.events(), call); }},
         {"show_changes",
-         "The patches that have been applied to the document by any client, undo or reload, oldest first, each with its "
+         "The patches that have been applied to the document by any client, undo or reload, oldest first, each with "
+         "its "
          "`revision`. To keep a copy of the show, read it with show_get and then pass its revision as `after`, with "
          "`wait_ms`. If `missed` is true, read the show again.",
          Effect::reads,
@@ -90,7 +103,8 @@ std::vector<Command> editing() {
          R"(To set an input, "add" at /nodes/NAME/inputs/PIN. Edits are not saved until show_save.)",
          Effect::changes,
          {{"patch", Kind::patch, "The operations, applied in order.", true},
-          {"gesture", Kind::string, "Patches in a row with the same gesture, such as those of one drag, are one step of undo."},
+          {"gesture", Kind::string,
+           "Patches in a row with the same gesture, such as those of one drag, are one step of undo."},
           {"revision", Kind::integer, "Refuse unless the document is still at this revision."}},
          [](Session& session, const Call& call) -> Answer {
              const auto revision = call.integer("revision");
@@ -100,34 +114,42 @@ std::vector<Command> editing() {
              session.show().patch(call.request().client, call.json("patch"), call.string("gesture").value_or(""));
              return revision_of(session);
          }},
-        {"undo", "Takes back this client's last edit. It is refused if someone else has since changed the same thing.",
+        {"undo",
+         "Takes back this client's last edit. It is refused if someone else has since changed the same thing.",
          Effect::changes,
          {{"skip", Kind::boolean, "Give up that step instead, to reach those before one that is refused."}},
          [](Session& session, const Call& call) -> Answer {
              session.show().undo(call.request().client, call.flag("skip"));
              return revision_of(session);
          }},
-        {"redo", "Applies again the edit that this client last undid.", Effect::changes, {},
+        {"redo",
+         "Applies again the edit that this client last undid.",
+         Effect::changes,
+         {},
          [](Session& session, const Call& call) -> Answer {
              session.show().redo(call.request().client);
              return revision_of(session);
          }},
-        {"show_save", "Writes the show to its file. It is refused if the file has changes that the running show has not taken in.",
+        {"show_save",
+         "Writes the show to its file. It is refused if the file has changes that the running show has not taken in.",
          Effect::destroys,
          {{"overwrite", Kind::boolean, "Go ahead even though those changes are lost."}},
          [](Session& session, const Call& call) -> Answer {
              session.show().save(call.flag("overwrite"));
-             return Reply{to_text({{"file", real_path(session.show().document().file()).string()}, {"revision", session.show().revision()}})};
+             return Reply{to_text({{"file", real_path(session.show().document().file()).string()},
+                                   {"revision", session.show().revision()}})};
          }},
         {"show_reload",
          "Makes the running show what its file holds. Changes on disk are taken in by themselves; this settles a "
          "conflict with unsaved edits, and can be undone.",
-         Effect::destroys, {discard},
+         Effect::destroys,
+         {discard},
          [](Session& session, const Call& call) -> Answer {
              session.show().revert(call.request().client, call.flag("discard"));
              return revision_of(session);
          }},
-        {"show_open", "Plays another show file from its start, with no state and no undo history. A paused host stays paused.",
+        {"show_open",
+         "Plays another show file from its start, with no state and no undo history. A paused host stays paused.",
          Effect::destroys,
          {{"file", Kind::string, "The show's path.", true}, discard},
          [](Session& session, const Call& call) -> Answer {
@@ -140,17 +162,29 @@ std::vector<Command> editing() {
 
 std::vector<Command> transport() {
     return {
-        {"clock_pause", "Holds the show on the last frame that ran.", Effect::changes, {}, nullptr,
+        {"clock_pause",
+         "Holds the show on the last frame that ran.",
+         Effect::changes,
+         {},
+         nullptr,
          [](Host& host, const Call&) -> Answer { return host.set_paused(true); }},
-        {"clock_resume", "Plays on from where the show was held.", Effect::changes, {}, nullptr,
+        {"clock_resume",
+         "Plays on from where the show was held.",
+         Effect::changes,
+         {},
+         nullptr,
          [](Host& host, const Call&) -> Answer { return host.set_paused(false); }},
         {"clock_step",
          "Pauses, then runs some frames as fast as they go, each exactly 1/fps long and as `ghostlight render` would "
          "draw it. Replies once they have run, with `frame`, the number of frames run so far.",
          Effect::changes,
-         {{"frames", Kind::integer, "How many; 1 by default.", false, 0, 1'000'000'000}}, nullptr,
+         {{"frames", Kind::integer, "How many; 1 by default.", false, 0, 1'000'000'000}},
+         nullptr,
          [](Host& host, const Call& call) { return host.step(call.id(), call.integer("frames").value_or(1)); }},
-        {"quit", "Ends the show and the program. Unsaved edits are not saved.", Effect::destroys, {},
+        {"quit",
+         "Ends the show and the program. Unsaved edits are not saved.",
+         Effect::destroys,
+         {},
          [](Session& session, const Call&) -> Answer {
              session.quit();
              return Reply{};

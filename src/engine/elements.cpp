@@ -50,8 +50,8 @@ ElementPage::ElementPage(const graph::View& view, graph::Type type, std::size_t 
 }
 
 std::string ElementPage::json() const {
-    return fmt::format(R"({{"value":{},"type":"{}","count":{}{}}})", elements_text(elements_.view(), type_), graph::name(type_), total_,
-                       end_ < total_ ? fmt::format(R"(,"next_offset":{})", end_) : "");
+    return fmt::format(R"({{"value":{},"type":"{}","count":{}{}}})", elements_text(elements_.view(), type_),
+                       graph::name(type_), total_, end_ < total_ ? fmt::format(R"(,"next_offset":{})", end_) : "");
 }
 
 } // namespace ghost::engine

@@ -26,7 +26,8 @@ public:
         const auto& fields = message.fields;
         switch (message.kind) {
         case Kind::subpatch:
-            library_.put(fields[0], fields[2].empty() ? graph::Library::Content(show::Document::parse(std::string(fields[1]), fields[0]))
+            library_.put(fields[0], fields[2].empty() ? graph::Library::Content(
+                                                            show::Document::parse(std::string(fields[1]), fields[0]))
                                                       : std::unexpected(std::string(fields[2])));
             return;
         case Kind::show:
@@ -44,7 +45,8 @@ public:
             post([file = std::filesystem::path(fields[0])](Host& host) { host.reload(file); });
             return;
         case Kind::call:
-            post([call = Call(message.number(0), {std::string(fields[1]), std::string(fields[2]), "", message.number(3)})](Host& host) { host.call(call); });
+            post([call = Call(message.number(0), {std::string(fields[1]), std::string(fields[2]), "",
+                                                  message.number(3)})](Host& host) { host.call(call); });
             return;
         case Kind::cancel:
             post([id = message.number(0)](Host& host) { host.cancel(id); });
@@ -66,7 +68,9 @@ public:
             graph::Netlist netlist = graph::link(*document_, nodes::registry(), library_);
             Program program = host_.get()->compile(document_->settings(), std::move(netlist));
             netlist_ = &program.evaluator->netlist();
-            post([program = std::move(program), fresh = std::exchange(fresh_, false)](Host& host) mutable { host.load(std::move(program), fresh); });
+            post([program = std::move(program), fresh = std::exchange(fresh_, false)](Host& host) mutable {
+                host.load(std::move(program), fresh);
+            });
         }
     }
 
@@ -83,7 +87,9 @@ private:
         if (!edits) {
             netlist_ = nullptr;
         } else if (!edits->empty() || change.settings) {
-            post([edits = std::move(*edits), settings = document_->settings()](Host& host) mutable { host.edit(std::move(edits), settings); });
+            post([edits = std::move(*edits), settings = document_->settings()](Host& host) mutable {
+                host.edit(std::move(edits), settings);
+            });
         }
     }
 
@@ -131,7 +137,9 @@ int run_engine_process(const HostOptions& options) {
     std::promise<Host*> made;
     const std::jthread server(serve_keeper, std::ref(channel), std::ref(outbox), Receiver(made.get_future()));
     try {
-        host.emplace(options, board, [&](std::string bytes) { outbox.post([&channel, bytes = std::move(bytes)] { channel.send(bytes); }); });
+        host.emplace(options, board, [&](std::string bytes) {
+            outbox.post([&channel, bytes = std::move(bytes)] { channel.send(bytes); });
+        });
     } catch (...) {
         made.set_exception(std::current_exception());
         return 1;

@@ -40,7 +40,8 @@ std::string Feed::reply(std::int64_t after) const {
     while (last < latest_ && items.size() + items_[last - forgotten].size() <= room) {
         items.append(items.empty() ? "" : ",").append(items_[last++ - forgotten]);
     }
-    return fmt::format(R"({{"{}":[{}],"{}":{},"missed":{}}})", list_, items, counter_, last, after < forgotten || after > latest_);
+    return fmt::format(R"({{"{}":[{}],"{}":{},"missed":{}}})", list_, items, counter_, last,
+                       after < forgotten || after > latest_);
 }
 
 } // namespace ghost::engine

@@ -15,8 +15,8 @@ using Kind = Message::Kind;
 using namespace std::chrono_literals;
 
 Host::Host(const HostOptions& options, Board& board, std::function<void(std::string)> send)
-    : board_(board), send_(std::move(send)), engine_(options.engine, [this] { inbox_.wake(); }), standing_(board.read()),
-      most_frames_(options.most_frames) {
+    : board_(board), send_(std::move(send)), engine_(options.engine, [this] { inbox_.wake(); }),
+      standing_(board.read()), most_frames_(options.most_frames) {
     if (options.window != 0) {
         window_.emplace(engine_.gpu(), options.window);
     }
@@ -129,8 +129,10 @@ void Host::take_screenshots() {
             const gpu::Image picture =
                 value == netlist.output && !alpha && !stale_
                     ? engine_.images().picture()
-                    : engine_.images().draw_aside(engine_.wire(value), alpha ? image::Alpha::straight : image::Alpha::over_black);
-            Screenshot shot{engine_.gpu().read_back(picture), engine_.gpu().spec(picture).size, alpha, standing_.timeline.frames_run()};
+                    : engine_.images().draw_aside(engine_.wire(value),
+                                                  alpha ? image::Alpha::straight : image::Alpha::over_black);
+            Screenshot shot{engine_.gpu().read_back(picture), engine_.gpu().spec(picture).size, alpha,
+                            standing_.timeline.frames_run()};
             reply_later(call.id(), [shot = std::move(shot), call] {
                 return shot.reply(call.integer("max_side").value_or(INT64_MAX), call.request().most_png_bytes);
             });
@@ -236,7 +238,9 @@ void Host::reply_later(RequestId id, std::move_only_function<Reply()> make) {
     });
 }
 
-Reply Host::position() const { return {fmt::format(R"({{"frame":{},"paused":{}}})", standing_.timeline.frames_run(), standing_.paused)}; }
+Reply Host::position() const {
+    return {fmt::format(R"({{"frame":{},"paused":{}}})", standing_.timeline.frames_run(), standing_.paused)};
+}
 
 Reply Host::set_paused(bool paused) {
     if (std::exchange(standing_.paused, paused) && !paused) {
@@ -268,8 +272,11 @@ std::optional<Reply> Host::read_pin(const Call& call) {
     }
     graph::Evaluator& evaluator = engine_.evaluator();
     const std::uint32_t value = evaluator.netlist().find_output(pin);
-    reply_later(call.id(), [page = ElementPage(evaluator.read(value), evaluator.netlist().values[value].type, call.integer("offset").value_or(0),
-                                               call.integer("limit").value_or(INT64_MAX))] { return Reply{page.json()}; });
+    reply_later(call.id(),
+                [page = ElementPage(evaluator.read(value), evaluator.netlist().values[value].type,
+                                    call.integer("offset").value_or(0), call.integer("limit").value_or(INT64_MAX))] {
+                    return Reply{page.json()};
+                });
     return std::nullopt;
 }
 

@@ -14,7 +14,7 @@ namespace ghost::engine {
 
 struct HostOptions {
     Options engine;
-    std::uint32_t window = 0;                ///< An X11 window to present into, if not 0.
+    std::uint32_t window = 0;             ///< An X11 window to present into, if not 0.
     std::int64_t most_frames = INT64_MAX; ///< Counting those that earlier engines ran.
 };
 
@@ -32,7 +32,9 @@ public:
     /// From any thread. The work is done at the start of a turn.
     void post(Mailbox::Work work) { inbox_.post(std::move(work)); }
     /// From any thread.
-    Program compile(const show::Settings& settings, graph::Netlist netlist) { return engine_.compile(settings, std::move(netlist)); }
+    Program compile(const show::Settings& settings, graph::Netlist netlist) {
+        return engine_.compile(settings, std::move(netlist));
+    }
 
     // What the keeper's messages come to.
 

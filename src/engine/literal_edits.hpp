@@ -6,8 +6,8 @@
 namespace ghost::engine {
 
 /// What brings a netlist up to date with a change to its document; nothing if the show has to be linked again.
-inline std::optional<std::vector<graph::LiteralEdit>> literal_edits(const graph::Netlist& netlist, const show::Document& document,
-                                                                    const show::Change& change) {
+inline std::optional<std::vector<graph::LiteralEdit>>
+literal_edits(const graph::Netlist& netlist, const show::Document& document, const show::Change& change) {
     if (change.structure) {
         return std::nullopt;
     }

@@ -11,22 +11,22 @@ namespace ghost::engine {
 struct Message {
     enum class Kind : std::uint8_t {
         // To the engine.
-        subpatch,    ///< Path, text, and the error if it could not be read. It counts from the next link.
-        show,        ///< Path and text. The show goes on from the board.
-        new_show,    ///< Path and text. It starts from nothing.
-        patch,       ///< A checked patch.
-        relink,      ///< A subpatch has changed.
-        file,        ///< The path of a file that has changed on disk.
-        call,        ///< Id, command, arguments, and the most bytes of PNG.
-        cancel,      ///< Id.
-        repaint,     ///< The window has lost its picture.
-        stop,        ///< Run no more frames.
+        subpatch, ///< Path, text, and the error if it could not be read. It counts from the next link.
+        show,     ///< Path and text. The show goes on from the board.
+        new_show, ///< Path and text. It starts from nothing.
+        patch,    ///< A checked patch.
+        relink,   ///< A subpatch has changed.
+        file,     ///< The path of a file that has changed on disk.
+        call,     ///< Id, command, arguments, and the most bytes of PNG.
+        cancel,   ///< Id.
+        repaint,  ///< The window has lost its picture.
+        stop,     ///< Run no more frames.
         // To the keeper.
-        ready,       ///< The GPU's name. The first picture has been drawn.
-        errors,      ///< Node and message, for each node that is failing.
-        reply,       ///< Id, JSON, PNG and error.
-        finished,    ///< The frames that were asked for have run.
-        fatal,       ///< Why the engine is ending.
+        ready,    ///< The GPU's name. The first picture has been drawn.
+        errors,   ///< Node and message, for each node that is failing.
+        reply,    ///< Id, JSON, PNG and error.
+        finished, ///< The frames that were asked for have run.
+        fatal,    ///< Why the engine is ending.
     };
 
     Kind kind;

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ghost::engine {
 namespace {
@@ -21,8 +22,9 @@ public:
 } // namespace
 
 OpenShow::OpenShow(const std::filesystem::path& file, std::int64_t revision, Listener& listener)
-    : listener_(listener), saved_text_(read_file(file, limits::show_bytes)), document_(show::Document::parse(saved_text_, file)),
-      checker_(document_), revision_(revision), saved_revision_(revision) {}
+    : listener_(listener), saved_text_(read_file(file, limits::show_bytes)),
+      document_(show::Document::parse(saved_text_, file)), checker_(document_), revision_(revision),
+      saved_revision_(revision) {}
 
 bool OpenShow::has_unsaved_edits() const {
     return edited() && !is_empty(show::diff(show::Document::parse(saved_text_, document_.file()), document_));
@@ -30,7 +32,8 @@ bool OpenShow::has_unsaved_edits() const {
 
 show::History& OpenShow::history(std::string_view client) {
     constexpr std::size_t most_clients = 64;
-    const auto found = std::ranges::find(histories_, client, [](const auto& entry) -> std::string_view { return entry.first; });
+    const auto found =
+        std::ranges::find(histories_, client, [](const auto& entry) -> std::string_view { return entry.first; });
     if (found != histories_.end()) {
         histories_.splice(histories_.begin(), histories_, found);
     } else {
@@ -68,7 +71,10 @@ void OpenShow::undo(std::string_view client, bool skip) {
         history(client).skip_undo();
     } else {
         // Undoing a repair may bring back an error that the show was opened with, but no other.
-        publish(history(client).undo(document_, [this](const show::Change& change) { checker_.follow(document_, change, true); }).patch, client);
+        publish(history(client)
+                    .undo(document_, [this](const show::Change& change) { checker_.follow(document_, change, true); })
+                    .patch,
+                client);
     }
 }
 
@@ -81,7 +87,9 @@ void OpenShow::save(bool overwrite) {
     if (std::error_code unknown; !overwrite && std::filesystem::exists(file, unknown)) {
         file_changed(file);
         if (const auto stale = stale_files_.find(real_path(file)); stale != stale_files_.end()) {
-            fail("not saved, because the file has changes that the show has not taken in: {}\nSave with \"overwrite\" to lose them.", stale->second);
+            fail("not saved, because the file has changes that the show has not taken in: {}\nSave with \"overwrite\" "
+                 "to lose them.",
+                 stale->second);
         }
     }
     std::string text = document_.text();
@@ -119,7 +127,8 @@ void OpenShow::file_changed(const std::filesystem::path& file) {
         }
     } catch (const Error& error) {
         if (std::exchange(stale_files_[real], error.what()) != error.what()) {
-            listener_.file_event(dynamic_cast<const Conflict*>(&error) != nullptr ? "conflict" : "reload_failed", file, error.what());
+            listener_.file_event(dynamic_cast<const Conflict*>(&error) != nullptr ? "conflict" : "reload_failed", file,
+                                 error.what());
         }
     }
 }
@@ -140,8 +149,10 @@ bool OpenShow::take_in_show() {
         const show::Document base = show::Document::parse(saved_text_, document_.file());
         const std::string theirs = show::diff(base, disk);
         if (const auto both = overlap(show::diff(base, document_), theirs)) {
-            throw Conflict(fmt::format("{} changed on disk at {}, where the show has an unsaved edit; show_reload takes the "
-                                       "file's version and show_save keeps the show's", document_.file().string(), *both));
+            throw Conflict(
+                fmt::format("{} changed on disk at {}, where the show has an unsaved edit; show_reload takes the "
+                            "file's version and show_save keeps the show's",
+                            document_.file().string(), *both));
         }
         publish(show::apply_patch(document_, theirs, {.check = check()}).patch, "");
     }

@@ -2,7 +2,7 @@
 
 #include "show/json_text.hpp"
 
-#include <algorithm>
+#include <array>
 #include <set>
 
 namespace ghost::engine {

@@ -21,7 +21,8 @@ std::string page_of(std::string_view value, std::size_t offset, std::size_t room
         return std::string(value);
     }
     if (!text::is_object(value) && !text::is_array(value)) {
-        fail("the value has no members to page through, and {}", offset == 0 ? "is too large to send" : "so takes no offset");
+        fail("the value has no members to page through, and {}",
+             offset == 0 ? "is too large to send" : "so takes no offset");
     }
     const std::vector<text::Member> members = text::members(value);
     std::string page(1, value.front());
@@ -57,7 +58,8 @@ std::string page_of_show(const OpenShow& show, std::string_view pointer, std::si
     } else {
         value = page_of(whole, offset, room, next);
     }
-    return fmt::format(R"({{"value":{},"revision":{}{}}})", value, show.revision(), next ? fmt::format(R"(,"next_offset":{})", *next) : "");
+    return fmt::format(R"({{"value":{},"revision":{}{}}})", value, show.revision(),
+                       next ? fmt::format(R"(,"next_offset":{})", *next) : "");
 }
 
 } // namespace ghost::engine

@@ -18,8 +18,8 @@ constexpr std::size_t most_reply_bytes = std::size_t{3} << 20;
 /// One use of a command.
 struct Request {
     std::string command;
-    std::string arguments = "{}"; ///< The text of a JSON object.
-    std::string client;           ///< Whose undo history it belongs to.
+    std::string arguments = "{}";          ///< The text of a JSON object.
+    std::string client;                    ///< Whose undo history it belongs to.
     std::size_t most_png_bytes = SIZE_MAX; ///< A screenshot is scaled down until it fits.
     /// Called once, on the keeper's thread, unless the request is cancelled. It must not block.
     std::function<void(Reply)> done;

@@ -3,6 +3,7 @@
 #include "io/png.hpp"
 
 #include <fmt/format.h>
+#include <glm/common.hpp>
 #include <glm/gtc/color_space.hpp>
 
 #include <algorithm>
@@ -22,7 +23,8 @@ std::vector<std::byte> halve(std::span<const std::byte> pixels, Size from, Size 
             made.first[code] = glm::convertSRGBToLinear(glm::vec3(static_cast<float>(code) / 255)).r;
         }
         for (std::size_t level = 0; level <= levels; ++level) {
-            made.second[level] = static_cast<std::byte>(std::lround(glm::convertLinearToSRGB(glm::vec3(static_cast<float>(level) / levels), 2.4F).r * 255));
+            made.second[level] = static_cast<std::byte>(
+                std::lround(glm::convertLinearToSRGB(glm::vec3(static_cast<float>(level) / levels), 2.4F).r * 255));
         }
         return made;
     }();
@@ -34,11 +36,14 @@ std::vector<std::byte> halve(std::span<const std::byte> pixels, Size from, Size 
             glm::vec4 sum(0);
             for (std::uint32_t corner = 0; corner < 4; ++corner) {
                 const std::size_t row = std::min((2 * y) + (corner / 2), from.height - 1);
-                const auto* pixel = reinterpret_cast<const std::uint8_t*>(&pixels[((row * from.width) + std::min((2 * x) + (corner % 2), from.width - 1)) * 4]);
-                sum += glm::vec4(light_of[pixel[0]], light_of[pixel[1]], light_of[pixel[2]], 1) * static_cast<float>(pixel[3]);
+                const auto* pixel = reinterpret_cast<const std::uint8_t*>(
+                    &pixels[((row * from.width) + std::min((2 * x) + (corner % 2), from.width - 1)) * 4]);
+                sum += glm::vec4(light_of[pixel[0]], light_of[pixel[1]], light_of[pixel[2]], 1) *
+                       static_cast<float>(pixel[3]);
             }
             const glm::uvec3 light((glm::vec3(sum) * (levels / std::max(sum.a, 1.0F))) + 0.5F);
-            halved.insert(halved.end(), {code_of[light.r], code_of[light.g], code_of[light.b], static_cast<std::byte>((sum.a + 2) / 4)});
+            halved.insert(halved.end(), {code_of[light.r], code_of[light.g], code_of[light.b],
+                                         static_cast<std::byte>((sum.a + 2) / 4)});
         }
     }
     return halved;
@@ -52,8 +57,8 @@ Reply Screenshot::reply(std::int64_t longest_side, std::size_t most_bytes) const
     for (Size now = size;;) {
         if (std::max(now.width, now.height) <= longest_side) {
             if (std::string png = io::encode_png(bytes, now, alpha); png.size() <= most_bytes || now.area() == 1) {
-                return {fmt::format(R"({{"frame":{},"width":{},"height":{},"full_width":{},"full_height":{}}})", frame, now.width,
-                                    now.height, size.width, size.height),
+                return {fmt::format(R"({{"frame":{},"width":{},"height":{},"full_width":{},"full_height":{}}})", frame,
+                                    now.width, now.height, size.width, size.height),
                         std::move(png)};
             }
         }

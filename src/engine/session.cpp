@@ -34,7 +34,9 @@ void Session::call(RequestId id, Request request) {
         } else if (command.in_engine != nullptr && !send_) {
             fail("the engine is being restarted");
         } else if (command.in_engine != nullptr) {
-            send({Kind::call, {std::to_string(id), command.name, call.request().arguments, std::to_string(call.request().most_png_bytes)}});
+            send({Kind::call,
+                  {std::to_string(id), command.name, call.request().arguments,
+                   std::to_string(call.request().most_png_bytes)}});
         }
     } catch (const std::exception& error) {
         answer(id, {.error = error.what()});
@@ -61,7 +63,8 @@ Clock::time_point Session::expire() {
         const auto& [id, waiting] = *entry++;
         if (waiting.what == Waiting::For::first_picture && (has_drawn() || restarts_ > 0)) {
             answer(id, status_reply());
-        } else if (waiting.what == Waiting::For::feed && (waiting.feed->latest() != waiting.after || Clock::now() >= waiting.deadline)) {
+        } else if (waiting.what == Waiting::For::feed &&
+                   (waiting.feed->latest() != waiting.after || Clock::now() >= waiting.deadline)) {
             answer(id, {waiting.feed->reply(waiting.after)});
         } else {
             next = std::min(next, waiting.deadline);
@@ -100,7 +103,9 @@ void Session::send_subpatches() {
     for (const auto& [path, file] : show_->checker().library().files()) {
         if (file.serial > sent) {
             const auto& content = file.content;
-            send({Kind::subpatch, {(content ? content->file() : path).native(), content ? content->text() : "", content ? "" : content.error()}});
+            send({Kind::subpatch,
+                  {(content ? content->file() : path).native(), content ? content->text() : "",
+                   content ? "" : content.error()}});
             subpatches_sent_ = std::max(subpatches_sent_, file.serial);
         }
     }
@@ -269,17 +274,24 @@ Reply Session::status_reply() const {
     }
     const Standing standing = board_.read();
     const graph::Frame& frame = standing.timeline.frame();
-    return {to_text({{"frame", standing.timeline.frames_run()},
-                     {"frames_drawn", standing.frames_drawn},
-                     {"paused", standing.paused},
-                     {"engine_pid", engine_id_},
-                     {"restarts", restarts_},
-                     {"gpu", {{"name", gpu_}, {"state", engine_ready_ ? "ok" : "starting"}}},
-                     {"clock", {{"seconds", frame.seconds}, {"tempo", frame.tempo}, {"beat", frame.beat},
-                                {"phase", frame.beat - std::floor(frame.beat)}, {"source", "system"}, {"timecode", nullptr}}},
-                     {"show", {{"file", show_->document().file().string()}, {"revision", show_->revision()}, {"edited", show_->edited()}}},
-                     {"errors", std::move(errors)},
-                     {"error_count", errors_.size() + show_->stale_files().size()}})};
+    return {to_text(
+        {{"frame", standing.timeline.frames_run()},
+         {"frames_drawn", standing.frames_drawn},
+         {"paused", standing.paused},
+         {"engine_pid", engine_id_},
+         {"restarts", restarts_},
+         {"gpu", {{"name", gpu_}, {"state", engine_ready_ ? "ok" : "starting"}}},
+         {"clock",
+          {{"seconds", frame.seconds},
+           {"tempo", frame.tempo},
+           {"beat", frame.beat},
+           {"phase", frame.beat - std::floor(frame.beat)},
+           {"source", "system"},
+           {"timecode", nullptr}}},
+         {"show",
+          {{"file", show_->document().file().string()}, {"revision", show_->revision()}, {"edited", show_->edited()}}},
+         {"errors", std::move(errors)},
+         {"error_count", errors_.size() + show_->stale_files().size()}})};
 }
 
 } // namespace ghost::engine

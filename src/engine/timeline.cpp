@@ -7,7 +7,8 @@
 namespace ghost::engine {
 
 Timeline::Timeline(const show::Settings& settings, double start)
-    : frame_{0, start, 1 / settings.fps, start * (settings.tempo / 60), settings.tempo}, fps_(settings.fps), tick_origin_(start) {}
+    : frame_{0, start, 1 / settings.fps, start * (settings.tempo / 60), settings.tempo}, fps_(settings.fps),
+      tick_origin_(start) {}
 
 void Timeline::retime(const show::Settings& settings) {
     if (frames_run_ == 0) {

@@ -48,7 +48,8 @@ Netlist::Found Netlist::look_up(std::string_view name) const {
         } else if (found.pin == subpatch::show_output) {
             found.value = settings[entry.first_setting].value;
         }
-    } else if (const auto pin = std::ranges::find(entry.type->outputs, found.pin, &Pin::name); pin != entry.type->outputs.end()) {
+    } else if (const auto pin = std::ranges::find(entry.type->outputs, found.pin, &Pin::name);
+               pin != entry.type->outputs.end()) {
         found.value = entry.first_value + static_cast<std::uint32_t>(pin - entry.type->outputs.begin());
     }
     return found;

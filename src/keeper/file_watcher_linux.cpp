@@ -40,9 +40,11 @@ void FileWatcher::watch_path(const fs::path& path, std::size_t file, std::map<fs
     for (const fs::path& name : path.relative_path()) {
         const auto [watch, added] = folders.try_emplace(folder);
         if (added) {
-            watch->second = inotify_add_watch(events_.get(), folder.c_str(), IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | IN_ONLYDIR);
+            watch->second =
+                inotify_add_watch(events_.get(), folder.c_str(), IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | IN_ONLYDIR);
             if (watch->second < 0 && (errno == ENOSPC || !events_) && !std::exchange(warned_, true)) {
-                log::warning("files will not reload when they change; raise fs.inotify.max_user_{}", events_ ? "watches" : "instances");
+                log::warning("files will not reload when they change; raise fs.inotify.max_user_{}",
+                             events_ ? "watches" : "instances");
             }
         }
         if (watch->second >= 0) {
@@ -66,7 +68,8 @@ std::set<fs::path> FileWatcher::take_changes() {
             for (const std::size_t file : std::ranges::subrange(first, last) | std::views::values) {
                 // A plain file that was just created is still being written, and closing it will tell.
                 std::error_code unknown;
-                const bool opening = event.mask == IN_CREATE && files_[file].filename() == first->first.second && !fs::is_symlink(files_[file], unknown);
+                const bool opening = event.mask == IN_CREATE && files_[file].filename() == first->first.second &&
+                                     !fs::is_symlink(files_[file], unknown);
                 if (!opening) {
                     changed.insert(files_[file]);
                 }

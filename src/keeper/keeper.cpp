@@ -124,7 +124,8 @@ void Keeper::begin_ending() {
     if (!options_.screenshot.empty()) {
         *ending_by_ += 60s;
         session_.send({Message::Kind::stop});
-        session_.call(++last_id_, {.command = "screenshot", .done = [this](engine::Reply reply) { last_screenshot_ = std::move(reply); }});
+        session_.call(++last_id_, {.command = "screenshot",
+                                   .done = [this](engine::Reply reply) { last_screenshot_ = std::move(reply); }});
     }
 }
 
@@ -134,7 +135,8 @@ void Keeper::start_engine() {
                   .output = STDERR_FILENO, // Ours may carry MCP.
                   .descriptors = {theirs.get(), session_.board().descriptor()}};
     if (options_.size) {
-        launch.arguments.append_range(std::array<std::string, 2>{"--size", fmt::format("{}x{}", options_.size->width, options_.size->height)});
+        launch.arguments.append_range(
+            std::array<std::string, 2>{"--size", fmt::format("{}x{}", options_.size->width, options_.size->height)});
     }
     if (options_.frames) {
         launch.arguments.append_range(std::array<std::string, 2>{"--frames", std::to_string(*options_.frames)});
@@ -177,7 +179,8 @@ void Keeper::bury_engine(const Exit& exit) {
     engine_.reset();
     restart_at_ = Clock::now() + back_off_;
     back_off_ = std::clamp<Clock::duration>(back_off_ * 2, 50ms, 5s);
-    const std::string reason = last_words.empty() ? "the engine " + exit.describe() : "the engine failed: " + last_words;
+    const std::string reason =
+        last_words.empty() ? "the engine " + exit.describe() : "the engine failed: " + last_words;
     log::error("{}; starting another", reason);
     session_.engine_stopped(reason);
 }

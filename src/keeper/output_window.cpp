@@ -17,9 +17,11 @@ OutputWindow::OutputWindow(const std::string& title, Size picture) {
     }
     SDL_Rect screen{0, 0, INT_MAX, INT_MAX};
     SDL_GetDisplayUsableBounds(SDL_GetPrimaryDisplay(), &screen);
-    const double scale = std::min({1.0, screen.w / static_cast<double>(picture.width), screen.h / static_cast<double>(picture.height)});
+    const double scale =
+        std::min({1.0, screen.w / static_cast<double>(picture.width), screen.h / static_cast<double>(picture.height)});
     const auto side = [scale](std::uint32_t pixels) { return std::max(static_cast<int>(pixels * scale), 1); };
-    window_ = SDL_CreateWindow(title.c_str(), side(picture.width), side(picture.height), SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
+    window_ = SDL_CreateWindow(title.c_str(), side(picture.width), side(picture.height),
+                               SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
     if (window_ == nullptr) {
         fail("cannot open a window: {}", SDL_GetError());
     }
@@ -33,7 +35,8 @@ OutputWindow::~OutputWindow() {
 }
 
 std::uint32_t OutputWindow::x11_id() const {
-    return static_cast<std::uint32_t>(SDL_GetNumberProperty(SDL_GetWindowProperties(window_), SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0));
+    return static_cast<std::uint32_t>(
+        SDL_GetNumberProperty(SDL_GetWindowProperties(window_), SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0));
 }
 
 void OutputWindow::serve(Keeper& keeper) {
@@ -50,7 +53,9 @@ void OutputWindow::serve(Keeper& keeper) {
 
 void OutputWindow::press(Keeper& keeper, std::uint32_t key, bool control) {
     // Each needs Ctrl, so that no stray key disturbs a show.
-    const auto command = [&](const char* name) { keeper.call({.command = name, .client = "keys", .done = [](const engine::Reply&) {}}); };
+    const auto command = [&](const char* name) {
+        keeper.call({.command = name, .client = "keys", .done = [](const engine::Reply&) {}});
+    };
     switch (control ? key : SDLK_UNKNOWN) {
     case SDLK_F:
         SDL_SetWindowFullscreen(window_, (SDL_GetWindowFlags(window_) & SDL_WINDOW_FULLSCREEN) == 0);

@@ -55,20 +55,22 @@ Json to_json(const Workload& workload, const Setup& setup, const Result& result)
 
 void print(const Workload& workload, const Setup& setup, const Result& result) {
     const engine::Report& report = result.report;
-    fmt::println("{}: {} (count {}, {}x{}, {} frames) on {}", workload.name, workload.summary, setup.count, setup.size.width,
-                 setup.size.height, setup.frames, report.gpu);
-    fmt::println("  frame {:.4g} ms (p99 {:.4g}), graph {:.4g} ms, GPU {:.4g} ms in {:.3g} dispatches, first frame {:.0f} ms",
-                 report.frame_ms.mean, report.frame_ms.p99, report.cpu_ms.graph, engine::Report::total(report.gpu_ms),
-                 report.dispatches_per_frame, report.first_frame_ms);
+    fmt::println("{}: {} (count {}, {}x{}, {} frames) on {}", workload.name, workload.summary, setup.count,
+                 setup.size.width, setup.size.height, setup.frames, report.gpu);
+    fmt::println(
+        "  frame {:.4g} ms (p99 {:.4g}), graph {:.4g} ms, GPU {:.4g} ms in {:.3g} dispatches, first frame {:.0f} ms",
+        report.frame_ms.mean, report.frame_ms.p99, report.cpu_ms.graph, engine::Report::total(report.gpu_ms),
+        report.dispatches_per_frame, report.first_frame_ms);
     if (result.peer) {
         fmt::println("  {}: {:.4g} ms", result.peer->name, result.peer->ms);
     }
     for (const auto* figures : {&result.quality, &result.targets}) {
         for (const Figure& figure : *figures) {
-            fmt::println("  {:<24} {:<10.4g}{}", figure.name, figure.value,
-                         figure.bound == Figure::Bound::none
-                             ? ""
-                             : fmt::format(" {} {:g}: {}", bound_name(figure), figure.limit, figure.holds() ? "met" : "MISSED"));
+            fmt::println(
+                "  {:<24} {:<10.4g}{}", figure.name, figure.value,
+                figure.bound == Figure::Bound::none
+                    ? ""
+                    : fmt::format(" {} {:g}: {}", bound_name(figure), figure.limit, figure.holds() ? "met" : "MISSED"));
         }
     }
     std::fflush(stdout);

@@ -24,7 +24,8 @@ std::string chains_show(const Setup& setup, std::string_view source) {
         std::string wire(source);
         for (std::uint32_t depth = 0; depth < chain_length; ++depth) {
             const auto& [type, operand] = steps[depth % 4];
-            wire = show.add(fmt::format("c{}_{}", chain, depth), type, fmt::format(R"("a": {}, "b": {})", wire, depth == 0 ? chain : operand));
+            wire = show.add(fmt::format("c{}_{}", chain, depth), type,
+                            fmt::format(R"("a": {}, "b": {})", wire, depth == 0 ? chain : operand));
         }
     }
     return std::move(show).finish();
@@ -74,20 +75,28 @@ Result measure_graph(const Setup& setup) {
 Result measure_static(const Setup& setup) {
     Result result = check_chains(run(static_show(setup), setup), setup, 1);
     const Setup moving{graph_workloads()[0].count, setup.frames, setup.size, setup.gpu, false};
-    result.targets.push_back(at_most("share_of_graph", result.report.cpu_ms.graph / measure_graph(moving).report.cpu_ms.graph, 0.1));
+    result.targets.push_back(
+        at_most("share_of_graph", result.report.cpu_ms.graph / measure_graph(moving).report.cpu_ms.graph, 0.1));
     return result;
 }
 
 std::string spread_show(const Setup& setup) {
     ShowText show(setup.size, "");
     const std::string time = show.add("time", "time.clock");
-    const std::string x = show.add("x", "spread.linear", fmt::format(R"("start": 0, "end": 1, "count": {})", setup.count));
-    const std::array<std::pair<std::string_view, std::string_view>, 8> steps{{{"add", time}, {"multiply", "1.5"}, {"subtract", "0.25"},
-                                                                              {"max", "0.5"}, {"multiply", x}, {"add", "2"},
-                                                                              {"subtract", time}, {"multiply", "0.5"}}};
+    const std::string x =
+        show.add("x", "spread.linear", fmt::format(R"("start": 0, "end": 1, "count": {})", setup.count));
+    const std::array<std::pair<std::string_view, std::string_view>, 8> steps{{{"add", time},
+                                                                              {"multiply", "1.5"},
+                                                                              {"subtract", "0.25"},
+                                                                              {"max", "0.5"},
+                                                                              {"multiply", x},
+                                                                              {"add", "2"},
+                                                                              {"subtract", time},
+                                                                              {"multiply", "0.5"}}};
     std::string wire = x;
     for (char name = 'a'; const auto& [type, operand] : steps) {
-        wire = show.add(std::string(1, name++), fmt::format("math.{}", type), fmt::format(R"("a": {}, "b": {})", wire, operand));
+        wire = show.add(std::string(1, name++), fmt::format("math.{}", type),
+                        fmt::format(R"("a": {}, "b": {})", wire, operand));
     }
     return std::move(show).finish();
 }
@@ -110,7 +119,13 @@ Result measure_spread(const Setup& setup) {
 
 std::span<const Workload> graph_workloads() {
     static constexpr std::array<Workload, 3> all{{
-        {"graph", "chains of 100 scalar nodes, all changing on every frame", 1000, 10'000, {1920, 1080}, graph_show, measure_graph},
+        {"graph",
+         "chains of 100 scalar nodes, all changing on every frame",
+         1000,
+         10'000,
+         {1920, 1080},
+         graph_show,
+         measure_graph},
         {"static", "scalar nodes of which none changes", 50'000, 10'000, {1920, 1080}, static_show, measure_static},
         {"spread", "8 arithmetic nodes over a spread", 1'000'000, 600, {1920, 1080}, spread_show, measure_spread},
     }};

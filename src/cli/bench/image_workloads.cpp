@@ -3,6 +3,7 @@
 #include "image/blur/exact.hpp"
 
 #include <fmt/format.h>
+#include <glm/common.hpp>
 #include <glm/gtc/color_space.hpp>
 
 #include <algorithm>
@@ -21,15 +22,20 @@ Pixels read_pixels(gpu::Gpu& gpu, gpu::Image image) {
     return {std::from_range, readback.wait()};
 }
 
-Pixels picture_of(engine::Offline& offline) { return read_pixels(offline.engine().gpu(), offline.engine().images().picture()); }
+Pixels picture_of(engine::Offline& offline) {
+    return read_pixels(offline.engine().gpu(), offline.engine().images().picture());
+}
 
 /// A stored picture, which the frames read, moving under a transform.
 std::string add_moving_image(ShowText& show, std::uint32_t seed) {
-    const std::string still = show.add(fmt::format("still{}", seed), "image.noise",
-                                       fmt::format(R"("scale": 12, "octaves": 2, "contrast": 1.5, "colored": true, "seed": {})", seed));
-    const std::string shift = show.add(fmt::format("shift{}", seed), "math.multiply",
-                                       fmt::format(R"("a": {{"from": "time.seconds"}}, "b": [[{}, 0.013]])", 0.02 + (0.003 * seed)));
-    return show.add(fmt::format("moving{}", seed), "image.transform", fmt::format(R"("image": {}, "translate": {}, "edges": "repeat")", still, shift));
+    const std::string still =
+        show.add(fmt::format("still{}", seed), "image.noise",
+                 fmt::format(R"("scale": 12, "octaves": 2, "contrast": 1.5, "colored": true, "seed": {})", seed));
+    const std::string shift =
+        show.add(fmt::format("shift{}", seed), "math.multiply",
+                 fmt::format(R"("a": {{"from": "time.seconds"}}, "b": [[{}, 0.013]])", 0.02 + (0.003 * seed)));
+    return show.add(fmt::format("moving{}", seed), "image.transform",
+                    fmt::format(R"("image": {}, "translate": {}, "edges": "repeat")", still, shift));
 }
 
 /// Runs the show fused and unfused, and checks that both drew the same picture and that it has something in it.
@@ -46,8 +52,11 @@ std::pair<Result, engine::Report> run_both_ways(const std::string& show, const S
         differing += std::abs(std::to_integer<int>(picture[at]) - std::to_integer<int>(expected[at])) > 1 ? 1 : 0;
         changes += picture[at] != picture[at - 4] ? 1 : 0;
     }
-    const auto share = [&](std::size_t count) { return static_cast<double>(count) / static_cast<double>(picture.size()); };
-    result.quality = {at_most("differs_from_unfused", share(differing), 1e-4), at_least("detail", share(changes), 0.01)};
+    const auto share = [&](std::size_t count) {
+        return static_cast<double>(count) / static_cast<double>(picture.size());
+    };
+    result.quality = {at_most("differs_from_unfused", share(differing), 1e-4),
+                      at_least("detail", share(changes), 0.01)};
     return {result, baseline};
 }
 
@@ -63,7 +72,8 @@ std::string chain_show(const Setup& setup) {
     show.add("matte", "image.noise", R"("octaves": 1, "contrast": 3, "seed": 9)");
     std::string wire = add_moving_image(show, 0);
     for (std::uint32_t index = 0; index < setup.count; ++index) {
-        wire = show.add(fmt::format("n{}", index), steps[index % 4].first, fmt::format(R"("image": {}, {})", wire, steps[index % 4].second));
+        wire = show.add(fmt::format("n{}", index), steps[index % 4].first,
+                        fmt::format(R"("image": {}, {})", wire, steps[index % 4].second));
     }
     return std::move(show).finish();
 }
@@ -82,7 +92,8 @@ std::string layers_show(const Setup& setup) {
     std::string below = add_moving_image(show, 0);
     for (std::uint32_t layer = 1; layer < setup.count; ++layer) {
         const std::string above = add_moving_image(show, layer);
-        below = show.add(fmt::format("n{}", layer), "image.blend", fmt::format(R"("a": {}, "b": {}, "opacity": {})", below, above, 1.0 / (layer + 1)));
+        below = show.add(fmt::format("n{}", layer), "image.blend",
+                         fmt::format(R"("a": {}, "b": {}, "opacity": {})", below, above, 1.0 / (layer + 1)));
     }
     return std::move(show).finish();
 }
@@ -92,8 +103,10 @@ Result measure_layers(const Setup& setup) {
     gpu::Gpu gpu(setup.gpu);
     const double copy = gpu::measure_copy_bandwidth(gpu);
     // Each layer is read once as RGBA16F, and the picture is written once as RGBA8.
-    const double moved = static_cast<double>(setup.size.area()) * ((8.0 * setup.count) + 4) / (gpu_ms(result.report) / 1000);
-    result.targets = {{"copy_gb_per_s", copy / 1e9}, {"gb_per_s", moved / 1e9}, at_least("share_of_copy", moved / copy, 0.7)};
+    const double moved =
+        static_cast<double>(setup.size.area()) * ((8.0 * setup.count) + 4) / (gpu_ms(result.report) / 1000);
+    result.targets = {
+        {"copy_gb_per_s", copy / 1e9}, {"gb_per_s", moved / 1e9}, at_least("share_of_copy", moved / copy, 0.7)};
     return result;
 }
 
@@ -101,7 +114,8 @@ Result measure_layers(const Setup& setup) {
 std::string blur_show(const Setup& setup) {
     ShowText show(setup.size, "blur");
     show.add("time", "time.clock");
-    const std::string sharp = show.add("sharp", "image.threshold", fmt::format(R"("image": {})", add_moving_image(show, 0)));
+    const std::string sharp =
+        show.add("sharp", "image.threshold", fmt::format(R"("image": {})", add_moving_image(show, 0)));
     show.add("blur", "image.blur", fmt::format(R"("image": {}, "sigma": {})", sharp, setup.count));
     return std::move(show).finish();
 }
@@ -110,7 +124,8 @@ std::string blur_show(const Setup& setup) {
 std::vector<float> light_of(engine::Offline& offline, std::string_view node) {
     engine::Engine& engine = offline.engine();
     engine.redraw(engine::Patience::exact);
-    const Pixels pixels = read_pixels(engine.gpu(), engine.images().draw_aside(engine.wire(engine.evaluator().netlist().find_output(node))));
+    const Pixels pixels = read_pixels(
+        engine.gpu(), engine.images().draw_aside(engine.wire(engine.evaluator().netlist().find_output(node))));
     std::vector<float> light(pixels.size() / 4);
     for (std::size_t at = 0; at < light.size(); ++at) {
         light[at] = glm::convertSRGBToLinear(glm::vec3(static_cast<float>(pixels[at * 4]) / 255)).r;
@@ -147,12 +162,15 @@ Result measure_blur(const Setup& setup) {
     const Result widely = run_blur(wide);
     result.quality.push_back(widely.quality[0]);
     const double ms = blur_ms(result.report);
-    result.targets = {{"blur_ms", ms}, {"wide_blur_ms", blur_ms(widely.report)}, at_most("wide_over_narrow", blur_ms(widely.report) / ms, 1)};
+    result.targets = {{"blur_ms", ms},
+                      {"wide_blur_ms", blur_ms(widely.report)},
+                      at_most("wide_over_narrow", blur_ms(widely.report) / ms, 1)};
     if (setup.peers && setup.count != 8) {
         fail("the peer blurs at sigma 8 only");
     }
     if (setup.peers) {
-        result.targets.push_back(at_most("share_of_peer", ms / result.peer.emplace(run_peer("blur", setup, result.report.gpu)).ms, 0.25));
+        result.targets.push_back(
+            at_most("share_of_peer", ms / result.peer.emplace(run_peer("blur", setup, result.report.gpu)).ms, 0.25));
     }
     return result;
 }
@@ -163,7 +181,13 @@ std::span<const Workload> image_workloads() {
     static constexpr std::array<Workload, 3> all{{
         {"chain", "per-pixel nodes in a row on a moving image", 16, 600, {3840, 2160}, chain_show, measure_chain},
         {"layers", "moving layers, blended", 8, 600, {3840, 2160}, layers_show, measure_layers},
-        {"blur", "a Gaussian blur with the count as its sigma, and with 8 times that", 8, 600, {1920, 1080}, blur_show, measure_blur},
+        {"blur",
+         "a Gaussian blur with the count as its sigma, and with 8 times that",
+         8,
+         600,
+         {1920, 1080},
+         blur_show,
+         measure_blur},
     }};
     return all;
 }

@@ -13,8 +13,8 @@ ShowText::ShowText(Size size, std::string_view output)
                         output.empty() ? "" : fmt::format(R"("output": "{}", )", output))) {}
 
 std::string ShowText::add(std::string_view name, std::string_view type, std::string_view inputs) {
-    fmt::format_to(std::back_inserter(text_), "{}\n  \"{}\": {{\"type\": \"{}\", \"inputs\": {{{}}}}}", text_.ends_with('{') ? "" : ",",
-                   name, type, inputs);
+    fmt::format_to(std::back_inserter(text_), "{}\n  \"{}\": {{\"type\": \"{}\", \"inputs\": {{{}}}}}",
+                   text_.ends_with('{') ? "" : ",", name, type, inputs);
     return fmt::format(R"({{"from": "{}"}})", name);
 }
 
@@ -27,11 +27,12 @@ engine::Offline run(std::string show, const Setup& setup, engine::Options option
 }
 
 Peer run_peer(std::string_view name, const Setup& setup, std::string_view gpu) {
-    const auto script = program_file().parent_path().parent_path() / fmt::format("share/ghostlight/bench/peers/{}.py", name);
-    const Finished finished =
-        run_process({{"python3", script, "--count", fmt::to_string(setup.count), "--frames", fmt::to_string(setup.frames), "--size",
-                      fmt::format("{}x{}", setup.size.width, setup.size.height), "--gpu", std::string(gpu)}},
-                    std::chrono::hours(1));
+    const auto script =
+        program_file().parent_path().parent_path() / fmt::format("share/ghostlight/bench/peers/{}.py", name);
+    const Finished finished = run_process(
+        {{"python3", script, "--count", fmt::to_string(setup.count), "--frames", fmt::to_string(setup.frames), "--size",
+          fmt::format("{}x{}", setup.size.width, setup.size.height), "--gpu", std::string(gpu)}},
+        std::chrono::hours(1));
     if (finished.exit.code != 0) {
         fail("the peer of {} {}: {}", name, finished.exit.describe(), finished.errors);
     }

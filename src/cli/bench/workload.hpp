@@ -23,8 +23,12 @@ struct Figure {
     bool holds() const { return bound == Bound::none || (bound == Bound::at_most ? value <= limit : value >= limit); }
 };
 
-inline Figure at_most(std::string name, double value, double limit) { return {std::move(name), value, Figure::Bound::at_most, limit}; }
-inline Figure at_least(std::string name, double value, double limit) { return {std::move(name), value, Figure::Bound::at_least, limit}; }
+inline Figure at_most(std::string name, double value, double limit) {
+    return {std::move(name), value, Figure::Bound::at_most, limit};
+}
+inline Figure at_least(std::string name, double value, double limit) {
+    return {std::move(name), value, Figure::Bound::at_least, limit};
+}
 
 struct Peer {
     std::string name;
