@@ -103,15 +103,16 @@ public:
 private:
     /// An object or array that has not been closed yet.
     struct Open {
-        const char* at;
+        std::string_view at;
         std::string key; ///< Of the member being read.
     };
 
-    [[noreturn]] void refuse(std::string message, const char* at = nullptr) {
+    [[noreturn]] void refuse(std::string message) { refuse(std::move(message), rest_); }
+
+    [[noreturn]] void refuse(std::string message, std::string_view at) {
         const bool in_node = open_.size() > 1 && open_[0].key == "nodes";
         const bool in_pin = in_node && open_.size() > 3 && open_[2].key == "inputs";
-        source_.refuse(at != nullptr ? at : rest_.data(), std::move(message), in_node ? open_[1].key : "",
-                       in_pin ? open_[3].key : "");
+        source_.refuse(at, std::move(message), in_node ? open_[1].key : "", in_pin ? open_[3].key : "");
     }
 
     bool at_end() {
@@ -141,7 +142,7 @@ private:
     }
 
     std::string innermost() {
-        return fmt::format("the {} on line {}", *open_.back().at, source_.line(open_.back().at));
+        return fmt::format("the {} on line {}", open_.back().at[0], source_.line(open_.back().at));
     }
 
     [[noreturn]] void unexpected(std::string_view expected) {
@@ -192,9 +193,9 @@ private:
             refuse(fmt::format("brackets are nested deeper than the limit of {}", limits::json_depth));
         }
         const char close = rest_[0] == '{' ? '}' : ']';
-        open_.push_back({rest_.data()});
+        open_.push_back({rest_});
         rest_.remove_prefix(1);
-        std::unordered_map<std::string, const char*> keys;
+        std::unordered_map<std::string, std::string_view> keys;
         while (!accept(close)) {
             if (close == '}') {
                 key(keys);
@@ -205,7 +206,7 @@ private:
         open_.pop_back();
     }
 
-    void key(std::unordered_map<std::string, const char*>& keys) {
+    void key(std::unordered_map<std::string, std::string_view>& keys) {
         open_.back().key.clear();
         if (!next_is('"')) {
             if (const std::string_view word = next_word(); !word.empty()) {
@@ -215,11 +216,11 @@ private:
         }
         const std::string_view written = string();
         open_.back().key = json::unquote(written);
-        if (const auto [first, added] = keys.emplace(open_.back().key, written.data()); !added) {
+        if (const auto [first, added] = keys.emplace(open_.back().key, written); !added) {
             const std::uint32_t first_line = source_.line(first->second);
             refuse(fmt::format("duplicate key {}, on line {} and again on line {}", json::excerpt(written), first_line,
-                               source_.line(written.data())),
-                   written.data());
+                               source_.line(written)),
+                   written);
         }
         if (!accept(':')) {
             unexpected("a colon after the key");
@@ -227,9 +228,9 @@ private:
     }
 
     void separator(char close) {
-        const char* after_value = rest_.data();
+        const std::string_view after_value = rest_;
         if (accept(',')) {
-            const char* comma = rest_.data() - 1;
+            const std::string_view comma = after_value.substr(after_value.find(','));
             if (next_is(close)) {
                 refuse(fmt::format("trailing comma: remove the comma before the {}", close), comma);
             }
@@ -241,13 +242,13 @@ private:
     }
 
     std::string_view string() {
-        const char* start = rest_.data();
+        const std::string_view start = rest_;
         for (rest_.remove_prefix(1); !rest_.starts_with('"');) {
             if (rest_.empty() || rest_ == "\\") {
                 refuse("unterminated string: the file ends before its closing quote", start);
             }
             if (rest_[0] == '\n' || rest_[0] == '\r') {
-                unterminated({start, rest_.data()});
+                unterminated(start.substr(0, start.size() - rest_.size()));
             }
             if (static_cast<unsigned char>(rest_[0]) < ' ') {
                 refuse(
@@ -256,7 +257,7 @@ private:
             rest_.remove_prefix(rest_[0] == '\\' ? escape() : (rest_[0] & 0x80) == 0 ? 1 : character().size());
         }
         rest_.remove_prefix(1);
-        const std::string_view string(start, rest_.data());
+        const std::string_view string = start.substr(0, start.size() - rest_.size());
         // A quote that was left out pairs this string's with the one that opens the next.
         if (!next_word().empty() && string.find_first_of(",:") != std::string_view::npos) {
             unterminated(string);
@@ -268,7 +269,7 @@ private:
         refuse(string.contains("”")      ? "unterminated string: it ends in a curly quote; use a straight one (\")"
                : string.contains("\\\"") ? R"(unterminated string: \" does not close it; a backslash is written \\)"
                                          : "unterminated string: its closing quote is missing",
-               string.data());
+               string);
     }
 
     /// The code of the \u escape at `offset`, or -1.

@@ -111,9 +111,9 @@ Draft& Draft::child(std::string_view token) {
 /// An index that is below `count`.
 std::size_t Draft::position(std::string_view index, std::size_t count) {
     std::size_t place = 0;
-    const char* end = index.data() + index.size();
-    const auto parsed = std::from_chars(index.data(), end, place);
-    if (parsed.ec != std::errc{} || parsed.ptr != end || (index[0] == '0' && index.size() > 1) || place >= count) {
+    const auto parsed = std::from_chars(index.data(), index.data() + index.size(), place);
+    if (parsed.ec != std::errc{} || parsed.ptr != index.data() + index.size() ||
+        (index[0] == '0' && index.size() > 1) || place >= count) {
         fail(R"(there is no element "{}" in a list of {}, counted from 0)", index, length());
     }
     return place;

@@ -53,22 +53,22 @@ std::string_view required(Source& source, std::string_view root, const Members& 
     }
     for (const json::Member& member : members) {
         if (std::string warning = near_miss(json::unquote(member.key), {key}); !warning.empty()) {
-            source.refuse(member.key.data(), std::move(warning));
+            source.refuse(member.key, std::move(warning));
         }
     }
-    source.refuse(root.data(), fmt::format(R"(this is not a show: "{}": {} is missing)", key, example));
+    source.refuse(root, fmt::format(R"(this is not a show: "{}": {} is missing)", key, example));
 }
 
 void check_version(Source& source, std::string_view value) {
     const double version = json::number(value).value_or(0);
     if (version > format_version) {
-        source.refuse(value.data(), fmt::format("the show needs a newer Ghostlight: it is in version {} of the format, "
-                                                "and this one reads version {}",
-                                                json::excerpt(value), format_version));
+        source.refuse(value, fmt::format("the show needs a newer Ghostlight: it is in version {} of the format, "
+                                         "and this one reads version {}",
+                                         json::excerpt(value), format_version));
     }
     if (version != format_version) {
-        source.refuse(value.data(), fmt::format(R"("ghostlight" is the format's version and must be {}, not {})",
-                                                format_version, json::excerpt(value)));
+        source.refuse(value, fmt::format(R"("ghostlight" is the format's version and must be {}, not {})",
+                                         format_version, json::excerpt(value)));
     }
 }
 
@@ -78,13 +78,13 @@ Size read_size(Source& source, std::string_view value) {
         const double pixels =
             json::is_array(value) && sides.size() == 2 ? json::number(sides[index].value).value_or(0) : 0;
         if (pixels < 1 || pixels != std::floor(pixels)) {
-            source.refuse(value.data(), fmt::format(R"("size" must be two whole numbers of pixels, such as )"
-                                                    "[1920, 1080], not {}",
-                                                    json::excerpt(value)));
+            source.refuse(value, fmt::format(R"("size" must be two whole numbers of pixels, such as )"
+                                             "[1920, 1080], not {}",
+                                             json::excerpt(value)));
         }
         if (pixels > limits::image_side) {
-            source.refuse(value.data(), fmt::format(R"("size" is {}, over the limit of {} pixels a side)",
-                                                    json::excerpt(value), limits::image_side));
+            source.refuse(value, fmt::format(R"("size" is {}, over the limit of {} pixels a side)",
+                                             json::excerpt(value), limits::image_side));
         }
         return static_cast<std::uint32_t>(pixels);
     };
@@ -100,7 +100,7 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
         const std::string key = json::unquote(written);
         const std::string name = inner_path(path, key);
         const auto report = [&](Problem::Kind kind, std::string message) {
-            head.problems.push_back({.kind = kind, .line = source.line(written.data()), .message = std::move(message)});
+            head.problems.push_back({.kind = kind, .line = source.line(written), .message = std::move(message)});
         };
         const auto expect = [&](bool right, std::string_view what) {
             if (!right) {
@@ -118,7 +118,7 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
         } else if (name == "fps") {
             const auto fps = rate(value);
             if (!fps) {
-                source.refuse(value.data(), bad_rate(key, value));
+                source.refuse(value, bad_rate(key, value));
             }
             head.settings.fps = *fps;
         } else if (name == "clock.tempo") {
@@ -128,7 +128,7 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
             head.settings.tempo = rate(value).value_or(head.settings.tempo);
         } else if (name == "output" && expect(json::is_string(value), "the name of a node, in quotes")) {
             head.settings.output = json::unquote(value);
-            head.settings.output_line = source.line(written.data());
+            head.settings.output_line = source.line(written);
         } else if (!known_keys(name).empty() && expect(json::is_object(value), "an object")) {
             read_settings(source, head, name, json::members(value));
         }
@@ -151,12 +151,12 @@ bool differ(std::string_view path, std::string_view a, std::string_view b) {
 
 Head read_head(Source& source, std::string_view root, const Members& members) {
     if (!json::is_object(root)) {
-        source.refuse(root.data(), R"(a show must be an object, such as {"ghostlight": 1, "nodes": {}})");
+        source.refuse(root, R"(a show must be an object, such as {"ghostlight": 1, "nodes": {}})");
     }
     check_version(source, required(source, root, members, "ghostlight", "1"));
     const std::string_view nodes = required(source, root, members, "nodes", "{}");
     if (!json::is_object(nodes)) {
-        source.refuse(nodes.data(), R"("nodes" must be an object that holds each node under its name)");
+        source.refuse(nodes, R"("nodes" must be an object that holds each node under its name)");
     }
     const std::size_t before = nodes.data() - root.data();
     Head head{.text = fmt::format("{}{{}}{}", root.substr(0, before), root.substr(before + nodes.size()))};

@@ -20,7 +20,7 @@ constexpr std::array<std::string_view, 6> kind_names{"add", "remove", "replace",
 
 Operation read_operation(Source& source, std::string_view text, std::size_t number) {
     const auto refuse = [&](std::string_view at, std::string_view message) {
-        source.refuse(at.data(), fmt::format("operation {}: {}", number, message));
+        source.refuse(at, fmt::format("operation {}: {}", number, message));
     };
     if (!json::is_object(text)) {
         refuse(text, R"(it must be an object, such as {"op": "remove", "path": "/nodes/blur"})");
@@ -74,7 +74,7 @@ std::vector<Operation> read_operations(std::string_view patch, std::string_view 
     // The list and an operation are two levels around a value that may be a whole show.
     const std::string_view list = check_json(source, limits::json_depth + 2);
     if (!json::is_array(list)) {
-        source.refuse(list.data(), "a patch must be a list of operations, in [ and ]");
+        source.refuse(list, "a patch must be a list of operations, in [ and ]");
     }
     std::vector<Operation> operations;
     for (const json::Member& element : json::members(list)) {
@@ -120,8 +120,8 @@ Pointer read_pointer(std::string_view path) {
             pointer.emplace_back();
         } else if (path[at] != '~') {
             pointer.back() += path[at];
-        } else if (++at < path.size() && (path[at] == '0' || path[at] == '1')) {
-            pointer.back() += path[at] == '0' ? '~' : '/';
+        } else if (const std::string_view escape = path.substr(at, 2); escape == "~0" || escape == "~1") {
+            pointer.back() += path[++at] == '0' ? '~' : '/';
         } else {
             fail("in a path, a name's ~ is written ~0 and its / is written ~1");
         }

@@ -48,9 +48,9 @@ public:
         if (const Editor::Touched& root = editor_.root(); root.writer != 0 && root.draft) {
             blame(root.writer, [&] { read_root(root.draft->text()); });
         }
-        for (const auto& [name, node] : editor_.touched()) {
-            if (node.writer != 0) {
-                blame(node.writer, [&] { read_touched(name, node); });
+        for (const auto& touched : editor_.touched()) {
+            if (const std::size_t writer = touched.second.writer; writer != 0) {
+                blame(writer, [&] { read_touched(touched.first, touched.second); });
             }
         }
         if (contents_.head->text.size() + contents_.nodes.bytes() > limits::show_bytes) {

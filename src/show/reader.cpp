@@ -38,14 +38,14 @@ public:
         : source_(source), walker_(walker), storage_(storage), base_line_(base_line) {}
 
     /// Leaves the entry's text to the caller.
-    Entry read(std::string_view name, const char* at, Value& value) {
+    Entry read(std::string_view name, std::string_view at, Value& value) {
         begin(name, at);
         if (*Walker::start(value) != '{') {
             walker_.skip(value);
             return not_an_object();
         }
         bool has_type = false;
-        walker_.object(value, [&](std::string_view key, const char* key_at, Value& member) {
+        walker_.object(value, [&](std::string_view key, std::string_view key_at, Value& member) {
             const char* start = Walker::start(member);
             if (key == "type" && *start == '"') {
                 node_.type = walker_.string(member);
@@ -64,7 +64,7 @@ public:
         return finish();
     }
 
-    void begin(std::string_view name, const char* at) {
+    void begin(std::string_view name, std::string_view at) {
         node_.name = name;
         node_.type = {};
         node_.line = line(at);
@@ -80,7 +80,7 @@ public:
     }
 
 private:
-    std::uint32_t line(const char* at) { return base_line_ + source_.line(at); }
+    std::uint32_t line(std::string_view at) { return base_line_ + source_.line(at); }
 
     void report(Problem::Kind kind, std::uint32_t at_line, std::string_view pin, std::string message) {
         problems_.push_back({.kind = kind,
@@ -107,7 +107,7 @@ private:
         }
     }
 
-    void read_input(std::string_view name, const char* at, Value& value) {
+    void read_input(std::string_view name, std::string_view at, Value& value) {
         Input& input = inputs_.emplace_back();
         input.name = name;
         input.line = line(at);
@@ -189,7 +189,7 @@ private:
     bool read_wire(Value& value) {
         bool wire = false;
         std::string warning;
-        walker_.object(value, [&](std::string_view key, const char*, Value& member) {
+        walker_.object(value, [&](std::string_view key, std::string_view, Value& member) {
             if (key == "from" && *Walker::start(member) == '"') {
                 wire = true;
                 strings_.push_back(walker_.string(member));
@@ -222,7 +222,7 @@ void read_nodes(Source& source, Walker& walker, const std::shared_ptr<Storage>& 
                 NodeTable& nodes) {
     NodeReader reader(source, walker, *storage, 0);
     const std::shared_ptr<std::pmr::memory_resource> arena(storage, &storage->arena);
-    walker.members(value, [&](std::string_view name, const char* at, Value& member) {
+    walker.members(value, [&](std::string_view name, std::string_view at, Value& member) {
         if (nodes.size() == limits::nodes) {
             source.refuse(at, fmt::format("the show has more nodes than the limit of {}", limits::nodes));
         }
@@ -250,15 +250,14 @@ Contents read_show(std::string text, std::string_view file, Origin origin) {
         if (*Walker::start(value) != '{') {
             return walker.skip(value);
         }
-        walker.object(value, [&](std::string_view key, const char* at, Value& member) {
+        walker.object(value, [&](std::string_view key, std::string_view at, Value& member) {
             const char* start = Walker::start(member);
             if (key == "nodes" && *start == '{') {
                 read_nodes(source, walker, storage, member, contents.nodes);
             } else {
                 walker.skip(member);
             }
-            const std::string_view lead(at, start);
-            members.push_back({lead.substr(0, lead.rfind('"') + 1), walker.since(start)});
+            members.push_back({at, walker.since(start)});
         });
     });
     contents.head = std::make_shared<const Head>(read_head(source, root, members));
@@ -272,9 +271,9 @@ Entry read_node(std::string_view name, std::string text, std::uint32_t line) {
     NodeReader reader(source, walker, *storage, line);
     const std::string_view kept_name = walker.keep(name);
     std::optional<Entry> entry;
-    walker.root([&](Value value) { entry = reader.read(kept_name, source.text().data(), value); });
+    walker.root([&](Value value) { entry = reader.read(kept_name, source.text(), value); });
     if (!entry) {
-        reader.begin(kept_name, source.text().data());
+        reader.begin(kept_name, source.text());
         entry = reader.not_an_object();
     }
     entry->text = storage->text;

@@ -8,14 +8,18 @@ namespace ghost::show {
 
 Source::Source(std::string_view text, std::string_view file, Origin origin)
     : text_(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0)), file_(file), origin_(origin) {
-    seek(text_.data());
+    rewind();
+}
+
+void Source::rewind() {
+    line_ = 0;
+    next_feed_ = next_return_ = text_.data();
+    start_line(next_feed_);
 }
 
 void Source::seek(const char* at) {
-    if (line_ == 0 || at < line_start_) {
-        line_ = 0;
-        next_feed_ = next_return_ = text_.data();
-        start_line(text_.data());
+    if (at < line_start_) {
+        rewind();
     }
     while (at > line_end_) {
         start_line(line_end_ + 1);
@@ -36,8 +40,9 @@ void Source::start_line(const char* at) {
     line_end_ = pair ? next_feed_ : std::min(next_feed_, next_return_);
 }
 
-void Source::refuse(const char* at, std::string message, std::string node, std::string pin) {
-    const std::uint32_t number = line(at);
+void Source::refuse(std::string_view part, std::string message, std::string node, std::string pin) {
+    const std::uint32_t number = line(part);
+    const char* at = part.data();
     const auto characters = std::count_if(line_start_, at, [](char byte) { return (byte & 0xC0) != 0x80; });
     throw Unreadable({.file = std::string(file_),
                       .line = number,

@@ -18,19 +18,21 @@ public:
 
     std::string_view text() const { return text_; }
 
-    /// From 1. LF, CRLF and CR each end a line. Asked in the order of the text, all calls together take linear time.
-    std::uint32_t line(const char* at) {
-        if (at < line_start_ || at > line_end_) {
+    /// The line on which a part of the text starts, from 1. LF, CRLF and CR each end a line. Asked in the order of the
+    /// text, all calls together take linear time.
+    std::uint32_t line(std::string_view part) {
+        if (const char* at = part.data(); at < line_start_ || at > line_end_) {
             seek(at);
         }
         return origin_ == Origin::file ? line_ : 0;
     }
 
     /// Throws Unreadable.
-    [[noreturn]] void refuse(const char* at, std::string message, std::string node = {}, std::string pin = {});
+    [[noreturn]] void refuse(std::string_view part, std::string message, std::string node = {}, std::string pin = {});
 
 private:
     void seek(const char* at);
+    void rewind();
     void start_line(const char* at);
 
     std::string_view text_;

@@ -33,14 +33,14 @@ public:
         // A parser holds several times its largest text, so only one for small texts is kept for the next patch.
         thread_local simdjson::ondemand::parser kept;
         auto& parser = text.size() <= 65536 ? kept : parser_;
-        find_escape(text.data());
+        find_escape(&text[start]);
         try {
             document_ = parser.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING);
-            visit(Value(document_.get_value()));
+            visit(document_.get_value().value());
             require(document_.at_end());
         } catch (const simdjson::simdjson_error& error) {
             diagnose(source_, depth_);
-            source_.refuse(&text[start], std::string("this is not JSON: ") + error.what());
+            source_.refuse(text.substr(start), std::string("this is not JSON: ") + error.what());
         }
         return trimmed(&text[start], text.data() + text.size());
     }
@@ -65,7 +65,7 @@ public:
         return token.substr(1, token.rfind('"') - 1);
     }
 
-    /// Calls `visit(key, where the key is, value)` for each member, and checks nothing about the keys.
+    /// Calls `visit(key, the key as written, value)` for each member, and checks nothing about the keys.
     template <typename Visit>
     void members(Value& value, Visit visit) {
         require(depth_left_-- > 0);
@@ -73,8 +73,8 @@ public:
             require(result.error() == simdjson::SUCCESS);
             simdjson::ondemand::field& field = result.value_unsafe();
             const std::string_view written = field.escaped_key();
-            visit(has_escape(written) ? keep(field.unescaped_key(false).value()) : written, written.data() - 1,
-                  field.value());
+            visit(has_escape(written) ? keep(field.unescaped_key(false).value()) : written,
+                  std::string_view(written.data() - 1, written.size() + 2), field.value());
         }
         ++depth_left_;
     }
@@ -83,9 +83,9 @@ public:
     template <typename Visit>
     void object(Value& value, Visit visit) {
         const std::size_t outer = keys_.size();
-        members(value, [&](std::string_view key, const char* at, Value& member) {
+        members(value, [&](std::string_view key, std::string_view written, Value& member) {
             keys_.push_back(key);
-            visit(key, at, member);
+            visit(key, written, member);
         });
         require(keys_.size() - outer < 2 || all_differ(std::span(keys_).subspan(outer)));
         keys_.resize(outer);
@@ -103,7 +103,7 @@ public:
     void skip(Value& value) {
         switch (*start(value)) {
         case '{':
-            return object(value, [&](std::string_view, const char*, Value& member) { skip(member); });
+            return object(value, [&](std::string_view, std::string_view, Value& member) { skip(member); });
         case '[':
             return array(value, [&](Value& element) { skip(element); });
         case '"':
