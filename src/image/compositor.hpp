@@ -40,7 +40,7 @@ class Compositor {
 public:
     /// `on_ready` is called on another thread when a pipeline that a frame wanted has arrived.
     Compositor(gpu::Gpu& gpu, shader::Compiler& compiler, std::function<void()> on_ready = {});
-    /// Waits for the compiles that are running, so call Compiler::stop first when quitting.
+    /// Waits for its compiles, so call Compiler::stop first when quitting.
     ~Compositor();
     Compositor(const Compositor&) = delete;
     Compositor& operator=(const Compositor&) = delete;

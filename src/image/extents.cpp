@@ -58,7 +58,7 @@ void Stages::resolve_extent(Wire wire, const Extent& show) {
     if (pool.find(wire) != nullptr && progress(wire) == Progress::walking) {
         // A ring of stages that follow each other. Its feedback follows the show, and the rest come after it.
         const auto ring = std::ranges::find(walk_, wire);
-        const auto feedback = std::find_if(ring, walk_.end(), [&](Wire at) { return bool((*this)[at].writer); });
+        const auto feedback = std::find_if(ring, walk_.end(), [&](Wire at) { return (*this)[at].writer != Wire{}; });
         std::rotate(ring, feedback == walk_.end() ? ring : feedback + 1, walk_.end());
         set_extent(walk_.back(), show, show);
         walk_.pop_back();

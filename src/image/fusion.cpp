@@ -9,9 +9,6 @@
 namespace ghost::image {
 namespace {
 
-/// How many kernels that no plan uses may wait in case one does again.
-constexpr std::size_t spare_kernels = 256;
-
 std::uint64_t key_of(const Recipe& recipe) {
     static_assert(std::has_unique_object_representations_v<Recipe::Operand>);
     const std::uint64_t seed = (recipe.block * 2) + (recipe.linearize ? 1 : 0);
@@ -21,10 +18,10 @@ std::uint64_t key_of(const Recipe& recipe) {
 } // namespace
 
 Fusion::Fusion(gpu::Gpu& gpu, shader::Compiler& compiler, std::function<void()> on_ready)
-    : gpu_(gpu), compiler_(compiler), on_ready_(on_ready ? std::move(on_ready) : [] {}), forget_at_(spare_kernels) {}
+    : gpu_(gpu), compiler_(compiler), on_ready_(on_ready ? std::move(on_ready) : [] {}) {}
 
 Fusion::~Fusion() {
-    builders_.reset();
+    builders_.wait();
     forget_unused();
 }
 
@@ -51,14 +48,19 @@ std::shared_ptr<FusedKernel> Fusion::find(const Recipe& recipe) {
 }
 
 FusedKernel::State Fusion::want(const std::shared_ptr<FusedKernel>& kernel) {
-    if (kernel->state == FusedKernel::State::idle && builders_) {
+    if (kernel->state == FusedKernel::State::idle) {
         kernel->state = FusedKernel::State::building;
-        builders_->add([this, kernel] {
+        builders_.add([this, kernel] {
             build(*kernel);
             on_ready_();
         });
     }
-    return kernel->state;
+    const FusedKernel::State state = kernel->state;
+    if (state == FusedKernel::State::failed && !kernel->failure.empty()) { // Here, so that quitting says nothing.
+        log::warning("{} image operators will run unfused: {}", kernel->recipe.steps.size(),
+                     std::exchange(kernel->failure, {}));
+    }
+    return state;
 }
 
 void Fusion::build(FusedKernel& kernel) {
@@ -71,15 +73,13 @@ void Fusion::build(FusedKernel& kernel) {
     } catch (const gpu::DeviceLost&) { // The pipeline comes back with the device.
         kernel.state = FusedKernel::State::built;
     } catch (const std::exception& error) {
-        log::warning("{} image operators will run unfused: {}", kernel.recipe.steps.size(), error.what());
+        kernel.failure = error.what();
         kernel.state = FusedKernel::State::failed;
     }
 }
 
 void Fusion::wait() {
-    if (builders_) {
-        builders_->wait();
-    }
+    builders_.wait();
     gpu_.wait_for_pipelines();
 }
 

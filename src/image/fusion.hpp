@@ -5,7 +5,6 @@
 #include "image/recipe.hpp"
 
 #include <atomic>
-#include <optional>
 #include <unordered_map>
 
 namespace ghost::image {
@@ -16,6 +15,7 @@ struct FusedKernel {
     Recipe recipe;
     std::atomic<State> state = State::idle;
     gpu::Pipeline pipeline; ///< Set once it is built.
+    std::string failure;    ///< Set once it has failed, until that has been logged.
 };
 
 /// Builds fused kernels in the background, and remembers them by their recipes.
@@ -33,6 +33,9 @@ public:
     void announce_pipelines();
 
 private:
+    /// How many kernels that no plan uses may wait in case one does again.
+    static constexpr std::size_t spare_kernels = 256;
+
     void build(FusedKernel& kernel);
     void forget_unused();
 
@@ -40,9 +43,9 @@ private:
     shader::Compiler& compiler_;
     std::function<void()> on_ready_;
     std::unordered_map<std::uint64_t, std::shared_ptr<FusedKernel>> kernels_;
-    std::size_t forget_at_;
+    std::size_t forget_at_ = spare_kernels;
     std::atomic<bool> announcing_ = false;
-    std::optional<Jobs> builders_{std::in_place};
+    Jobs builders_;
     Jobs announcer_{1};
 };
 

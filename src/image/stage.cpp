@@ -13,17 +13,17 @@ double tame(double number) { return std::isnan(number) ? 0 : std::clamp(number, 
 
 float tame(float number) { return static_cast<float>(tame(double{number})); }
 
-template <typename Vector>
+template <typename Vector, std::size_t Count>
 void pack_reals(const Argument& argument, Values& values) {
     const auto& vector = std::get<Vector>(argument);
-    for (const double real : std::bit_cast<std::array<double, sizeof(Vector) / sizeof(double)>>(vector)) {
+    for (const double real : std::bit_cast<std::array<double, Count>>(vector)) {
         values.words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(tame(real))));
     }
 }
 
 void pack(const Parameter& parameter, const Argument& argument, Structure& structure, Values& values) {
-    constexpr std::array reals{pack_reals<double>, pack_reals<glm::dvec2>, pack_reals<glm::dvec3>,
-                               pack_reals<glm::dvec4>};
+    constexpr std::array reals{pack_reals<double, 1>, pack_reals<glm::dvec2, 2>, pack_reals<glm::dvec3, 3>,
+                               pack_reals<glm::dvec4, 4>};
     switch (parameter.type) {
     case Parameter::Type::real:
         reals.at(parameter.words - 1)(argument, values);

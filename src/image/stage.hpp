@@ -50,6 +50,7 @@ class Stage {
 public:
     /// `moving` is a hint that it will change on most frames. Its errors are reported as those of `part_of`, if given.
     Stage(Compositor& compositor, bool moving, Wire part_of = {});
+    /// For the compositor's own stages.
     Stage(Stages& stages, bool moving, Wire part_of = {});
     ~Stage();
     Stage(const Stage&) = delete;

@@ -1,17 +1,17 @@
 // Run by the build: writes the kernel of the operator in one file to another.
 #include "image/recipe.hpp"
 
-#include <cstdio>
 #include <exception>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <span>
 #include <sstream>
 
 int main(int count, char** words) try {
     const std::span arguments(words, count);
     if (arguments.size() != 3) {
-        std::fputs("usage: write_kernel OPERATOR.glsl KERNEL.comp\n", stderr);
+        std::cerr << "usage: write_kernel OPERATOR.glsl KERNEL.comp\n";
         return 2;
     }
     std::ostringstream source;
@@ -20,6 +20,6 @@ int main(int count, char** words) try {
     const ghost::image::Signature signature(name, source.view());
     return std::ofstream(arguments[2]) << ghost::image::Recipe::alone(signature).glsl() << std::flush ? 0 : 1;
 } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    std::cerr << error.what() << '\n';
     return 1;
 }

@@ -1,1 +1,1 @@
-ghostlight_test(image ghost_image ghost_shader ghost_graph)
+ghostlight_test(image ghost_image ghost_shader)
