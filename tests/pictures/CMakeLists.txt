@@ -1,0 +1,2 @@
+ghostlight_test(pictures ghost_nodes ghost_image ghost_io)
+add_dependencies(test_pictures ghostlight)
