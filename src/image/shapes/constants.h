@@ -84,6 +84,7 @@ struct DrawConstants {
     Address lists;
     Address unfinished; // The colours of tiles whose list goes on in the next dispatch.
     Bins bins;
+    uint last_shape;
     uint begin; // The part of each list that this dispatch draws.
     uint end;
     ReadImage background;

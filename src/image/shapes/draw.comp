@@ -34,13 +34,14 @@ Linear draw(Linear below, uint index, vec2 point) {
 #ifdef SPRITES
     color *= sprite_at(constants.atlas, shape, local);
 #endif
-    return color + below * vec4(vec3((shape.flags & adds) != 0 ? 1.0 : 1.0 - color.a), 1.0 - color.a);
+    const vec4 sum = color + below * ((shape.flags & adds) != 0 ? 1.0 : 1.0 - color.a);
+    return vec4(sum.rgb, min(sum.a, 1.0));
 }
 
 void sift(uvec2 entry, uint thread) {
     uint kept = 0;
     for (uint left = entry.y; left != 0; left &= left - 1) {
-        const Outline outline = Shapes(constants.shapes).at[entry.x * 32 + findLSB(left)].outline;
+        const Outline outline = Shapes(constants.shapes).at[lowest_of(entry.x, left)].outline;
         kept |= touches(outline, gl_WorkGroupID.xy * tile_side, tile_side) ? left & -left : 0;
     }
     if (kept != 0) {
@@ -81,10 +82,10 @@ void main() {
         barrier();
         for (uint word = 0; word < threads / 32; ++word) {
             for (uint entries = hit_bits[word]; entries != 0; entries &= entries - 1) {
-                const uvec2 hit = hits[word * 32 + findLSB(entries)];
-                for (uint left = hit.y; left != 0; left &= left - 1) {
-                    color = draw(color, hit.x * 32 + findLSB(left), vec2(pixel) + 0.5);
-                }
+                uvec2 hit = hits[lowest_of(word, entries)];
+                do {
+                    color = draw(color, min(lowest_of(hit.x, hit.y), constants.last_shape), vec2(pixel) + 0.5);
+                } while ((hit.y &= hit.y - 1) != 0);
             }
         }
         barrier();

@@ -155,7 +155,7 @@ void main() {
         for (uint word = 0; word < group_words; ++word) {
             uint mask = masks[word][thread];
             for (uint left = wide[word]; left != 0; left &= left - 1) {
-                mask |= touches(outlines[word * 32 + findLSB(left)], corner, bins.side) ? left & -left : 0;
+                mask |= touches(outlines[lowest_of(word, left)], corner, bins.side) ? left & -left : 0;
             }
             Masks(constants.masks).at[thread * bins.words + gl_WorkGroupID.x * group_words + word] = mask;
         }

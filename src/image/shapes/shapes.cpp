@@ -107,7 +107,7 @@ void Shapes::set(std::span<const Spread> spreads, Size grid) {
         table[std::to_underlying(spread.trait)] = {floats, spread.count};
         floats += spread.count * spread.width;
     }
-    upload_.resize(table_floats + floats);
+    upload_.resize(table_floats + floats + 4); // An empty column still has an element to point at.
     std::memcpy(upload_.data(), table.data(), sizeof table);
     for (const Spread& spread : spreads) {
         narrow(spread.numbers, upload_.data() + table_floats + table[std::to_underlying(spread.trait)].first,
@@ -185,6 +185,7 @@ void Shapes::paint(gpu::Gpu& gpu, std::span<const Picture> inputs, const Picture
                                     .lists = pass.read(lists_),
                                     .unfinished = unfinished ? pass.write(unfinished->buffer) : 0,
                                     .bins = bins,
+                                    .last_shape = std::max(count_, 1U) - 1,
                                     .begin = begin,
                                     .end = begin + each,
                                     .background = pass.read(inputs[0].image),
