@@ -24,6 +24,7 @@ struct Arguments {
     std::string report;
     std::string emit;
     std::string screenshot;
+    std::string mcp; ///< "stdio", a port, or empty for none.
     std::optional<Size> size;
     std::optional<std::int64_t> frames;
     std::optional<std::uint32_t> count;

@@ -33,6 +33,8 @@ public:
         CLI::App& play = show(add("play", "Play a show", cli::play));
         play.add_flag("--offscreen", arguments_.offscreen, "Open no window");
         play.add_flag("--paused", arguments_.paused, "Start held");
+        play.add_option("--mcp", arguments_.mcp, "Serve MCP on standard input and output, or over HTTP on a local port")
+            ->type_name("stdio|PORT");
         frames(play);
         play.add_option("--screenshot", arguments_.screenshot, "Write the last picture at the end")->type_name("PNG");
         size(play);
