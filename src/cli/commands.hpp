@@ -19,6 +19,8 @@ public:
 struct Arguments {
     std::string show;
     std::string name; ///< A node type, a benchmark or a folder.
+    std::string second_file; ///< A patch, or the show to compare with.
+    std::optional<std::string> type_glob, name_glob, feeds, fed_by, file_used, pointer;
     std::string gpu;
     std::string out;
     std::string report;
@@ -31,11 +33,13 @@ struct Arguments {
     std::uint32_t window = 0;
     double start = 0;
     bool alpha = false;
+    bool dry_run = false;
     bool json = false;
     bool markdown = false;
     bool offscreen = false;
     bool paused = false;
     bool peers = false;
+    bool skip_computed = false;
 };
 
 int play(const Arguments& arguments);
@@ -43,6 +47,11 @@ int play(const Arguments& arguments);
 int be_engine(const Arguments& arguments);
 int render(const Arguments& arguments);
 int validate(const Arguments& arguments);
+int inspect(const Arguments& arguments);
+int query(const Arguments& arguments);
+int patch(const Arguments& arguments);
+int diff(const Arguments& arguments);
+int pack(const Arguments& arguments);
 int list_nodes(const Arguments& arguments);
 int new_show(const Arguments& arguments);
 int run_benchmarks(const Arguments& arguments);
