@@ -32,7 +32,7 @@ class Bloom {
 public:
     explicit Bloom(const Context& context)
         : out_(context.services->images, context.moving), half_(part(context)), soft_(part(context)),
-          bright_(part(context)), glow_(part(context)),
+          softer_(part(context)), bright_(part(context)), glow_(part(context)),
           blurs_{BlurStage(context, out_.wire()), BlurStage(context, out_.wire()), BlurStage(context, out_.wire()),
                  BlurStage(context, out_.wire())} {}
 
@@ -43,7 +43,8 @@ public:
         static const image::Operator& bloom = image::find_operator("bloom");
         half_.apply(soften, {input, 2.0, 0.75}, {.factor = {0.5, 0.5}}); // Weights 1, 3, 3, 1.
         soft_.apply(soften, {half_.wire(), 1.0, 0.5});                   // Weights 1, 2, 1.
-        bright_.apply(bright, {soft_.wire(), threshold, knee});
+        softer_.apply(soften, {soft_.wire(), 1.0, 0.5});
+        bright_.apply(bright, {softer_.wire(), threshold, knee});
         std::array<image::Argument, 4> layers;
         double sigma = radius / 2;
         for (std::size_t layer = 0; layer < layers.size(); ++layer, sigma /= 3) {
@@ -58,6 +59,7 @@ private:
     Stage out_;
     Stage half_;
     Stage soft_;
+    Stage softer_;
     Stage bright_;
     Stage glow_;
     std::array<BlurStage, 4> blurs_;
@@ -78,7 +80,7 @@ void add_blurs(Registry& registry) {
          number("threshold", 0.5)
              .range(0, 1)
              .doc("The brightness above which things glow, as a colour picker shows it"),
-         number("knee", 0.5).range(0, 1).doc("How gently the glow sets in around the threshold"),
+         number("knee", 1).range(0, 1).doc("How far below the threshold the glow fades in, as a share of it"),
          number("radius", 100).range(0, 400).doc("Pixels: the sigma of the widest part of the glow"),
          number("intensity", 1).range(0, 4), pin::color("tint")},
         {pin::image("out")},
