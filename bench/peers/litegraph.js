@@ -23,28 +23,31 @@ steps.forEach((step, index) => {
 
 LiteGraph.MAX_NUMBER_OF_NODES = Infinity;
 const graph = new LGraph();
+graph.updateExecutionOrder = () => {}; // Otherwise each new node and wire sorts the whole graph.
 const ends = [];
 for (let chain = 0; chain < chains; chain++) {
   let previous = null;
   for (let depth = 0; depth < 100; depth++) {
     const node = LiteGraph.createNode(`bench/${depth === 0 ? 4 : depth % 4}`);
     node.chain = chain;
-    graph.add(node, true); // The order is computed once, below.
+    graph.add(node);
     previous?.connect(0, node, 0);
     previous = node;
   }
   ends.push(previous);
 }
-graph.updateExecutionOrder();
+LGraph.prototype.updateExecutionOrder.call(graph);
 
+// A large graph takes half a second a frame, so only the last frames are run: about a million nodes' worth.
+const timed = Math.min(frames, Math.ceil(10000 / chains));
 let quickest = Infinity;
 for (let round = 0; round < rounds; round++) {
   const start = performance.now();
-  for (frame = 0; frame < frames; frame++) {
+  for (frame = frames - timed; frame < frames; frame++) {
     graph.runStep(1, true);
   }
   quickest = Math.min(quickest, performance.now() - start);
 }
 const name = `litegraph.js ${require(`${library}/package.json`).version}`;
 const check = ends.reduce((sum, node) => sum + node.getOutputData(0), 0);
-console.log(JSON.stringify({ name, ms: quickest / frames, check }));
+console.log(JSON.stringify({ name, ms: quickest / timed, check }));
