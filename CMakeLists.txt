@@ -27,9 +27,7 @@ include(cmake/library.cmake)
 # A library may include only those before it.
 set(GHOSTLIGHT_LAYERS base show graph gpu shader io image nodes engine keeper cli)
 foreach(layer IN LISTS GHOSTLIGHT_LAYERS)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
 include(cmake/install.cmake)
