@@ -12,7 +12,7 @@ endfunction()
 set(programs ghostlight ghostlight-sandbox)
 list(TRANSFORM programs PREPEND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/)
 ghostlight_bundle(minimal --programs ${programs})
-ghostlight_bundle(cpu_driver --modules ${LAVAPIPE})
+ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 
 install(FILES LICENSE DESTINATION share/ghostlight COMPONENT minimal)
 install(DIRECTORY examples DESTINATION share/ghostlight COMPONENT minimal)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 # These must be the ones that match the system's loader.
 GLIBC = re.compile(r"(ld-linux.*|lib(c|dl|m|mvec|pthread|resolv|rt|util))\.so")
+# A process can have only one of each of these, because objects made by them pass between us and the drivers.
+SHARED = re.compile(r"lib(gcc_s|stdc\+\+|xcb|Xau|Xdmcp)\.so")
 
 
 def needed_libraries(file: Path) -> dict[str, Path]:
@@ -25,6 +27,13 @@ def copy_binary(source: Path, target: Path, run_path: str, strip: str) -> None:
     subprocess.run([strip, "--strip-unneeded", "-o", target, source], check=True)
     # This writes DT_RUNPATH. A DT_RPATH would also apply to the system's GPU driver, and hand it our libraries.
     subprocess.run(["patchelf", "--set-rpath", run_path, target], check=True)
+
+
+def rename_libraries(file: Path, renamed: dict[str, str]) -> None:
+    changes = [word for old, new in renamed.items() for word in ("--replace-needed", old, new)]
+    subprocess.run(["patchelf", *changes, file], check=True)
+    if file.name in renamed.values():
+        subprocess.run(["patchelf", "--set-soname", file.name, file], check=True)
 
 
 def copy_licences(libraries: list[Path], folder: Path) -> None:
@@ -47,17 +56,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--prefix", type=Path, required=True)
     parser.add_argument("--strip", required=True)
-    parser.add_argument("--programs", type=Path, nargs="*", default=[])
-    parser.add_argument("--modules", type=Path, nargs="*", default=[], help="libraries that are loaded by name")
+    kind = parser.add_mutually_exclusive_group(required=True)
+    kind.add_argument("--programs", type=Path, nargs="+", default=[])
+    kind.add_argument("--drivers", type=Path, nargs="+", default=[])
     options = parser.parse_args()
 
-    libraries = {module.name: module for module in options.modules}
-    for file in options.programs + options.modules:
+    libraries = {driver.name: driver for driver in options.drivers}
+    for file in options.programs + options.drivers:
         libraries |= needed_libraries(file)
+    # The system's drivers are loaded before ours, and may leave older libraries behind under the usual names.
+    private = (name for driver in options.drivers for name in needed_libraries(driver) if not SHARED.match(name))
+    renamed = {name: f"ghostlight-{name}" for name in private}
+
     for program in options.programs:
         copy_binary(program, options.prefix / "bin" / program.name, "$ORIGIN/../lib/ghostlight", options.strip)
     for name, library in libraries.items():
-        copy_binary(library, options.prefix / "lib/ghostlight" / name, "$ORIGIN", options.strip)
+        target = options.prefix / "lib/ghostlight" / renamed.get(name, name)
+        copy_binary(library, target, "$ORIGIN", options.strip)
+        if renamed:
+            rename_libraries(target, renamed)
     copy_licences(list(libraries.values()), options.prefix / "share/ghostlight/licences")
 
 
