@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "engine/engine_process.hpp"
 #include "keeper/keeper.hpp"
+#include "keeper/mcp/transport.hpp"
 #include "keeper/output_window.hpp"
 
 #include <csignal>
@@ -37,6 +38,7 @@ int play(const Arguments& arguments) {
     keeper::Keeper keeper(
         {arguments.show, arguments.gpu, arguments.size, arguments.paused, arguments.frames, arguments.screenshot});
     const Interrupts interrupts(keeper);
+    const auto transport = arguments.mcp == "stdio" ? keeper::mcp::serve_stdio(keeper) : nullptr;
     if (arguments.offscreen) {
         keeper.run();
         return 0;

@@ -1,2 +1,3 @@
 find_package(SDL3 REQUIRED)
 ghostlight_library(keeper PUBLIC ghost_engine PRIVATE SDL3::SDL3)
+set_source_files_properties(mcp/results.cpp PROPERTIES COMPILE_DEFINITIONS GHOSTLIGHT_VERSION="${PROJECT_VERSION}")
