@@ -25,6 +25,8 @@ std::filesystem::path real_path(const std::filesystem::path& file);
 
 /// Ghostlight's folder under XDG_CACHE_HOME. It may not exist yet.
 std::filesystem::path cache_folder();
+/// Likewise under XDG_STATE_HOME.
+std::filesystem::path state_folder();
 
 /// The running program's own file.
 std::filesystem::path program_file();

@@ -108,6 +108,8 @@ fs::path real_path(const fs::path& file) {
 
 fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
 
+fs::path state_folder() { return xdg_folder("XDG_STATE_HOME", ".local/state"); }
+
 fs::path program_file() { return fs::read_symlink("/proc/self/exe"); }
 
 } // namespace ghost

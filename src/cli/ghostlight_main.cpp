@@ -22,6 +22,12 @@ Size parse_size(const std::string& text) {
     return size;
 }
 
+std::string check_transport(const std::string& text) {
+    std::uint16_t port = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
+    return text == "stdio" || (error == std::errc() && *end == '\0') ? "" : "expected stdio, or a port up to 65535";
+}
+
 class CommandLine {
 public:
     CommandLine() {
@@ -34,6 +40,7 @@ public:
         play.add_flag("--offscreen", arguments_.offscreen, "Open no window");
         play.add_flag("--paused", arguments_.paused, "Start held");
         play.add_option("--mcp", arguments_.mcp, "Serve MCP on standard input and output, or over HTTP on a local port")
+            ->check(check_transport)
             ->type_name("stdio|PORT");
         frames(play);
         play.add_option("--screenshot", arguments_.screenshot, "Write the last picture at the end")->type_name("PNG");

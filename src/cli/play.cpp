@@ -38,7 +38,12 @@ int play(const Arguments& arguments) {
     keeper::Keeper keeper(
         {arguments.show, arguments.gpu, arguments.size, arguments.paused, arguments.frames, arguments.screenshot});
     const Interrupts interrupts(keeper);
-    const auto transport = arguments.mcp == "stdio" ? keeper::mcp::serve_stdio(keeper) : nullptr;
+    std::unique_ptr<keeper::mcp::Transport> transport;
+    if (arguments.mcp == "stdio") {
+        transport = keeper::mcp::serve_stdio(keeper);
+    } else if (!arguments.mcp.empty()) {
+        transport = keeper::mcp::serve_http(keeper, static_cast<std::uint16_t>(std::stoi(arguments.mcp)));
+    }
     if (arguments.offscreen) {
         keeper.run();
         return 0;

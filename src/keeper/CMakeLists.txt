@@ -1,3 +1,4 @@
 find_package(SDL3 REQUIRED)
 ghostlight_library(keeper PUBLIC ghost_engine PRIVATE SDL3::SDL3)
 set_source_files_properties(mcp/results.cpp PROPERTIES COMPILE_DEFINITIONS GHOSTLIGHT_VERSION="${PROJECT_VERSION}")
+# cpp-httplib is used as a bare header: its CMake target would load OpenSSL and zstd at every start of the program.

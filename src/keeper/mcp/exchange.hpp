@@ -31,6 +31,7 @@ public:
     void post_cancel(std::string id);
 
     int descriptor() const { return replies_->descriptor(); }
+    void wake() const { replies_->wake(); }
     /// Turns the keeper's replies into messages. Until it is called, a subscription holds one notice at most.
     void run() { replies_->run(); }
     /// The messages to send, each without a line break.

@@ -19,4 +19,7 @@ public:
 /// quit when standard input closes.
 std::unique_ptr<Transport> serve_stdio(Keeper& keeper);
 
+/// Streamable HTTP on 127.0.0.1, at a free port if `port` is 0. Logs the address. Throws Error.
+std::unique_ptr<Transport> serve_http(Keeper& keeper, std::uint16_t port);
+
 } // namespace ghost::keeper::mcp
