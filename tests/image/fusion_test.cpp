@@ -37,28 +37,26 @@ private:
         switch (parameter.type) {
         case Parameter::Type::ramp:
             return stops_;
+        case Parameter::Type::texture:
+            return texture_;
         case Parameter::Type::real:
             return std::array<image::Argument, 4>{reals.x, glm::dvec2(reals), glm::dvec3(reals),
                                                   reals}[parameter.words - 1];
         default:
-            return static_cast<double>(random_() % 2 + (parameter.type == Parameter::Type::integer ? 1 : 0));
+            return static_cast<double>(random_() % 2 + (parameter.type == Parameter::Type::integer ? 2 : 0));
         }
     }
 
     Studio& studio_;
     std::mt19937 random_;
+    gpu::Image texture_ = studio_.texture(7);
     std::array<image::Stop, 3> stops_{{{{1, 0, 0, 1}, 0}, {{0, 1, 0, 0.5}, 0.3F}, {{0, 0, 1, 1}, 1}}};
 };
 
-/// Those that take no texture of their own.
 std::vector<const image::Operator*> operators() {
-    std::vector<const image::Operator*> all;
-    for (const auto& entry : shaders::image_operators) {
-        const image::Operator& op = image::find_operator(entry.first);
-        if (!std::ranges::contains(op.parameters, Parameter::Type::texture, &Parameter::type)) {
-            all.push_back(&op);
-        }
-    }
+    std::vector<const image::Operator*> all(shaders::image_operators.size());
+    std::ranges::transform(shaders::image_operators, all.begin(),
+                           [](const auto& entry) { return &image::find_operator(entry.first); });
     return all;
 }
 
@@ -120,6 +118,7 @@ TEST(Fusion, AgreesWithTheUnfusedFormOfRandomGraphs) {
 
 TEST(Fusion, MakesAChainAndItsDisplayOneDispatchWhateverItsValues) {
     Studio studio;
+    studio.images.set_wide_kernels(true);
     image::Stage& source = studio.stage(true);
     Wire chain = Studio::grey(source, 0);
     for (int count = 0; count < 15; ++count) {

@@ -52,7 +52,7 @@ Wire Studio::grey(image::Stage& stage, double value) {
     return stage.apply(gradient, {std::span(&stop, 1), 0.0, glm::dvec2(0), glm::dvec2(1, 0), 1.0, 0.0, 0.0});
 }
 
-Wire Studio::speckles(unsigned seed, Size extent) {
+gpu::Image Studio::texture(unsigned seed, Size extent) {
     std::mt19937 random(seed);
     std::uniform_real_distribution<float> unit;
     const auto pixels = std::make_shared<std::vector<std::uint64_t>>(extent.area());
@@ -60,7 +60,7 @@ Wire Studio::speckles(unsigned seed, Size extent) {
         const float alpha = std::clamp((unit(random) * 2) - 0.2F, 0.0F, 1.0F);
         pixel = glm::packHalf4x16(glm::vec4{unit(random), unit(random), unit(random), 1} * alpha);
     }
-    return stage().show(gpu.create_image({extent}, {std::as_bytes(std::span(*pixels)), pixels}));
+    return gpu.create_image({extent}, {std::as_bytes(std::span(*pixels)), pixels});
 }
 
 std::uint64_t Studio::frame(bool runs) {

@@ -43,7 +43,8 @@ struct Studio {
     /// Opaque, of one encoded value, and drawn rather than passed on as a constant.
     static Wire grey(image::Stage& stage, double value);
     /// Seeded linear colours, with every alpha from 0 to 1.
-    Wire speckles(unsigned seed, Size extent = size);
+    gpu::Image texture(unsigned seed, Size extent = size);
+    Wire speckles(unsigned seed, Size extent = size) { return stage().show(texture(seed, extent)); }
 
     /// Draws as `render` does, and returns how many dispatches that took.
     std::uint64_t frame(bool runs = true);

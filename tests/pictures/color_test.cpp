@@ -1,6 +1,5 @@
 #include "gallery.hpp"
 
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace ghost::test {
@@ -128,8 +127,9 @@ TEST(ImageNodes, BlendInEveryMode) {
         {"image.blend", R"("a": @top, "b": @ramp, "mode": "saturation")",
          recolored([](dvec3 c) { return glm::mix(c, set_lum(set_sat(top, sat(c)), lum(top)), 0.8); })},
     };
-    for (const auto& [name, mode] : modes) {
-        exhibits.push_back({"image.blend", fmt::format(R"("a": @ramp, "b": @top, "opacity": 0.9, "mode": "{}")", name),
+    for (const auto& named : modes) {
+        const Mode mode = named.second;
+        exhibits.push_back({"image.blend", R"("a": @ramp, "b": @top, "opacity": 0.9, "mode": ")" + named.first + '"',
                             recolored([mode](dvec3 c) { return glm::mix(c, mode(c, top), 0.72); })});
     }
     expect_gallery(exhibits, R"("top": {"type": "image.solid", "inputs": {"color": [0.7, 0.3, 0.55, 0.8]}})");
