@@ -1,0 +1,2 @@
+ghostlight_test(examples ghost_io)
+add_dependencies(test_examples ghostlight)
