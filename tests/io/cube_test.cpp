@@ -59,9 +59,9 @@ TEST(Cube, NamesTheLineAndTheCause) {
         {"LUT_1D_SIZE 2\nDOMAIN_MIN 0 1 0\n0 0 0\n1 1 1", "a.cube:2: the domain's minimum"},
         {"LUT_1D_SIZE 2\nDOMAIN_MINI 0 0 0", "a.cube:2: unknown keyword \"DOMAIN_MINI\""},
     };
-    for (const auto& [text, message] : cases) {
-        const auto parse = [&] { parse_cube(text, "a.cube"); };
-        EXPECT_THAT(parse, testing::ThrowsMessage<Error>(testing::HasSubstr(message)));
+    for (const auto& bad : cases) {
+        const auto parse = [&] { parse_cube(bad.first, "a.cube"); };
+        EXPECT_THAT(parse, testing::ThrowsMessage<Error>(testing::HasSubstr(bad.second)));
     }
 }
 
