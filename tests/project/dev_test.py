@@ -29,7 +29,7 @@ class Dev(unittest.TestCase):
         for name in BASICS.split():
             (self.bin / name).symlink_to(shutil.which(name) or name)
         self.script(self.bin / "micromamba", INSTALLER)
-        for name in ("cmake", "ctest", "python"):
+        for name in ("cmake", "ctest", "npm", "python"):
             self.script(self.bin / name)
         self.root = self.clone("a clone")
 
@@ -42,6 +42,7 @@ class Dev(unittest.TestCase):
     def clone(self, name: str) -> Path:
         root = self.folder / name
         shutil.copytree(ROOT / "tools", root / "tools")
+        shutil.copytree(ROOT / "tests/mcp", root / "tests/mcp")
         shutil.copy(ROOT / "dev", root)
         shutil.copy(ROOT / "environment.yml", root)
         return root
@@ -139,6 +140,7 @@ class Dev(unittest.TestCase):
         self.script(self.bin / "cmake", "[[ ${*: -1} != tests ]]")
         self.dev("test", code=1)
         self.assertEqual(self.calls("ctest"), [])
+        self.assertEqual(len(self.calls("npm")), 1)
 
     def test_run_plays_on_a_display_and_renders_without_one(self) -> None:
         self.script(self.root / "build/bin/ghostlight")

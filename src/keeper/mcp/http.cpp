@@ -109,17 +109,14 @@ private:
             std::array<pollfd, 2> watched{{{connection.socket.get(), POLLIN}, {connection.stopping, POLLIN}}};
             return poll_until(watched, Clock::time_point::max()) && watched[1].revents == 0;
         };
-        serve_connection(connection.socket.get(), most_request_bytes, {next_request, screen, [&](HttpRequest request) {
-                                                                           connection.busy = true;
-                                                                           connection.used = Clock::now();
-                                                                           return respond(connection, request);
-                                                                       }});
+        serve_connection(connection.socket.get(), {next_request, screen, [&](HttpRequest request) {
+                                                       connection.busy = true;
+                                                       connection.used = Clock::now();
+                                                       return respond(connection, request);
+                                                   }});
     }
 
     HttpResponse respond(const Connection& connection, HttpRequest& request) {
-        if (!request.body) {
-            return {413, too_large().response()};
-        }
         const std::string session_id = request.header("Mcp-Session-Id");
         if (request.method != "POST") {
             const auto session = clients_.session(session_id);
@@ -134,7 +131,7 @@ private:
         }
         bool by_status = true; // The versions with a handshake give the errors of a method with status 200.
         try {
-            const Message message(std::move(*request.body));
+            const Message message(std::move(request.body));
             check_headers(request, message);
             by_status = message.stateless();
             return post(connection, request, message, session_id);

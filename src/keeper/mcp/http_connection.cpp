@@ -1,6 +1,7 @@
 #include "keeper/mcp/http_connection.hpp"
 
-#include "base/process.hpp"
+#include "base/time.hpp"
+#include "keeper/mcp/message.hpp"
 
 #include <httplib.h>
 
@@ -36,28 +37,38 @@ void fill(httplib::Response& response, HttpResponse made) {
 /// connection, and share a fixed pool of threads that long polls would use up.
 class Connection : public httplib::Server {
 public:
-    Connection(int socket, std::size_t most_body_bytes, const HttpHandlers& handlers) : handlers_(handlers) {
+    Connection(int socket, const HttpHandlers& handlers) : handlers_(handlers) {
         using httplib::Request, httplib::Response;
         svr_sock_ = socket; // Without one it takes itself to be stopping, and cuts streams short.
-        set_keep_alive_timeout(3600).set_keep_alive_max_count(INT_MAX).set_payload_max_length(most_body_bytes);
+        set_keep_alive_timeout(3600).set_keep_alive_max_count(INT_MAX).set_payload_max_length(most_request_bytes);
         set_pre_routing_handler([&handlers](const Request& request, Response& response) {
             std::optional<HttpResponse> made = handlers.screen(view_of(request));
             if (!made && request.method == "POST" && httplib::detail::expect_content(request)) {
                 return HandlerResponse::Unhandled;
             }
-            HttpRequest empty = view_of(request);
-            empty.body.emplace();
-            fill(response, made ? std::move(*made) : handlers.respond(std::move(empty)));
+            fill(response, made ? std::move(*made) : handlers.respond(view_of(request)));
             return HandlerResponse::Handled;
         });
         Post(".*", [&handlers](const Request& request, Response& response, const httplib::ContentReader& read) {
             HttpRequest whole = view_of(request);
-            std::string body;
-            if (read([&body](const char* bytes, std::size_t size) { return !body.append(bytes, size).empty(); })) {
-                whole.body = std::move(body);
-            }
-            if (whole.body || response.status == httplib::PayloadTooLarge_413) {
+            const auto keep = [&whole](const char* bytes, std::size_t size) {
+                whole.body.append(bytes, size);
+                return true;
+            };
+            if (read(keep)) {
                 fill(response, handlers.respond(std::move(whole)));
+            }
+        });
+        set_error_handler([](const Request&, Response& response) {
+            if (response.status == httplib::PayloadTooLarge_413) {
+                fill(response, {response.status, too_large().response()});
+            }
+        });
+        set_exception_handler([](const Request&, Response& response, const std::exception_ptr& failure) {
+            try {
+                std::rethrow_exception(failure);
+            } catch (const std::exception& error) {
+                fill(response, {500, Refusal(Code::internal_error, error.what()).response()});
             }
         });
         set_post_routing_handler([this](const Request&, const Response& response) {
@@ -91,8 +102,6 @@ private:
 
 } // namespace
 
-void serve_connection(int socket, std::size_t most_body_bytes, const HttpHandlers& handlers) {
-    Connection(socket, most_body_bytes, handlers).serve();
-}
+void serve_connection(int socket, const HttpHandlers& handlers) { Connection(socket, handlers).serve(); }
 
 } // namespace ghost::keeper::mcp

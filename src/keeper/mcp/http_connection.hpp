@@ -11,7 +11,7 @@ struct HttpRequest {
     std::string_view method;
     std::string_view path;
     std::function<std::string(const char* name)> header; ///< Empty if absent.
-    std::optional<std::string> body;                     ///< Nothing if it is over the limit, or not yet read.
+    std::string body;
 };
 
 struct HttpResponse {
@@ -31,6 +31,6 @@ struct HttpHandlers {
 };
 
 /// Speaks HTTP/1.1 on a connected socket until the connection ends.
-void serve_connection(int socket, std::size_t most_body_bytes, const HttpHandlers& handlers);
+void serve_connection(int socket, const HttpHandlers& handlers);
 
 } // namespace ghost::keeper::mcp
