@@ -52,6 +52,8 @@ public:
     int exit_descriptor() const { return ended_.get(); }
 
     void kill(int signal = SIGKILL) const;
+    /// Whether a signal has stopped the child.
+    bool stopped() const;
 
     /// How the child ended, or nothing if it is still running at the deadline. A past deadline only looks.
     std::optional<Exit> wait(Clock::time_point deadline);

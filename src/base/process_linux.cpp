@@ -167,6 +167,11 @@ void Process::kill(int signal) const {
     }
 }
 
+bool Process::stopped() const {
+    siginfo_t change{};
+    return !exit_ && waitid(P_PID, id_, &change, WSTOPPED | WNOHANG | WNOWAIT) == 0 && change.si_pid == id_;
+}
+
 std::optional<Exit> Process::wait(Clock::time_point deadline) {
     if (!exit_ && wait_for(ended_.get(), POLLIN, deadline)) {
         int status = 0;

@@ -1,8 +1,13 @@
 #pragma once
 
-#include "base/descriptor.hpp"
+#include "base/shared_memory.hpp"
 #include "base/time.hpp"
 #include "engine/timeline.hpp"
+#include "graph/marker.hpp"
+
+#include <array>
+#include <memory>
+#include <vector>
 
 namespace ghost::engine {
 
@@ -10,30 +15,44 @@ namespace ghost::engine {
 struct Standing {
     Timeline timeline;
     std::int64_t frames_drawn = 0;
-    Clock::time_point due; ///< When the next frame is, unless paused.
+    Clock::time_point due;       ///< When the next frame is, unless paused.
+    std::uint64_t log_bytes = 0; ///< How much of the state log belongs to this moment,
+    std::uint32_t log = 0;       ///< and which of the two it is.
     bool paused = false;
 };
 
-/// Memory that the keeper shares with its engine. The keeper reads the standing without asking, and a new engine
-/// starts from what the last one posted. One process writes at a time, and may die at any point of a write.
+/// What the frame thread is doing, for the watchdog.
+struct Pulse {
+    graph::Marker marker;
+    std::atomic<std::uint64_t> turns; ///< Counts their starts and ends, and so is odd within one.
+    std::atomic<std::uint32_t> waits; ///< Above 0 while it waits for the GPU, a load or a compile.
+    std::atomic<bool> on_cpu;         ///< Its device is a driver that runs on the CPU.
+};
+
+/// All the memory that the keeper shares with its engine. The keeper reads it without asking, and a new engine starts
+/// from what the last one left. One process writes each part, and may die at any point of a write.
 class Board {
 public:
-    Board();
-    /// The board whose descriptor was passed to this process.
-    explicit Board(Descriptor descriptor);
-    ~Board();
-    Board(const Board&) = delete;
-    Board& operator=(const Board&) = delete;
+    enum class Part : std::uint8_t { standing, state_log, other_state_log, gpu_checkpoint, still, guard, count };
 
-    int descriptor() const { return descriptor_.get(); }
+    Board();
+    /// The board whose descriptors were passed to this process, from this number on.
+    explicit Board(int first_descriptor);
+
+    std::vector<int> descriptors() const;
+    /// Each part is for one thread of a process, and is all zeros at first.
+    SharedMemory& memory(Part part) { return *parts_[static_cast<std::size_t>(part)]; }
+
+    // Any thread may use these.
 
     void post(const Standing& standing);
     Standing read() const;
+    Pulse& pulse() const;
 
 private:
     struct Shared;
 
-    Descriptor descriptor_;
+    std::array<std::unique_ptr<SharedMemory>, static_cast<std::size_t>(Part::count)> parts_;
     Shared* shared_;
 };
 

@@ -181,6 +181,14 @@ std::vector<Command> transport() {
          {{"frames", Kind::integer, "How many; 1 by default.", false, 0, 1'000'000'000}},
          nullptr,
          [](Host& host, const Call& call) { return host.step(call.id(), call.integer("frames").value_or(1)); }},
+        {"node_release",
+         "Lets a quarantined node run again. A node is quarantined when it crashes or hangs the engine, or twice loses "
+         "the GPU; editing it releases it too.",
+         Effect::changes,
+         {{"node", Kind::string, "By default every quarantined node."}},
+         [](Session& session, const Call& call) -> Answer {
+             return session.release(call.string("node").value_or(""));
+         }},
         {"quit",
          "Ends the show and the program. Unsaved edits are not saved.",
          Effect::destroys,

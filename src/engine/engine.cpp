@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include "base/hash.hpp"
+#include "engine/owners.hpp"
 #include "graph/element.hpp"
 
 #include <algorithm>
@@ -99,17 +100,10 @@ std::vector<NodeError> Engine::errors() {
     evaluator().for_each_failure([&](std::uint32_t entry, std::string_view message) {
         errors.emplace_back(std::string(netlist.path(entry)), std::string(message));
     });
-    std::unordered_map<std::uint32_t, const std::string*> failing; // By the stage's index.
+    const std::vector<Owned> owners = images_.errors().empty() ? std::vector<Owned>() : find_owners(evaluator());
     for (const image::StageError& error : images_.errors()) {
-        failing.emplace(error.stage.index, &error.message);
-    }
-    // A stage belongs to the first node that puts it out; later ones only pass it on.
-    for (std::uint32_t index = 0; !failing.empty() && index < netlist.values.size(); ++index) {
-        const graph::Netlist::Value& value = netlist.values[index];
-        if (value.type == graph::Type::image && value.node != graph::none && wire(index)) {
-            if (const auto found = failing.extract(wire(index).index)) {
-                errors.emplace_back(std::string(netlist.path(netlist.nodes[value.node].entry)), *found.mapped());
-            }
+        if (const Owned* owned = find_owner(owners, error.stage.index)) {
+            errors.emplace_back(std::string(netlist.path(owned->node->entry)), error.message);
         }
     }
     return errors;

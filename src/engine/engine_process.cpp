@@ -51,6 +51,14 @@ public:
         case Kind::cancel:
             post([id = message.number(0)](Host& host) { host.cancel(id); });
             return;
+        case Kind::quarantine: {
+            std::vector<std::uint64_t> keys(fields.size());
+            for (std::size_t field = 0; field < keys.size(); ++field) {
+                keys[field] = message.number(field);
+            }
+            post([keys](Host& host) { host.quarantine(keys); });
+            return;
+        }
         case Kind::repaint:
             post(&Host::repaint);
             return;
@@ -131,7 +139,7 @@ int run_engine_process(const HostOptions& options) {
     std::signal(SIGINT, SIG_IGN); // A terminal's Ctrl-C and a service's stop are for the keeper to act on.
     std::signal(SIGTERM, SIG_IGN);
     Channel channel{Descriptor(first_passed_descriptor)};
-    Board board{Descriptor(first_passed_descriptor + 1)};
+    Board board(first_passed_descriptor + 1);
     Mailbox outbox;
     std::optional<Host> host;
     std::promise<Host*> made;

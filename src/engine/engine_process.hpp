@@ -4,7 +4,7 @@
 
 namespace ghost::engine {
 
-/// The whole life of an engine process. The keeper passes it two descriptors: its channel, and the board.
+/// The whole life of an engine process. The keeper passes it its channel, and then the board's descriptors.
 /// Returns the exit code once the keeper closes the channel.
 int run_engine_process(const HostOptions& options);
 

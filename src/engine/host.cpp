@@ -16,7 +16,8 @@ using namespace std::chrono_literals;
 
 Host::Host(const HostOptions& options, Board& board, std::function<void(std::string)> send)
     : board_(board), send_(std::move(send)), engine_(options.engine, [this] { inbox_.wake(); }),
-      standing_(board.read()), most_frames_(options.most_frames) {
+      standing_(board.read()), state_log_(board), most_frames_(options.most_frames) {
+    board_.pulse().on_cpu = engine_.gpu().is_cpu();
     if (options.window != 0) {
         window_.emplace(engine_.gpu(), options.window);
     }
@@ -25,10 +26,12 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
 void Host::run() {
     while (!ended_) {
         wait_for(inbox_.descriptor(), POLLIN, next_turn());
+        ++board_.pulse().turns;
         inbox_.run();
         if (loaded_ && !ended_) {
             turn();
         }
+        ++board_.pulse().turns;
     }
 }
 
@@ -67,7 +70,7 @@ void Host::turn() {
     if (!warm_up_deadline_) {
         present();
         report_errors();
-        board_.post(standing_);
+        commit();
         take_screenshots();
     }
     engine_.submit();
@@ -90,7 +93,7 @@ void Host::warm_up() {
         standing_.due = Clock::now();
     }
     report_errors();
-    board_.post(standing_);
+    commit();
     send_(Message{Kind::ready, {engine_.gpu().name()}}.pack());
 }
 
@@ -103,7 +106,9 @@ std::int64_t Host::take_ticks() {
 
 void Host::draw(const graph::Frame* frame, Patience patience) {
     install();
+    board_.pulse().waits += patience == Patience::exact ? 1 : 0;
     unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
+    board_.pulse().waits -= patience == Patience::exact ? 1 : 0;
     ++standing_.frames_drawn;
     evaluated_ = true;
     stale_ = engine_.images().building();
@@ -157,12 +162,14 @@ void Host::load(Program program, bool fresh) {
         engine_.swap(nothing);
         retire(std::move(nothing));
         standing_ = {.timeline = Timeline(next_.settings), .paused = standing_.paused};
+        quarantined_.clear();
         board_.post(standing_);
         std::ranges::for_each(grants_, [](Grant& grant) { grant.frames = 0; });
     }
     if (fresh || !loaded_) {
         install();
-        engine_.evaluator().preview(standing_.timeline.frame());
+        engine_.evaluator().watch(board_.pulse().marker);
+        state_log_.restore(engine_.evaluator(), standing_);
         warm_up_deadline_ = Clock::now() + 5s;
         loaded_ = true;
     }
@@ -173,7 +180,9 @@ void Host::install() {
         engine_.swap(next_);
         retire(std::exchange(next_, {}));
         standing_.timeline.retime(engine_.settings());
+        engine_.evaluator().quarantine(quarantined_);
         evaluated_ = false;
+        new_program_ = true;
     }
 }
 
@@ -194,6 +203,19 @@ void Host::edit(std::vector<graph::LiteralEdit> edits, const show::Settings& set
         standing_.timeline.retime(settings);
     }
     stale_ = true;
+}
+
+void Host::quarantine(std::vector<std::uint64_t> keys) {
+    quarantined_ = std::move(keys);
+    if (loaded_ && !next_.evaluator) {
+        engine_.evaluator().quarantine(quarantined_);
+    }
+    stale_ = true;
+}
+
+void Host::commit() {
+    state_log_.write(engine_.evaluator(), standing_, std::exchange(new_program_, false));
+    board_.post(standing_);
 }
 
 void Host::report_errors() {

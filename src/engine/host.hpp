@@ -6,6 +6,7 @@
 #include "engine/command.hpp"
 #include "engine/engine.hpp"
 #include "engine/message.hpp"
+#include "engine/state_log.hpp"
 #include "gpu/window.hpp"
 
 #include <deque>
@@ -44,6 +45,7 @@ public:
     void reload(const std::filesystem::path& file) { engine_.assets().reload(file); }
     void call(const Call& call);
     void cancel(RequestId id);
+    void quarantine(std::vector<std::uint64_t> keys);
     void repaint() { unpresented_ = true; }
     void stop() { most_frames_ = 0; }
 
@@ -77,6 +79,8 @@ private:
     void install();
     void retire(Program program);
     void report_errors();
+    /// Puts the state and the standing on the board, as one.
+    void commit();
     void reply(RequestId id, const Reply& reply) const;
     /// Makes the reply on another thread.
     void reply_later(RequestId id, std::move_only_function<Reply()> make);
@@ -87,6 +91,8 @@ private:
     Engine engine_;
     std::optional<gpu::Window> window_;
     Standing standing_;
+    StateLog state_log_;
+    std::vector<std::uint64_t> quarantined_;
     std::int64_t most_frames_;
     Program next_;
     std::deque<Grant> grants_;
@@ -94,6 +100,7 @@ private:
     std::optional<Clock::time_point> warm_up_deadline_; ///< For the files; set until the first picture is whole.
     std::uint64_t errors_version_ = UINT64_MAX;
     bool loaded_ = false;
+    bool new_program_ = true;  ///< Since the last commit.
     bool evaluated_ = false;   ///< Since the last program was swapped in.
     bool stale_ = false;       ///< The held picture lacks an edit.
     bool unpresented_ = false; ///< The window lacks the picture.

@@ -11,22 +11,26 @@ namespace ghost::engine {
 struct Message {
     enum class Kind : std::uint8_t {
         // To the engine.
-        subpatch, ///< Path, text, and the error if it could not be read. It counts from the next link.
-        show,     ///< Path and text. The show goes on from the board.
-        new_show, ///< Path and text. It starts from nothing.
-        patch,    ///< A checked patch.
-        relink,   ///< A subpatch has changed.
-        file,     ///< The path of a file that has changed on disk.
-        call,     ///< Id, command, arguments, and the most bytes of PNG.
-        cancel,   ///< Id.
-        repaint,  ///< The window has lost its picture.
-        stop,     ///< Run no more frames.
+        subpatch,   ///< Path, text, and the error if it could not be read. It counts from the next link.
+        show,       ///< Path and text. The show goes on from the board.
+        new_show,   ///< Path and text. It starts from nothing.
+        patch,      ///< A checked patch.
+        relink,     ///< A subpatch has changed.
+        file,       ///< The path of a file that has changed on disk.
+        call,       ///< Id, command, arguments, and the most bytes of PNG.
+        cancel,     ///< Id.
+        quarantine, ///< The key of each node that is not to run.
+        repaint,    ///< The window has lost its picture.
+        stop,       ///< Run no more frames.
         // To the keeper.
-        ready,    ///< The GPU's name. The first picture has been drawn.
-        errors,   ///< Node and message, for each node that is failing.
-        reply,    ///< Id, JSON, PNG and error.
-        finished, ///< The frames that were asked for have run.
-        fatal,    ///< Why the engine is ending.
+        ready,     ///< The GPU's name. The first picture has been drawn.
+        errors,    ///< Node and message, for each node that is failing.
+        reply,     ///< Id, JSON, PNG and error.
+        event,     ///< Its kind, and its details as a JSON object.
+        blame,     ///< The key of a node to quarantine, and why.
+        gpu_state, ///< "recovering", then "ok" or "failed".
+        finished,  ///< The frames that were asked for have run.
+        fatal,     ///< Why the engine is ending.
     };
 
     Kind kind;

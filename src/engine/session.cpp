@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
 namespace ghost::engine {
@@ -31,12 +30,19 @@ void Session::call(RequestId id, Request request) {
         const Command& command = call.command();
         if (auto reply = command.in_keeper == nullptr ? std::nullopt : command.in_keeper(*this, call)) {
             answer(id, std::move(*reply));
-        } else if (command.in_engine != nullptr && !send_) {
-            fail("the engine is being restarted");
         } else if (command.in_engine != nullptr) {
-            send({Kind::call,
-                  {std::to_string(id), command.name, call.request().arguments,
-                   std::to_string(call.request().most_png_bytes)}});
+            if (!send_ && given_up_) {
+                fail("no engine will run; the keeper goes on trying");
+            }
+            std::string message = Message{Kind::call,
+                                          {std::to_string(id), command.name, call.request().arguments,
+                                           std::to_string(call.request().most_png_bytes)}}
+                                      .pack();
+            if (send_) {
+                send_(message);
+            } else {
+                waiting_[id].unsent = std::move(message);
+            }
         }
     } catch (const std::exception& error) {
         answer(id, {.error = error.what()});
@@ -83,7 +89,48 @@ void Session::engine_started(int process_id, std::function<void(std::string_view
     engine_id_ = process_id;
     send_ = std::move(send);
     ++restarts_;
+    send_quarantine(); // First, or the node would run before it arrived.
     send_show(Kind::show);
+    for (Waiting& waiting : waiting_ | std::views::values) {
+        if (!waiting.unsent.empty()) {
+            send_(std::exchange(waiting.unsent, {}));
+        }
+    }
+}
+
+void Session::send_quarantine() {
+    std::vector<std::string> keys;
+    for (const std::uint64_t key : quarantine_.cases() | std::views::keys) {
+        keys.push_back(std::to_string(key));
+    }
+    send({Kind::quarantine, {keys.begin(), keys.end()}});
+}
+
+bool Session::blame(std::uint64_t key, std::string_view reason) {
+    if (quarantine_.add(show_->checker().netlist(), key, reason) == nullptr) {
+        return false;
+    }
+    send_quarantine();
+    update_errors();
+    return true;
+}
+
+void Session::released(const std::vector<std::string>& nodes) {
+    if (!nodes.empty()) {
+        send_quarantine();
+    }
+    if (!nodes.empty() || errors_version_ != files_version()) {
+        update_errors();
+    }
+}
+
+Reply Session::release(std::string_view node) {
+    const std::vector<std::string> nodes = quarantine_.release(node);
+    if (nodes.empty() && !node.empty()) {
+        fail("\"{}\" is not quarantined", node);
+    }
+    released(nodes);
+    return {to_text({{"released", nodes}})};
 }
 
 void Session::send(const Message& message) const {
@@ -115,20 +162,32 @@ void Session::receive(const Message& message) {
     const auto& fields = message.fields;
     if (message.kind == Kind::ready) {
         gpu_ = fields.at(0);
+        gpu_state_ = "ok";
         engine_ready_ = true;
+        given_up_ = false;
+    } else if (message.kind == Kind::gpu_state) {
+        gpu_state_ = fields.at(0);
+        recoveries_ += gpu_state_ == "ok" ? 1 : 0;
+        add_event(gpu_state_ == "ok" ? "gpu_recovered" : (gpu_failed() ? "gpu_failed" : "gpu_lost"), Json::object());
+    } else if (message.kind == Kind::event) {
+        add_event(fields.at(0), Json::parse(fields.at(1)));
+    } else if (message.kind == Kind::blame) {
+        blame(message.number(0), fields.at(1));
     } else if (message.kind == Kind::reply) {
         answer(message.number(0), {std::string(fields.at(1)), std::string(fields.at(2)), std::string(fields.at(3))});
     } else if (message.kind == Kind::errors) {
         engine_errors_.clear();
         for (std::size_t field = 0; field + 1 < fields.size(); field += 2) {
-            engine_errors_.emplace(fields[field], fields[field + 1]);
+            engine_errors_.emplace(std::string(fields[field]), ErrorList::Entry::Cause::running,
+                                   std::string(fields[field + 1]));
         }
-        errors_version_ = 0;
         update_errors();
     }
 }
 
-void Session::engine_stopped(std::string_view reason) {
+void Session::engine_stopped(std::string_view reason, bool given_up) {
+    gpu_state_ = gpu_failed() ? gpu_state_ : "starting";
+    given_up_ = given_up;
     send_ = nullptr;
     engine_id_ = 0;
     engine_ready_ = false;
@@ -158,6 +217,7 @@ std::vector<std::filesystem::path> Session::files() const {
 void Session::file_changed(const std::filesystem::path& file) {
     show_->file_changed(file);
     send({Kind::file, {file.native()}});
+    released(quarantine_.release_users(show_->checker().netlist(), file.native()));
 }
 
 void Session::patched(std::string_view patch, std::string_view client) {
@@ -166,7 +226,7 @@ void Session::patched(std::string_view patch, std::string_view client) {
     std::string members = fmt::format(R"("client":{},"patch":{})", to_text(client), patch);
     std::erase(members, '\n'); // Inside strings it is escaped.
     changes_.add(members);
-    update_errors();
+    released(quarantine_.release_edited(patch));
 }
 
 void Session::subpatch_changed() {
@@ -193,7 +253,7 @@ void Session::open(const std::filesystem::path& file, bool discard) {
     ++openings_;
     changes_.skip();
     engine_errors_.clear();
-    errors_.clear();
+    quarantine_ = {};
     if (!send_) {
         board_.post({.timeline = Timeline(show_->document().settings()), .paused = board_.read().paused});
     }
@@ -217,81 +277,6 @@ std::optional<Reply> Session::follow(const Feed& feed, const Call& call) {
     waiting.after = call.integer("after").value_or(0);
     waiting.deadline = Clock::now() + std::chrono::milliseconds(call.integer("wait_ms").value_or(0));
     return call.integer("wait_ms").value_or(0) == 0 ? std::optional(Reply{feed.reply(waiting.after)}) : std::nullopt;
-}
-
-void Session::add_event(std::string_view kind, const Json& details) {
-    Json event{{"frame", board_.read().timeline.frames_run()}, {"kind", kind}};
-    event.update(details);
-    const std::string text = to_text(event);
-    events_.add(std::string_view(text).substr(1, text.size() - 2));
-}
-
-void Session::update_errors() {
-    if (std::exchange(errors_version_, files_version()) == files_version()) {
-        return;
-    }
-    Errors errors = engine_errors_;
-    for (const show::Problem& problem : show_->checker().netlist().problems) {
-        if (problem.kind != show::Problem::Kind::warning) {
-            errors.emplace(problem.node, problem.text());
-        }
-    }
-    const auto failing = [](const Errors& among, const std::string& node) {
-        const auto found = among.lower_bound({node, ""});
-        return found != among.end() && found->first == node;
-    };
-    for (const auto& error : errors) {
-        const bool running = engine_errors_.contains(error);
-        // A running node's message may differ on every frame.
-        if (running ? !failing(errors_, error.first) : !errors_.contains(error)) {
-            log::error("{}{}", running ? fmt::format("node \"{}\": ", error.first) : "", error.second);
-            add_event("node_failed", {{"node", error.first}, {"message", error.second}});
-        }
-    }
-    for (const std::string* last = nullptr; const auto& [node, message] : errors_) {
-        if (!failing(errors, node) && (last == nullptr || *last != node)) {
-            add_event("node_recovered", {{"node", node}});
-        }
-        last = &node;
-    }
-    errors_ = std::move(errors);
-}
-
-std::optional<Reply> Session::status(const Call& call) {
-    waiting_[call.id()].what = Waiting::For::first_picture;
-    return has_drawn() ? std::optional(status_reply()) : std::nullopt;
-}
-
-Reply Session::status_reply() const {
-    constexpr std::size_t most_errors = 200;
-    constexpr std::size_t longest_text = 4096;
-    Json errors = Json::array();
-    for (const auto& [file, message] : show_->stale_files() | std::views::take(most_errors)) {
-        errors.push_back({{"node", ""}, {"file", file.string()}, {"message", message.substr(0, longest_text)}});
-    }
-    for (const auto& [node, message] : errors_ | std::views::take(most_errors - errors.size())) {
-        errors.push_back({{"node", node.substr(0, longest_text)}, {"message", message.substr(0, longest_text)}});
-    }
-    const Standing standing = board_.read();
-    const graph::Frame& frame = standing.timeline.frame();
-    return {to_text(
-        {{"frame", standing.timeline.frames_run()},
-         {"frames_drawn", standing.frames_drawn},
-         {"paused", standing.paused},
-         {"engine_pid", engine_id_},
-         {"restarts", restarts_},
-         {"gpu", {{"name", gpu_}, {"state", engine_ready_ ? "ok" : "starting"}}},
-         {"clock",
-          {{"seconds", frame.seconds},
-           {"tempo", frame.tempo},
-           {"beat", frame.beat},
-           {"phase", frame.beat - std::floor(frame.beat)},
-           {"source", "system"},
-           {"timecode", nullptr}}},
-         {"show",
-          {{"file", show_->document().file().string()}, {"revision", show_->revision()}, {"edited", show_->edited()}}},
-         {"errors", std::move(errors)},
-         {"error_count", errors_.size() + show_->stale_files().size()}})};
 }
 
 } // namespace ghost::engine

@@ -2,9 +2,11 @@
 
 #include "engine/board.hpp"
 #include "engine/command.hpp"
+#include "engine/error_list.hpp"
 #include "engine/feed.hpp"
 #include "engine/message.hpp"
 #include "engine/open_show.hpp"
+#include "engine/quarantine.hpp"
 
 namespace ghost::engine {
 
@@ -25,12 +27,21 @@ public:
     /// `send` takes packed messages to the new engine, beginning with the show.
     void engine_started(int process_id, std::function<void(std::string_view)> send);
     void receive(const Message& message);
-    void engine_stopped(std::string_view reason);
+    /// Quarantines a node. False if that changes nothing.
+    bool blame(std::uint64_t key, std::string_view reason);
+    /// Requests for the engine wait for the next one, unless the keeper has `given_up` expecting it to work.
+    void engine_stopped(std::string_view reason, bool given_up);
     /// Does nothing while there is no engine.
     void send(const Message& message) const;
     /// Whether any engine has drawn a picture.
     bool has_drawn() const { return !gpu_.empty(); }
     const Board& board() const { return board_; }
+    Board& board() { return board_; }
+    bool engine_ready() const { return engine_ready_; }
+    bool given_up() const { return given_up_; }
+    /// From a device loss that could not be mended until an engine draws again.
+    bool gpu_failed() const { return gpu_state_ == "failed"; }
+    void add_event(std::string_view kind, const Json& details);
 
     /// The show's file and those that it names. They change only when the version does.
     std::vector<std::filesystem::path> files() const;
@@ -45,6 +56,8 @@ public:
     OpenShow& show() { return *show_; }
     void open(const std::filesystem::path& file, bool discard);
     std::optional<Reply> status(const Call& call);
+    /// Throws unless the node is quarantined. "" is every node.
+    Reply release(std::string_view node);
     /// Throws unless the pin exists and is an image, or is not. Leaves the reply to the engine.
     std::optional<Reply> check_output(std::string_view pin, bool image) const;
     const Feed& events() const { return events_; }
@@ -57,11 +70,11 @@ private:
         enum class For : std::uint8_t { engine, first_picture, feed };
         For what = For::engine;
         std::function<void(Reply)> done;
+        std::string unsent; ///< Its message, while there is no engine to take it.
         const Feed* feed = nullptr;
         std::int64_t after = 0;
         Clock::time_point deadline = Clock::time_point::max();
     };
-    using Errors = std::set<std::pair<std::string, std::string>>; ///< Node and message.
 
     void patched(std::string_view patch, std::string_view client) override;
     void subpatch_changed() override;
@@ -70,10 +83,12 @@ private:
     void send_show(Message::Kind kind);
     void send_subpatches();
     void answer(RequestId id, Reply reply);
-    void add_event(std::string_view kind, const Json& details);
     /// Gathers the errors of the document and of the engine, and makes events of what has changed.
     void update_errors();
-    Reply status_reply() const;
+    Reply status_reply();
+    /// Tells the engine and the clients, if these nodes are not none.
+    void released(const std::vector<std::string>& nodes);
+    void send_quarantine();
 
     std::unique_ptr<OpenShow> show_;
     Board board_;
@@ -84,12 +99,16 @@ private:
     std::uint64_t subpatches_sent_ = 0; ///< The highest serial.
     std::uint64_t openings_ = 0;
     std::uint64_t errors_version_ = 0;
-    Errors engine_errors_;
-    Errors errors_;
+    std::set<ErrorList::Entry> engine_errors_;
+    ErrorList errors_;
+    Quarantine quarantine_;
     std::string gpu_;
+    std::string gpu_state_ = "starting";
+    int recoveries_ = 0;
     int engine_id_ = 0;
     int restarts_ = -1;
     bool engine_ready_ = false;
+    bool given_up_ = false;
     bool quitting_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "graph/evaluator.hpp"
 
 #include "base/hash.hpp"
+#include "base/time.hpp"
 #include "graph/literal.hpp"
 #include "graph/sweep.hpp"
 
@@ -19,10 +20,15 @@ Evaluator::Evaluator(Netlist netlist, nodes::Services* services)
     netlist_.index_paths();
     netlist_.spreads = {}; // The memory has them now.
     queue_.reserve(tasks_.size());
+    unsaved_.reserve(tasks_.size());
+    costs_.reserve(tasks_.size());
     for (std::uint32_t index = 0; index < tasks_.size(); ++index) {
         const Netlist::Node& node = netlist_.nodes[plan_.tasks[index].node];
         for (std::uint32_t output = 0; output < node.type->outputs.size(); ++output) {
             drafts_.push_back(spread_of(netlist_.values[node.first_output + output].type));
+            if (is_handle(netlist_.values[node.first_output + output].type)) {
+                handle_outputs_.push_back(node.first_output + output);
+            }
         }
         inputs_.resize(std::max<std::size_t>(inputs_.size(), node.input_count));
         if (!node.type->is_pure()) {
@@ -36,6 +42,7 @@ Evaluator::Evaluator(Netlist netlist, nodes::Services* services)
         }
     }
     std::ranges::sort(keys_);
+    std::ranges::sort(handle_outputs_);
     for (std::uint32_t step = 0; step < plan_.steps.size(); ++step) {
         dirty_.add(step);
     }
@@ -51,9 +58,8 @@ void Evaluator::take_over(Evaluator& old) {
             continue;
         }
         const std::uint32_t index = ours++->second;
-        const bool queued = std::exchange(was.queued, false);
-        tasks_[index] = std::move(was);
-        if (queued) {
+        tasks_[index] = {std::move(was.state), std::move(was.next_state), std::move(was.local), std::move(was.failure)};
+        if (was.queued) {
             queue(index);
         }
         const Netlist::Node& node = netlist_.nodes[plan_.tasks[index].node];
@@ -64,12 +70,15 @@ void Evaluator::take_over(Evaluator& old) {
     }
     frame_ = old.frame_;
     held_ = old.held_;
+    marker_ = old.marker_;
     failures_version_ = old.failures_version_ + 1;
 }
 
 void Evaluator::advance(const Frame& frame) {
     frame_ = frame;
     held_ = false;
+    ++advances_;
+    costs_.clear();
     for (const std::uint32_t index : queue_) {
         tasks_[index].state = tasks_[index].next_state;
         tasks_[index].queued = false;
@@ -115,19 +124,59 @@ void Evaluator::run_block(const Plan::Step& step) {
 
 void Evaluator::run_task(const Plan::Step& step) {
     Task& task = tasks_[step.task];
-    const Plan::Task& planned = plan_.tasks[step.task];
-    const Netlist::Node& node = netlist_.nodes[planned.node];
-    if (step.kind == Kind::late && task.threw) {
+    const std::uint32_t index = plan_.tasks[step.task].node;
+    const Netlist::Node& node = netlist_.nodes[index];
+    if ((step.kind == Kind::late && (task.threw || task.quarantined)) || (task.period != 1 && sits_out(step.task))) {
         return;
     }
-    task.threw = false;
     std::uint64_t changed = 0;
-    try {
-        if (step.kind == Kind::sweep) {
-            changed = sweep(netlist_, members(step), memory_, drafts(step)) ? publish(node, drafts(step)) : UINT64_MAX;
-        } else {
-            changed = run_node(step, node, task);
+    if (task.quarantined) {
+        changed = pass_through(step, node);
+    } else if (marker_ == nullptr) {
+        changed = run_guarded(step, node, task);
+    } else {
+        const Clock::time_point start = Clock::now();
+        marker_->enter(node.key);
+        changed = run_guarded(step, node, task);
+        marker_->leave();
+        if (step.kind != Kind::late && !held_ && costs_.size() < tasks_.size()) {
+            costs_.push_back({index, static_cast<float>(milliseconds(Clock::now() - start))});
         }
+        if (changed != 0 && step.kind == Kind::node && !std::exchange(task.unsaved, true)) {
+            unsaved_.push_back(step.task);
+        }
+    }
+    for (const Plan::Edge& edge : std::span(plan_.edges).subspan(step.first_edge, step.edge_count)) {
+        if (((changed >> edge.first) << (64 - edge.count)) != 0) {
+            dirty_.add(edge.to);
+        }
+    }
+}
+
+bool Evaluator::sits_out(std::uint32_t task) {
+    // Nodes with one period take turns.
+    const bool out = !held_ && (advances_ + task) % tasks_[task].period != 0;
+    if (out) {
+        tasks_[task].skipped += frame_.delta;
+        queue(task);
+    }
+    return out;
+}
+
+std::uint64_t Evaluator::run_guarded(const Plan::Step& step, const Netlist::Node& node, Task& task) {
+    task.threw = false;
+    try {
+        const std::uint64_t changed = step.kind != Kind::sweep ? run_node(step, node, task)
+                                      : sweep(netlist_, members(step), memory_, drafts(step))
+                                          ? publish(node, drafts(step))
+                                          : UINT64_MAX;
+        if (const std::uint32_t late = plan_.tasks[step.task].late_step; step.kind == Kind::node && late != none) {
+            dirty_.add(late);
+        } else if (!task.failure.empty()) {
+            task.failure.clear();
+            ++failures_version_;
+        }
+        return changed;
     } catch (const std::exception& error) {
         task.threw = step.kind != Kind::late;
         if (!held_) {
@@ -138,19 +187,30 @@ void Evaluator::run_task(const Plan::Step& step) {
             ++failures_version_;
         }
         queue(step.task);
-        return;
+        return 0;
     }
-    if (step.kind == Kind::node && planned.late_step != none) {
-        dirty_.add(planned.late_step);
-    } else if (!task.failure.empty()) {
-        task.failure.clear();
-        ++failures_version_;
-    }
-    for (const Plan::Edge& edge : std::span(plan_.edges).subspan(step.first_edge, step.edge_count)) {
-        if (((changed >> edge.first) << (64 - edge.count)) != 0) {
-            dirty_.add(edge.to);
+}
+
+std::uint64_t Evaluator::pass_through(const Plan::Step& step, const Netlist::Node& node) {
+    std::uint64_t changed = 0;
+    for (std::uint32_t output = 0; output < node.type->outputs.size(); ++output) {
+        const Type type = netlist_.values[node.first_output + output].type;
+        if (!is_handle(type)) {
+            continue;
         }
+        Spread& draft = drafts(step)[output];
+        *draft.resize(1) = 0;
+        const auto& pins = node.type->inputs;
+        const auto pin =
+            std::ranges::find_if(pins, [type](const Pin& input) { return input.type == type && !input.is_delayed; });
+        if (const View from =
+                pin == pins.end() ? View{} : memory_.view(netlist_.inputs_of(node)[pin - pins.begin()].value);
+            from.count != 0) {
+            *draft.resize(1) = from.words[0];
+        }
+        changed |= std::uint64_t{memory_.update(node.first_output + output, draft)} << output;
     }
+    return changed;
 }
 
 std::uint64_t Evaluator::run_node(const Plan::Step& step, const Netlist::Node& node, Task& task) {
@@ -163,8 +223,10 @@ std::uint64_t Evaluator::run_node(const Plan::Step& step, const Netlist::Node& n
     Bytes& state = advances ? task.next_state : discarded_state_;
     state = task.state;
     if (gather_inputs(node, late)) {
+        Frame frame = frame_;
+        frame.delta += held_ ? 0 : std::exchange(task.skipped, 0);
         Context context{
-            std::span(inputs_).first(node.input_count), outputs, &frame_, services_, &state, &task.local, node.moving};
+            std::span(inputs_).first(node.input_count), outputs, &frame, services_, &state, &task.local, node.moving};
         if (node.lanes != 1) {
             outputs[0].regroup(1);
         }
@@ -220,6 +282,38 @@ void Evaluator::queue(std::uint32_t task) {
     if (!std::exchange(tasks_[task].queued, true)) {
         queue_.push_back(task);
     }
+}
+
+std::uint32_t Evaluator::find_task(std::uint64_t key) const {
+    const auto found = std::ranges::lower_bound(keys_, std::pair(key, 0U));
+    return found != keys_.end() && found->first == key ? found->second : none;
+}
+
+void Evaluator::quarantine(std::span<const std::uint64_t> keys) {
+    for (const std::uint32_t index : std::exchange(quarantined_, {})) {
+        tasks_[index].quarantined = false;
+        dirty_.add(plan_.tasks[index].step);
+    }
+    for (const std::uint64_t key : keys) {
+        if (const std::uint32_t index = find_task(key); index != none) {
+            Task& task = tasks_[quarantined_.emplace_back(index)];
+            task.quarantined = true;
+            task.local.reset();
+            task.failure.clear();
+            ++failures_version_;
+            dirty_.add(plan_.tasks[index].step);
+        }
+    }
+}
+
+bool Evaluator::throttle(std::uint32_t node, std::uint32_t period) {
+    const NodeType& type = *netlist_.nodes[node].type;
+    const auto triggers = [](const std::vector<Pin>& pins) {
+        return std::ranges::contains(pins, Type::trigger, &Pin::type);
+    };
+    const bool may = !type.late && !triggers(type.inputs) && !triggers(type.outputs);
+    tasks_[plan_.steps[plan_.step_of[node]].task].period = may ? period : 1;
+    return may;
 }
 
 void Evaluator::apply(LiteralEdit edit) {

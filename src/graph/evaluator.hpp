@@ -2,6 +2,7 @@
 
 #include "graph/context.hpp"
 #include "graph/dirty_set.hpp"
+#include "graph/marker.hpp"
 #include "graph/memory.hpp"
 
 namespace ghost::graph {
@@ -20,8 +21,6 @@ public:
     void advance(const Frame& frame);
     /// Ends that frame. Until the next, `evaluate` shows changes and leaves no trace in any state.
     void hold() { held_ = true; }
-    /// Sets the moment that is shown before any frame has run.
-    void preview(const Frame& frame) { frame_ = frame; }
 
     /// Brings every output up to date. It may be called again after further changes, and advances nothing.
     void evaluate();
@@ -43,6 +42,37 @@ public:
 
     /// Of every state and every output that is not a handle.
     std::uint64_t state_hash();
+    /// The values that are handles on nodes' outputs, in the order of the netlist.
+    std::span<const std::uint32_t> handle_outputs() const { return handle_outputs_; }
+
+    // For a show that must survive its nodes.
+
+    /// From now on, and in evaluators that take over, each node that is not pure is named there while it runs, and
+    /// timed.
+    void watch(Marker& marker) { marker_ = &marker; }
+
+    /// The nodes with these keys, and no others, do not run. They keep their outputs, except that an image output
+    /// passes on the first image input.
+    void quarantine(std::span<const std::uint64_t> keys);
+
+    /// Gives so many more bytes to write to.
+    using Room = std::function<std::span<std::byte>(std::size_t)>;
+    /// Writes records of the states and outputs that have changed since the last call, or of all of them. Call it
+    /// after every frame that runs.
+    void save(const Room& room, bool whole);
+    /// Before anything is evaluated: takes in what was saved, from a whole save on, up to the end of `frame`.
+    void restore(std::span<const std::byte> records, const Frame& frame);
+
+    /// A node, or a sweep by its last node, that ran since `advance`. Pure nodes on single elements are not listed.
+    struct Cost {
+        std::uint32_t node;
+        float ms;
+    };
+    std::span<const Cost> costs() const { return costs_; }
+    /// Lets one of those run only on every `period`th frame, with the time of the frames between; 1 undoes it. It
+    /// lasts as long as this evaluator. Returns false for a node with a trigger or a delayed pin, which must see them
+    /// all.
+    bool throttle(std::uint32_t node, std::uint32_t period);
 
 private:
     struct Task {
@@ -52,16 +82,26 @@ private:
         std::string failure;
         bool queued = false;
         bool threw = false; ///< In its last run, its late function aside.
+        bool quarantined = false;
+        bool unsaved = false;     ///< Its outputs have changed since they were saved.
+        std::uint32_t period = 1; ///< See `throttle`.
+        double skipped = 0;       ///< Seconds of the frames that it sat out.
     };
 
     void run_block(const Plan::Step& step);
     void run_task(const Plan::Step& step);
-    /// These two return a bit for each output that changed.
+    bool sits_out(std::uint32_t task);
+    /// These return a bit for each output that changed.
+    std::uint64_t run_guarded(const Plan::Step& step, const Netlist::Node& node, Task& task);
+    std::uint64_t pass_through(const Plan::Step& step, const Netlist::Node& node);
     std::uint64_t run_node(const Plan::Step& step, const Netlist::Node& node, Task& task);
     std::uint64_t publish(const Netlist::Node& node, std::span<Spread> drafts);
     /// Returns false if the node is not to be called, because a spread is empty.
     bool gather_inputs(const Netlist::Node& node, bool late);
     void queue(std::uint32_t task);
+    std::uint32_t find_task(std::uint64_t key) const;
+    /// Returns false if it left out a long one.
+    bool save_outputs(const Room& room, std::uint32_t task, bool long_too);
     std::span<const std::uint32_t> members(const Plan::Step& step) const {
         return std::span(plan_.members).subspan(step.first, step.count);
     }
@@ -79,6 +119,13 @@ private:
     std::vector<std::uint32_t> timed_steps_;
     std::vector<std::uint32_t> file_steps_;
     std::vector<std::uint32_t> queue_; ///< Tasks for the next frame: their state moves, or they failed.
+    std::vector<std::uint32_t> unsaved_;
+    std::vector<std::uint32_t> quarantined_;
+    std::vector<std::uint32_t> handle_outputs_;
+    std::vector<Cost> costs_;
+    Marker* marker_ = nullptr;
+    std::int64_t advances_ = 0;
+    std::int64_t saved_frame_ = 0; ///< As `advances_` was at the last save.
     std::vector<View> inputs_;
     Bytes discarded_state_;
     Frame frame_;

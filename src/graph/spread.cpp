@@ -25,10 +25,14 @@ bool View::operator==(const View& other) const {
            std::ranges::equal(text_bytes(*this), text_bytes(other));
 }
 
-void View::save(Bytes& bytes) const {
-    bytes.assign_range(std::as_bytes(std::span(&count, 1)));
-    bytes.append_range(word_bytes(*this));
-    bytes.append_range(text_bytes(*this));
+std::size_t View::saved_bytes() const { return sizeof count + word_bytes(*this).size() + text_bytes(*this).size(); }
+
+void View::save(std::span<std::byte> bytes) const {
+    auto at = bytes.begin();
+    for (const std::span<const std::byte> part :
+         {std::span<const std::byte>(std::as_bytes(std::span(&count, 1))), word_bytes(*this), text_bytes(*this)}) {
+        at = std::ranges::copy(part, at).out;
+    }
 }
 
 void Spread::load(std::span<const std::byte> bytes) {

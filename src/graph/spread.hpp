@@ -28,8 +28,13 @@ struct View {
     /// Compares bits, so a NaN equals itself.
     bool operator==(const View& other) const;
 
-    /// Replaces `bytes` with a pointer-free copy, for a node's state.
-    void save(Bytes& bytes) const;
+    /// Makes a pointer-free copy, for a node's state or a checkpoint.
+    void save(std::span<std::byte> bytes) const;
+    std::size_t saved_bytes() const;
+    void save(Bytes& bytes) const {
+        bytes.resize(saved_bytes());
+        save(std::span(bytes));
+    }
 };
 
 /// Holds the elements of one pin, and keeps its memory when it shrinks. Throws Error past the limits on spreads.

@@ -100,8 +100,11 @@ void Keeper::play() {
             watched[2] = {engine_->channel.closed() ? -1 : engine_->channel.descriptor(), engine_->channel.events()};
             watched[3] = {engine_->process->exit_descriptor(), POLLIN};
         }
-        poll_until(watched, std::min({session_.expire(), engine_ ? Clock::time_point::max() : restart_at_,
+        poll_until(watched, std::min({session_.expire(), engine_ ? watch_engine() : restart_at_,
                                       ending_by_.value_or(Clock::time_point::max())}));
+        if (std::ranges::any_of(watched, &pollfd::revents)) {
+            last_word_ = Clock::now();
+        }
         if (watched[2].revents != 0 || watched[3].revents != 0) {
             hear_engine();
         }
@@ -130,10 +133,15 @@ void Keeper::begin_ending() {
 }
 
 void Keeper::start_engine() {
+    engine::Pulse& pulse = session_.board().pulse();
+    pulse.marker.leave();
+    pulse.turns = 0;
+    pulse.waits = 0;
     auto [ours, theirs] = make_socket_pair();
     Launch launch{.arguments = {"/proc/self/exe", "engine", "--window", std::to_string(window_), "--gpu", options_.gpu},
                   .output = STDERR_FILENO, // Ours may carry MCP.
-                  .descriptors = {theirs.get(), session_.board().descriptor()}};
+                  .descriptors = session_.board().descriptors()};
+    launch.descriptors.insert(launch.descriptors.begin(), theirs.get());
     if (options_.size) {
         launch.arguments.append_range(
             std::array<std::string, 2>{"--size", fmt::format("{}x{}", options_.size->width, options_.size->height)});
@@ -163,26 +171,56 @@ void Keeper::hear_engine() {
             session_.receive(message);
         }
     }
+    if (session_.engine_ready() && !engine.ready_at) {
+        engine.ready_at = Clock::now();
+    }
     if (exit) {
         bury_engine(*exit);
     }
 }
 
+Clock::time_point Keeper::watch_engine() {
+    EngineProcess& engine = engine_.value();
+    const engine::Pulse& pulse = session_.board().pulse();
+    const engine::Standing standing = session_.board().read();
+    const Clock::time_point now = Clock::now();
+    const bool playing =
+        !standing.paused && standing.timeline.frames_run() < options_.frames.value_or(INT64_MAX) && !ending_by_;
+    const bool starting = !session_.engine_ready();
+    const Watchdog::Signs signs{.progress = pulse.turns + pulse.marker.calls,
+                                .in_node = pulse.marker.node != 0,
+                                .stopped = engine.process->stopped(),
+                                .owing = starting || pulse.turns % 2 == 1,
+                                .patient = starting || pulse.waits != 0,
+                                .on_cpu = pulse.on_cpu};
+    if (!engine.hang && (engine.hang = engine.watchdog.check(signs, now))) {
+        engine.process->kill();
+    }
+    // A held engine that has been left alone cannot hang, so nothing wakes for it.
+    return playing || engine.watchdog.suspicious() || now - last_word_ < 3 * Watchdog::interval
+               ? now + Watchdog::interval
+               : Clock::time_point::max();
+}
+
 void Keeper::bury_engine(const Exit& exit) {
-    const std::string last_words = std::move(engine_.value().last_words);
-    if (!last_words.empty() && !session_.has_drawn()) {
-        throw Error(last_words);
-    }
-    if (Clock::now() - engine_.value().started > 10s) {
-        back_off_ = {};
-    }
+    const EngineProcess dead = std::move(engine_.value());
     engine_.reset();
-    restart_at_ = Clock::now() + back_off_;
-    back_off_ = std::clamp<Clock::duration>(back_off_ * 2, 50ms, 5s);
-    const std::string reason =
-        last_words.empty() ? "the engine " + exit.describe() : "the engine failed: " + last_words;
-    log::error("{}; starting another", reason);
-    session_.engine_stopped(reason);
+    if (!dead.last_words.empty() && !session_.has_drawn()) {
+        throw Error(dead.last_words);
+    }
+    const std::string what =
+        dead.hang ? *dead.hang : (dead.last_words.empty() ? exit.describe() : "failed: " + dead.last_words);
+    // The node that ran when someone killed or stopped the engine is not at fault, unless the next engine is killed in
+    // it before it can draw: then the system is short of memory because of it.
+    const std::uint64_t node = session_.board().pulse().marker.node;
+    const bool again = std::exchange(last_running_, node) == node && !dead.ready_at;
+    const bool own_fault =
+        dead.hang ? *dead.hang == "hung" : again || (exit.signal != SIGKILL && exit.signal != SIGHUP);
+    const bool explained = own_fault && session_.blame(node, fmt::format("the engine {} while this node ran", what));
+    restart_at_ = Clock::now() +
+                  back_off_.after_failure(dead.ready_at ? Clock::now() - *dead.ready_at : Clock::duration{}, explained);
+    log::error("the engine {}; starting another", what);
+    session_.engine_stopped("the engine " + what, back_off_.given_up());
 }
 
 } // namespace ghost::keeper

@@ -4,7 +4,9 @@
 #include "base/mailbox.hpp"
 #include "base/process.hpp"
 #include "engine/session.hpp"
+#include "keeper/back_off.hpp"
 #include "keeper/file_watcher.hpp"
+#include "keeper/watchdog.hpp"
 
 #include <atomic>
 
@@ -51,13 +53,17 @@ private:
     struct EngineProcess {
         std::unique_ptr<Process> process;
         Channel channel;
-        Clock::time_point started = Clock::now();
+        std::optional<Clock::time_point> ready_at;
         std::string last_words;
+        Watchdog watchdog;
+        std::optional<std::string> hang; ///< What it did, once it has been killed for that.
     };
 
     void play();
     void start_engine();
     void hear_engine();
+    /// Returns when to look again.
+    Clock::time_point watch_engine();
     void bury_engine(const Exit& exit);
     void begin_ending();
 
@@ -70,7 +76,9 @@ private:
     std::uint32_t window_ = 0;
     std::optional<EngineProcess> engine_;
     Clock::time_point restart_at_;
-    Clock::duration back_off_{};
+    Clock::time_point last_word_; ///< When something last happened that may set a held engine to work.
+    BackOff back_off_;
+    std::uint64_t last_running_ = 0; ///< The node that the last engine died in.
     std::optional<Clock::time_point> ending_by_;
     std::optional<engine::Reply> last_screenshot_;
     std::atomic<bool> quitting_ = false;

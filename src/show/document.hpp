@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace ghost::show {
 
@@ -22,6 +23,15 @@ struct Settings {
     double tempo = 120; ///< Beats a minute: "tempo" in "clock".
     std::string output; ///< A wire's source, or empty.
     std::uint32_t output_line = 0;
+    std::string safe_image; ///< The path of what is shown when no engine will run, or empty.
+    struct Guard {
+        bool enabled = true;
+        double budget_ms = 0;            ///< 0 for the length of a frame.
+        std::vector<std::string> ladder; ///< Empty for the usual order.
+        std::string preset;
+
+        bool operator==(const Guard&) const = default;
+    } guard;
 };
 
 /// Text that is no show, or no patch, to speak of.

@@ -1,10 +1,5 @@
-#include "base/error.hpp"
 #include "engine/board.hpp"
 
-#include <sys/mman.h>
-
-#include <array>
-#include <atomic>
 #include <bit>
 
 namespace ghost::engine {
@@ -12,23 +7,35 @@ namespace ghost::engine {
 using Words = std::array<std::uint64_t, sizeof(Standing) / sizeof(std::uint64_t)>;
 
 struct Board::Shared {
+    Pulse pulse;
     std::atomic<std::uint64_t> posts; ///< The latest is in `copies[posts % 2]`, and the next goes to the other.
     std::array<std::array<std::atomic<std::uint64_t>, std::tuple_size_v<Words>>, 2> copies;
 };
 
-Board::Board() : Board(Descriptor(memfd_create("ghostlight-board", MFD_CLOEXEC))) {}
-
-Board::Board(Descriptor descriptor) : descriptor_(std::move(descriptor)) {
-    void* memory = ftruncate(descriptor_.get(), sizeof(Shared)) != 0
-                       ? MAP_FAILED
-                       : mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_.get(), 0);
-    if (memory == MAP_FAILED) {
-        fail_errno("cannot share memory with the engine");
+Board::Board() {
+    for (auto& part : parts_) {
+        part = std::make_unique<SharedMemory>("ghostlight-board");
     }
-    shared_ = static_cast<Shared*>(memory);
+    shared_ = &memory(Part::standing).as<Shared>();
 }
 
-Board::~Board() { munmap(shared_, sizeof(Shared)); }
+Board::Board(int first_descriptor) {
+    for (auto& part : parts_) {
+        part = std::make_unique<SharedMemory>(Descriptor(first_descriptor++));
+    }
+    shared_ = &memory(Part::standing).as<Shared>();
+}
+
+std::vector<int> Board::descriptors() const {
+    std::vector<int> numbers;
+    numbers.reserve(parts_.size());
+    for (const auto& part : parts_) {
+        numbers.push_back(part->descriptor());
+    }
+    return numbers;
+}
+
+Pulse& Board::pulse() const { return shared_->pulse; }
 
 void Board::post(const Standing& standing) {
     const auto words = std::bit_cast<Words>(standing);

@@ -1,0 +1,90 @@
+#include "base/log.hpp"
+#include "engine/session.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <ranges>
+
+/// What a Session tells about itself: its status, its errors and its events.
+namespace ghost::engine {
+
+using Cause = ErrorList::Entry::Cause;
+
+void Session::add_event(std::string_view kind, const Json& details) {
+    Json event{{"frame", board_.read().timeline.frames_run()}, {"kind", kind}};
+    event.update(details);
+    const std::string text = to_text(event);
+    events_.add(std::string_view(text).substr(1, text.size() - 2));
+}
+
+void Session::update_errors() {
+    errors_version_ = files_version();
+    std::set<ErrorList::Entry> entries = engine_errors_;
+    for (const show::Problem& problem : show_->checker().netlist().problems) {
+        if (problem.kind != show::Problem::Kind::warning) {
+            entries.emplace(problem.node, Cause::document, problem.text());
+        }
+    }
+    for (const Quarantine::Case& held : quarantine_.cases() | std::views::values) {
+        entries.emplace(held.node, Cause::quarantine,
+                        fmt::format("quarantined until it is edited or released: {}", held.reason));
+    }
+    const ErrorList::News news = errors_.replace(std::move(entries));
+    for (const ErrorList::Entry& entry : news.failed) {
+        log::error("{}{}", entry.cause == Cause::document ? "" : fmt::format("node \"{}\": ", entry.node),
+                   entry.message);
+        add_event(entry.cause == Cause::quarantine ? "node_quarantined" : "node_failed",
+                  {{"node", entry.node}, {"message", entry.message}});
+    }
+    for (const std::string& node : news.recovered) {
+        add_event("node_recovered", {{"node", node}});
+    }
+}
+
+std::optional<Reply> Session::status(const Call& call) {
+    waiting_[call.id()].what = Waiting::For::first_picture;
+    return has_drawn() ? std::optional(status_reply()) : std::nullopt;
+}
+
+Reply Session::status_reply() {
+    constexpr std::size_t most_errors = 200;
+    constexpr std::size_t longest_text = 1024;
+    Json errors = Json::array();
+    for (const auto& [file, message] : show_->stale_files() | std::views::take(most_errors)) {
+        errors.push_back({{"node", ""}, {"file", file.string()}, {"message", message.substr(0, longest_text)}});
+    }
+    for (const ErrorList::Entry& entry : errors_.entries() | std::views::take(most_errors - errors.size())) {
+        errors.push_back(
+            {{"node", entry.node.substr(0, longest_text)}, {"message", entry.message.substr(0, longest_text)}});
+    }
+    Json quarantined = Json::array();
+    for (const Quarantine::Case& held : quarantine_.cases() | std::views::values | std::views::take(most_errors)) {
+        quarantined.push_back(held.node.substr(0, longest_text));
+    }
+    const Standing standing = board_.read();
+    const graph::Frame& frame = standing.timeline.frame();
+    return {to_text(
+        {{"frame", standing.timeline.frames_run()},
+         {"frames_drawn", standing.frames_drawn},
+         {"paused", standing.paused},
+         {"engine_pid", engine_id_},
+         {"restarts", restarts_},
+         {"safe_image", given_up_},
+         {"gpu", {{"name", gpu_}, {"state", gpu_state_}, {"recoveries", recoveries_}}},
+         {"clock",
+          {{"seconds", frame.seconds},
+           {"tempo", frame.tempo},
+           {"beat", frame.beat},
+           {"phase", frame.beat - std::floor(frame.beat)},
+           {"source", "system"},
+           {"timecode", nullptr}}},
+         {"show",
+          {{"file", show_->document().file().string()}, {"revision", show_->revision()}, {"edited", show_->edited()}}},
+         {"errors", std::move(errors)},
+         {"error_count", errors_.entries().size() + show_->stale_files().size()},
+         {"quarantined", std::move(quarantined)}})};
+}
+
+} // namespace ghost::engine
