@@ -1,0 +1,2 @@
+ghostlight_test(host ghost_keeper)
+add_dependencies(test_host ghostlight)
