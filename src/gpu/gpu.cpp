@@ -5,8 +5,19 @@
 namespace ghost::gpu {
 namespace {
 
+const Label read_back_label("read back");
+
 Accesses::Use read(Core& core, auto handle) { return core.store.use(core.frames(), handle, false); }
 Accesses::Use write(Core& core, auto handle) { return core.store.use(core.frames(), handle, true); }
+
+auto create(Core& core, const auto& shape, Contents contents) {
+    try {
+        return core.store.create(core.frames(), shape, std::move(contents));
+    } catch (const OutOfMemory&) {
+        ++core.meter.figures.refusals;
+        throw;
+    }
+}
 
 } // namespace
 
@@ -16,13 +27,9 @@ Gpu::~Gpu() = default;
 const std::string& Gpu::name() const { return core_->name; }
 bool Gpu::is_cpu() const { return core_->is_cpu; }
 
-Image Gpu::create_image(const ImageSpec& spec, Contents contents) {
-    return core_->store.create(core_->frames(), spec, std::move(contents));
-}
+Image Gpu::create_image(const ImageSpec& spec, Contents contents) { return create(*core_, spec, std::move(contents)); }
 
-Buffer Gpu::create_buffer(std::uint64_t bytes, Contents contents) {
-    return core_->store.create(core_->frames(), bytes, std::move(contents));
-}
+Buffer Gpu::create_buffer(std::uint64_t bytes, Contents contents) { return create(*core_, bytes, std::move(contents)); }
 
 bool Gpu::ready(Image image) const {
     const Store::ImageEntry& entry = core_->store[image];
@@ -53,6 +60,12 @@ void Gpu::destroy(Pipeline pipeline) {
 }
 
 Pass Gpu::pass(Label label) { return {*core_, label}; }
+
+void Gpu::set_owner(std::uint32_t owner) {
+    if (core_->live) {
+        core_->live->recording.owner = owner;
+    }
+}
 
 Staged<std::byte> Gpu::stage_bytes(Label kind, std::size_t bytes) {
     Frames& frames = core_->frames();
@@ -86,23 +99,47 @@ void Gpu::copy(Label label, Buffer from, Buffer to) {
     core_->frames().recording.add(label, work::CopyBuffer{bytes}, {read(*core_, from), write(*core_, to)});
 }
 
+void Gpu::copy(Label label, Image from, Buffer to) {
+    if (spec(from).bytes() > core_->store[to].bytes) {
+        fail("pass \"{}\" must copy to a buffer that is large enough", label.name());
+    }
+    core_->frames().recording.add(label, work::PackImage{}, {read(*core_, from), write(*core_, to)});
+}
+
+void Gpu::upload(Image image, std::span<const std::byte> bytes) { core_->store.upload(core_->frames(), image, bytes); }
+
 void Gpu::make_mips(Label label, Image image) {
     core_->frames().recording.add(label, work::MakeMips{}, {read(*core_, image), write(*core_, image)});
 }
 
 Readback Gpu::read_back(Image image) {
-    return core_->frames().read_back(read(*core_, image).resource, spec(image).bytes());
+    return core_->frames().read_back(read_back_label, read(*core_, image).resource, 0, spec(image).bytes());
 }
 
 Readback Gpu::read_back(Buffer buffer) {
-    return core_->frames().read_back(read(*core_, buffer).resource, core_->store[buffer].bytes);
+    return core_->frames().read_back(read_back_label, read(*core_, buffer).resource, 0, core_->store[buffer].bytes);
+}
+
+Readback Gpu::read_back(Label label, Buffer buffer, std::uint64_t offset, std::uint64_t bytes) {
+    if (const std::uint64_t size = core_->store[buffer].bytes; bytes == 0 || offset > size || bytes > size - offset) {
+        fail("pass \"{}\" must read a part of its buffer", label.name());
+    }
+    return core_->frames().read_back(label, read(*core_, buffer).resource, offset, bytes, std::chrono::seconds(3));
 }
 
 void Gpu::submit() {
     Frames& frames = core_->frames();
+    frames.recording.owner = no_owner;
     core_->store.upload_some(frames);
     core_->end_turn();
-    frames.submit();
+    const Frames::Shortage shortage = frames.submit(core_->decoys);
+    core_->store.end_uploads(!shortage.skipped);
+    if (shortage.skipped) {
+        throw FrameSkipped(shortage.message);
+    }
+    if (!shortage.message.empty()) {
+        throw OutOfMemory(shortage.message);
+    }
 }
 
 void Gpu::finish() {
@@ -111,12 +148,33 @@ void Gpu::finish() {
 }
 
 void Gpu::rebuild() {
+    const Waiting marked = waiting();
     core_->close();
     core_->open();
     ++core_->epoch;
 }
 
 std::uint32_t Gpu::epoch() const { return core_->epoch; }
+
+void Gpu::isolate(std::optional<std::uint32_t> decoys) { core_->decoys = decoys; }
+std::uint32_t Gpu::lost_in() const { return core_->live ? core_->live->running_owner() : no_owner; }
+
+void Gpu::mark_waits(std::atomic<std::uint32_t>& counter) { core_->meter.waits = &counter; }
+Waiting Gpu::waiting() const { return Waiting(*core_->meter.waits); }
+
+std::uint64_t Gpu::serial() const { return core_->meter.serial; }
+
+const FrameTimes& Gpu::last_frame() {
+    try {
+        if (core_->live && !core_->live->device->is_lost()) {
+            core_->live->poll();
+        }
+    } catch (const DeviceLost&) { // The next call that needs the device reports it.
+        return core_->meter.last_frame;
+    }
+    return core_->meter.last_frame;
+}
+
 const Figures& Gpu::figures() const { return core_->meter.figures; }
 
 void Gpu::reset_figures() {

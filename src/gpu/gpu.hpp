@@ -7,6 +7,7 @@
 #include "gpu/shader.hpp"
 #include "gpu/shared.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -82,7 +83,7 @@ public:
     Pipeline pipeline(const Shader& shader);
     /// `spirv` must be valid, with a compute entry called `main`. `name` is for messages.
     Pipeline create_pipeline(std::string_view name, std::vector<std::uint32_t> spirv);
-    /// Throws Error if it could not be built.
+    /// Throws Error if it could not be built. One that ran out of memory is built again when asked for a little later.
     bool ready(Pipeline pipeline) const;
     void wait_for_pipelines();
     /// On the frame thread only.
@@ -91,6 +92,8 @@ public:
     // The frame. A call that throws records nothing, and leaves the rest of the frame as it was.
 
     Pass pass(Label label);
+    /// A tag of the caller's, which the passes that follow carry until the frame ends.
+    void set_owner(std::uint32_t owner);
 
     /// Room for parameters too large for push constants, counted as an upload of this `kind`.
     template <typename T>
@@ -108,25 +111,47 @@ public:
     void copy(Label label, Image from, Image to);
     /// All of `from`, to the start of `to`.
     void copy(Label label, Buffer from, Buffer to);
+    /// Level 0, tightly packed, to the start of `to`.
+    void copy(Label label, Image from, Buffer to);
+    /// Replaces level 0 in this one frame. The bytes are copied at once, and a rebuild does not bring them back.
+    void upload(Image image, std::span<const std::byte> bytes);
     /// Makes the other mip levels from level 0.
     void make_mips(Label label, Image image);
 
     /// Level 0 as it is at this point of the frame, tightly packed, top row first.
     Readback read_back(Image image);
     Readback read_back(Buffer buffer);
+    /// For reading a large buffer a little at a time, again and again: its memory waits some seconds for the next.
+    Readback read_back(Label label, Buffer buffer, std::uint64_t offset, std::uint64_t bytes);
 
     /// Ends the frame and sends it, if it holds anything. The next frame's first call waits while two are in flight.
     /// If a transient image finds no memory, the passes that need it are left out, the rest is sent, and then
-    /// OutOfMemory is thrown, naming the first of them.
+    /// OutOfMemory is thrown, naming the first of them. It is FrameSkipped if nothing could be sent.
     void submit();
     /// Submits, and waits until the GPU has done everything.
     void finish();
 
-    /// Makes a new device and refills every image, buffer and pipeline under its old handle. What passes had written
-    /// is gone, as is the frame being recorded. If it throws, it may be called again.
+    /// Makes a new device on the same GPU, and refills every image, buffer and pipeline under its old handle.
+    /// What passes had written is gone, as is the frame being recorded. If it throws, it may be called again.
     void rebuild();
     /// How many times the device has been rebuilt. Whoever keeps a drawn image draws it again when this changes.
     std::uint32_t epoch() const;
+
+    /// Finds the pass that loses a device, slowly: each dispatch is sent by itself and waited for, after this many
+    /// submits that hold none, which catch the losses that no pass causes. `nullopt` turns it off.
+    void isolate(std::optional<std::uint32_t> decoys);
+    /// After a loss and before the rebuild: the owner of the isolated dispatch that was running, or `no_owner`.
+    std::uint32_t lost_in() const;
+
+    /// From now on the counter is above 0 while the frame thread waits for the GPU, a pipeline or a window.
+    void mark_waits(std::atomic<std::uint32_t>& counter);
+    /// Marks a wait of the caller's own.
+    [[nodiscard]] Waiting waiting() const;
+
+    /// How many frames have been submitted, on all devices. One with no passes does not count.
+    std::uint64_t serial() const;
+    /// The latest frame that is known to have finished. It polls the device, and neither waits, allocates nor throws.
+    const FrameTimes& last_frame();
 
     const Figures& figures() const;
     void reset_figures();

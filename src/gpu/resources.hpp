@@ -49,4 +49,10 @@ public:
     using Error::Error;
 };
 
+/// The driver had no memory to take the frame, so none of its passes took effect. The device still works.
+class FrameSkipped : public OutOfMemory {
+public:
+    using OutOfMemory::OutOfMemory;
+};
+
 } // namespace ghost::gpu

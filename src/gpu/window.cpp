@@ -6,7 +6,10 @@
 namespace ghost::gpu {
 
 Window::Window(Gpu& gpu, std::uint32_t x11_window)
-    : gpu_(gpu), swapchain_(std::make_shared<Swapchain>(gpu.core_->frames().device, x11_window)) {}
+    : gpu_(gpu), swapchain_(std::make_shared<Swapchain>(gpu.core_->frames().device, x11_window)) {
+    std::erase_if(gpu.core_->swapchains, [](const auto& each) { return each.expired(); });
+    gpu.core_->swapchains.push_back(swapchain_);
+}
 
 Window::~Window() = default;
 
@@ -25,5 +28,7 @@ Window::Outcome Window::present(Image image) {
     }
     return outcome;
 }
+
+bool Window::missed() const { return swapchain_->missed(); }
 
 } // namespace ghost::gpu

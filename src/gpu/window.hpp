@@ -16,7 +16,7 @@ class Window {
 public:
     enum class Outcome : std::uint8_t {
         shown,   ///< The image goes out with the next Gpu::submit.
-        skipped, ///< The window has no room for a picture now, as when it is minimised.
+        skipped, ///< The window has no room for a picture now, as when it is minimised or memory is short.
         gone,    ///< The window or its display no longer exists.
     };
 
@@ -29,6 +29,8 @@ public:
     /// Shows a Format::rgba8 image of display-encoded values, scaled to fit between black bars. At most once a frame.
     /// It never tears, and need not wait for the display: the caller keeps the pace.
     Outcome present(Image image);
+    /// After Gpu::submit: whether an image that was to be shown did not reach the window after all.
+    bool missed() const;
 
 private:
     Gpu& gpu_;

@@ -77,7 +77,7 @@ OwnedPipeline Compiler::build(std::span<const std::uint32_t> spirv) {
 void Compiler::save() {
     const std::scoped_lock lock(mutex_);
     std::size_t size = 0;
-    if (cache_.get() == nullptr ||
+    if (cache_.get() == nullptr || device_->is_lost() ||
         vkGetPipelineCacheData(device_->handle, cache_.get(), &size, nullptr) != VK_SUCCESS) {
         return;
     }

@@ -1,11 +1,24 @@
 #include "gpu/vulkan/core.hpp"
 
+#include "gpu/vulkan/swapchain.hpp"
+
 namespace ghost::gpu {
 
-Core::Core(std::string_view wanted) : choice(wanted) { open(); }
+Core::Core(std::string_view wanted) : choice(wanted), adapter(choose_adapter(choice, settings)) {
+    try {
+        open();
+    } catch (const Error&) { // A GPU that has just been reset may refuse once.
+        open();
+    }
+}
 
 void Core::open() {
-    const auto device = std::make_shared<Device>(choose_adapter(choice, settings), settings);
+    // Using the old instance is quicker, but a reset may have taken its physical device too.
+    const std::optional<Adapter> last = std::exchange(adapter, {});
+    const auto device = std::make_shared<Device>(last ? *last : choose_adapter(choice, settings), settings);
+    if (!name.empty()) {
+        device->run(nullptr); // A GPU that is still being reset may give out devices that take no work.
+    }
     live = std::make_unique<Frames>(device, slots, meter);
     try {
         pipelines.restart(std::make_shared<Compiler>(device, live->tables));
@@ -16,20 +29,31 @@ void Core::open() {
     }
     name = device->adapter.name;
     is_cpu = device->adapter.is_cpu();
+    adapter = device->adapter;
+    choice = is_cpu ? "cpu" : name; // A GPU that is away for a moment must not be replaced by a slower one.
 }
 
 void Core::close() {
     live.reset(); // First, since it waits for the frames that use the rest.
+    for (const auto& each : swapchains) {
+        if (const auto swapchain = each.lock()) {
+            swapchain->detach();
+        }
+    }
     end_turn();
     store.drop();
     pipelines.restart(nullptr);
 }
 
 Frames& Core::frames() const {
-    if (!live || live->device->is_abandoned()) {
-        throw DeviceLost("the GPU device was lost and has not been rebuilt");
+    if (live && !live->device->is_lost()) {
+        return *live;
     }
-    return *live;
+    if (live) { // Other threads may be waiting for the frame that will now never be sent.
+        const Waiting marked(*meter.waits);
+        live->device->abandon();
+    }
+    throw DeviceLost("the GPU device was lost");
 }
 
 void Core::end_turn() {

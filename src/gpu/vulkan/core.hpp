@@ -28,6 +28,7 @@ struct Core {
 
     std::string choice;
     Settings settings = Settings::from_environment();
+    std::optional<Adapter> adapter; ///< Of the last device, unless making another on it has failed.
     std::string name;
     bool is_cpu = false;
     std::uint32_t epoch = 0;
@@ -36,6 +37,9 @@ struct Core {
     Store store{slots, meter};
     Pipelines pipelines;
     std::unique_ptr<Frames> live; ///< Null after a rebuild that failed.
+
+    std::vector<std::weak_ptr<Swapchain>> swapchains;
+    std::optional<std::uint32_t> decoys; ///< See Gpu::isolate.
 
     std::vector<Declared> declared;
     std::vector<Accesses::Use> uses; ///< Of the pass being dispatched.

@@ -6,12 +6,16 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 
 namespace ghost::gpu {
 namespace {
 
 /// Small, so that a small show holds little. Anything over half of this gets memory of its own.
 constexpr VkDeviceSize block_bytes = VkDeviceSize{16} << 20;
+
+/// Between the tries of a wait for which the driver had no memory.
+constexpr std::chrono::milliseconds retry_pause{1};
 
 bool has_extension(const Adapter& adapter, std::string_view name) {
     return std::ranges::any_of(enumerate<VkExtensionProperties>("list the GPU's extensions",
@@ -86,21 +90,59 @@ void Device::submit(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmi
                        .semaphore = timeline_,
                        .value = submitted() + 1,
                        .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+    send(commands, waits, signals);
+    ++submitted_;
+    submitted_.notify_all();
+}
+
+void Device::send(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmitInfo>& waits,
+                  const std::vector<VkSemaphoreSubmitInfo>& signals) const {
     const VkCommandBufferSubmitInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                            .commandBuffer = commands};
     const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
                              .waitSemaphoreInfoCount = count_of(waits),
                              .pWaitSemaphoreInfos = waits.data(),
-                             .commandBufferInfoCount = 1,
+                             .commandBufferInfoCount = commands != nullptr ? 1U : 0U,
                              .pCommandBufferInfos = &buffer,
                              .signalSemaphoreInfoCount = count_of(signals),
                              .pSignalSemaphoreInfos = signals.data()};
     check(vkQueueSubmit2(queue, 1, &info, nullptr), "submit a frame");
+}
+
+void Device::skip() {
+    wait(submitted());
+    const VkSemaphoreSignalInfo info{
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = timeline_, .value = submitted() + 1};
+    check_alive(vkSignalSemaphore(handle, &info), "skip a frame");
     ++submitted_;
     submitted_.notify_all();
 }
 
+void Device::run(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmitInfo>& waits) {
+    send(commands, waits, {});
+    VkResult result = vkQueueWaitIdle(queue);
+    while (is_shortage(result)) {
+        std::this_thread::sleep_for(retry_pause);
+        result = vkQueueWaitIdle(queue);
+    }
+    check_alive(result, "wait for the GPU");
+}
+
+VkResult Device::check(VkResult result, const char* action) const {
+    if (result == VK_ERROR_DEVICE_LOST) {
+        lost_ = true;
+    }
+    return gpu::check(result, action);
+}
+
+void Device::check_alive(VkResult result, const char* action) const {
+    check(result < 0 ? VK_ERROR_DEVICE_LOST : result, action);
+}
+
 void Device::abandon() {
+    if ((submitted_ & abandoned) != 0) {
+        return;
+    }
     static_cast<void>(vkDeviceWaitIdle(handle)); // It fails on a lost device, which is as idle as it will ever be.
     submitted_ |= abandoned;
     submitted_.notify_all();
@@ -108,14 +150,18 @@ void Device::abandon() {
 
 std::uint64_t Device::completed() const {
     std::uint64_t frames = 0;
-    check(vkGetSemaphoreCounterValue(handle, timeline_, &frames), "ask which frames have finished");
+    const VkResult result = vkGetSemaphoreCounterValue(handle, timeline_, &frames);
+    if (is_shortage(result)) {
+        return 0;
+    }
+    check_alive(result, "ask which frames have finished");
     return frames;
 }
 
 void Device::wait(std::uint64_t frame) const {
     for (std::uint64_t seen = submitted_; (seen & ~abandoned) < frame; seen = submitted_) {
         if ((seen & abandoned) != 0) {
-            throw DeviceLost("the GPU device was closed before the frame was sent");
+            throw DeviceLost("the GPU device was lost before the frame was sent");
         }
         submitted_.wait(seen);
     }
@@ -123,7 +169,14 @@ void Device::wait(std::uint64_t frame) const {
                                    .semaphoreCount = 1,
                                    .pSemaphores = &timeline_,
                                    .pValues = &frame};
-    check(vkWaitSemaphores(handle, &info, UINT64_MAX), "wait for a frame");
+    const VkResult result = vkWaitSemaphores(handle, &info, UINT64_MAX);
+    if (!is_shortage(result)) {
+        check_alive(result, "wait for a frame");
+        return;
+    }
+    while (completed() < frame) {
+        std::this_thread::sleep_for(retry_pause);
+    }
 }
 
 std::uint64_t Device::memory_bytes() const {

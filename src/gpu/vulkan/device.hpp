@@ -21,12 +21,19 @@ public:
     /// Sends the next frame, which also waits for and signals the given binary semaphores.
     void submit(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmitInfo>& waits,
                 std::vector<VkSemaphoreSubmitInfo>& signals);
+    /// Counts the next frame as sent and finished, without running anything.
+    void skip();
+    /// Sends commands, or none, outside any frame, and waits until the queue is idle.
+    void run(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmitInfo>& waits = {});
     /// Waits for what was sent, and lets those who wait for anything later know that it will never come.
     void abandon();
 
     // Any thread may call these.
+    /// As gpu::check, and remembers a loss, so that the frame thread learns of it whoever catches the exception.
+    VkResult check(VkResult result, const char* action) const;
+    bool is_lost() const { return lost_ || (submitted_ & abandoned) != 0; }
     std::uint64_t submitted() const { return submitted_ & ~abandoned; }
-    bool is_abandoned() const { return (submitted_ & abandoned) != 0; }
+    /// It may be an underestimate while the driver is short of memory.
     std::uint64_t completed() const;
     /// Blocks until the frame has been submitted and has finished. Throws DeviceLost if it never will.
     void wait(std::uint64_t frame) const;
@@ -43,9 +50,14 @@ private:
 
     void open();
     void close();
+    void send(VkCommandBuffer commands, const std::vector<VkSemaphoreSubmitInfo>& waits,
+              const std::vector<VkSemaphoreSubmitInfo>& signals) const;
+    /// For calls that fail only if the device is of no further use.
+    void check_alive(VkResult result, const char* action) const;
 
     VkSemaphore timeline_ = nullptr; ///< Counts finished frames.
     std::atomic<std::uint64_t> submitted_ = 0;
+    mutable std::atomic<bool> lost_ = false;
 };
 
 using SharedDevice = std::shared_ptr<Device>;
@@ -57,7 +69,7 @@ public:
     Owned() = default;
     template <typename Create, typename Info>
     Owned(SharedDevice device, Create create, const Info& info, const char* action) : device_(std::move(device)) {
-        check(create(device_->handle, &info, nullptr, &handle_), action);
+        device_->check(create(device_->handle, &info, nullptr, &handle_), action);
     }
     Owned(Owned&& other) noexcept : device_(std::move(other.device_)), handle_(std::exchange(other.handle_, nullptr)) {}
     Owned& operator=(Owned other) noexcept {

@@ -25,7 +25,7 @@ std::shared_ptr<ReadbackBlock> Downloads::take(const SharedDevice& device, std::
 
 void Downloads::release_idle(std::uint64_t turn, std::uint64_t finished_frame) {
     std::erase_if(blocks_, [&](const auto& each) {
-        return each->block.turn + idle_turns < turn && each->frame <= finished_frame;
+        return each->block.turn + idle_turns < turn && each->frame <= finished_frame && each->kept_until < Clock::now();
     });
 }
 
@@ -44,7 +44,7 @@ Readback::~Readback() {
 
 bool Readback::ready() const {
     const Device& device = *block_->block.device;
-    return device.is_abandoned() || device.completed() >= block_->frame;
+    return device.is_lost() || device.completed() >= block_->frame;
 }
 
 std::span<const std::byte> Readback::wait() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/time.hpp"
 #include "gpu/vulkan/memory.hpp"
 
 namespace ghost::gpu {
@@ -11,6 +12,7 @@ struct ReadbackBlock {
     Block block;
     std::uint64_t bytes = 0;
     std::uint64_t frame = 0;
+    Clock::time_point kept_until;   ///< However idle it is.
     bool left_out = false;          ///< Set before the frame is sent.
     std::atomic<bool> held = false; ///< By a Readback, on any thread.
 };

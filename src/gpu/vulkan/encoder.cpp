@@ -5,7 +5,6 @@
 #include "gpu/vulkan/swapchain.hpp"
 
 #include <algorithm>
-#include <optional>
 
 namespace ghost::gpu {
 namespace {
@@ -28,7 +27,7 @@ Encoder::Encoder(const SharedDevice& device, const Tables& tables, Figures& figu
       witness_(device->settings.validate ? std::make_unique<Witness>(device) : nullptr) {}
 
 void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const Schedule& schedule,
-                     Stopwatch& stopwatch) {
+                     Stopwatch& stopwatch, const Cut& cut) {
     commands_ = commands;
     recording_ = &recording;
     bound_ = nullptr;
@@ -37,35 +36,58 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
 
     // The barrier before the first level orders this frame after the last, and after its own parameters' copies.
     std::uint32_t level = Schedule::none;
-    std::optional<Label> timed; // Neighbours with one label share a timestamp.
+    const Recording::Command* timed = nullptr; // Neighbours with one label and one owner share a timestamp.
+    const auto lap = [&] {
+        if (const Recording::Command* last = std::exchange(timed, nullptr)) {
+            stopwatch.lap(commands, last->label, last->owner);
+        }
+    };
+    const auto cut_after = [&](const Recording::Command* dispatch) {
+        lap();
+        cut(dispatch);
+        stopwatch.pause(commands);
+        bound_ = nullptr;
+    };
     for (const std::uint32_t pass : schedule.order) {
         const Recording::Command& command = recording.commands[pass];
         if (command.left_out) {
             continue;
         }
-        if (timed && timed != command.label) {
-            stopwatch.lap(commands, *timed);
+        const bool isolated = cut && std::holds_alternative<work::Dispatch>(command.work);
+        if (isolated) {
+            cut_after(nullptr);
+        } else if (timed != nullptr && (timed->label != command.label || timed->owner != command.owner)) {
+            lap();
         }
-        timed = command.label;
+        timed = &command;
         if (std::exchange(level, schedule.levels[pass]) != schedule.levels[pass] && barriers_) {
             barrier(commands, pass_scope, pass_scope);
             ++figures_.barriers;
         }
         uses_ = recording.accesses.of(pass);
         std::visit([this](const auto& work) { run(work); }, command.work);
+        if (isolated) {
+            cut_after(&command);
+        }
     }
-    if (timed) {
-        stopwatch.lap(commands, *timed);
-    }
+    lap();
     if (downloads_) {
         barrier(commands, transfer_scope, host_scope);
     }
 }
 
+void Encoder::take_back() {
+    for (Texture* texture : laid_out_) {
+        texture->laid_out = false;
+    }
+}
+
 void Encoder::lay_out_new_images() {
     transitions_.clear();
+    laid_out_.clear();
     for (const Recording::Resource& resource : recording_->resources) {
         if (resource.texture != nullptr && !std::exchange(resource.texture->laid_out, true)) {
+            laid_out_.push_back(resource.texture);
             transitions_.push_back(
                 transition(resource.texture->image, {}, pass_scope, VK_IMAGE_LAYOUT_UNDEFINED, general));
         }
@@ -105,6 +127,13 @@ void Encoder::run(work::CopyImage /*copy*/) {
     vkCmdCopyImage(commands_, source().texture->image, general, target().texture->image, general, 1, &region);
 }
 
+void Encoder::pack(const Texture& texture, VkBuffer to) {
+    const VkBufferImageCopy region{.imageSubresource = mip_level(0), .imageExtent = extent_of(texture)};
+    vkCmdCopyImageToBuffer(commands_, texture.image, general, to, 1, &region);
+}
+
+void Encoder::run(work::PackImage /*pack*/) { pack(*source().texture, target().block->buffer); }
+
 void Encoder::run(work::MakeMips /*make*/) {
     const Texture& texture = *target().texture;
     const auto between_levels = transition(texture.image, transfer_scope, transfer_scope, general, general);
@@ -143,10 +172,9 @@ void Encoder::run(const work::UploadBytes& upload) {
 
 void Encoder::run(work::Download download) {
     if (const Texture* texture = source().texture) {
-        const VkBufferImageCopy region{.imageSubresource = mip_level(0), .imageExtent = extent_of(*texture)};
-        vkCmdCopyImageToBuffer(commands_, texture->image, general, download.to->block.buffer, 1, &region);
+        pack(*texture, download.to->block.buffer);
     } else {
-        const VkBufferCopy range{.size = download.to->bytes};
+        const VkBufferCopy range{.srcOffset = download.offset, .size = download.to->bytes};
         vkCmdCopyBuffer(commands_, source().block->buffer, download.to->block.buffer, 1, &range);
     }
     downloads_ = true;

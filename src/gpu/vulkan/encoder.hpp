@@ -4,6 +4,8 @@
 #include "gpu/vulkan/tables.hpp"
 #include "gpu/vulkan/witness.hpp"
 
+#include <functional>
+
 namespace ghost::gpu {
 
 /// Turns a scheduled frame into Vulkan commands.
@@ -11,10 +13,18 @@ class Encoder {
 public:
     Encoder(const SharedDevice& device, const Tables& tables, Figures& figures);
 
-    void encode(VkCommandBuffer commands, const Recording& recording, const Schedule& schedule, Stopwatch& stopwatch);
+    /// Runs what has been encoded, which is the given dispatch or else holds none, and begins the commands again.
+    using Cut = std::function<void(const Recording::Command*)>;
+
+    /// `cut`, if there is one, is called before and after each dispatch.
+    void encode(VkCommandBuffer commands, const Recording& recording, const Schedule& schedule, Stopwatch& stopwatch,
+                const Cut& cut);
+    /// The last frame that was encoded will never run.
+    void take_back();
 
 private:
     void lay_out_new_images();
+    void pack(const Texture& texture, VkBuffer to);
     /// The resource of the current pass that is read, and the one that is written.
     const Recording::Resource& source() const { return recording_->resources[uses_.front().resource]; }
     const Recording::Resource& target() const { return recording_->resources[uses_.back().resource]; }
@@ -22,6 +32,7 @@ private:
     void run(const work::Dispatch& dispatch);
     void run(work::ClearImage clear);
     void run(work::CopyImage copy);
+    void run(work::PackImage pack);
     void run(work::MakeMips make);
     void run(work::FillBuffer fill);
     void run(work::CopyBuffer copy);
@@ -35,6 +46,7 @@ private:
     bool barriers_;
     std::unique_ptr<Witness> witness_;
     std::vector<VkImageMemoryBarrier2> transitions_;
+    std::vector<Texture*> laid_out_; ///< By those.
 
     // Of the frame that is being encoded.
     VkCommandBuffer commands_ = nullptr;

@@ -7,7 +7,7 @@
 namespace ghost::gpu {
 namespace {
 
-const Label read_back_label("read back");
+constexpr const char* record_action = "record a frame";
 const Label present_label("present");
 
 } // namespace
@@ -26,7 +26,7 @@ Frames::Flight::Flight(const SharedDevice& device)
       parameters(device, !device->settings.unified_memory), staging(device, false), stopwatch(device) {
     const VkCommandBufferAllocateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool.get(), .commandBufferCount = 1};
-    check(vkAllocateCommandBuffers(device->handle, &info, &commands), "make a command buffer");
+    device->check(vkAllocateCommandBuffers(device->handle, &info, &commands), "make a command buffer");
 }
 
 Frames::Frames(SharedDevice opened, Slots& slots, Meter& meter)
@@ -50,8 +50,10 @@ void Frames::wait(std::uint64_t frame) {
 }
 
 void Frames::retire(std::uint64_t frame) {
-    for (Flight& each : flights_) {
-        if (each.frame != 0 && each.frame <= frame) {
+    for (const std::uint64_t age : {0, 1}) { // The older first.
+        if (Flight& each = flights_[(device->submitted() + age) % 2]; each.frame != 0 && each.frame <= frame) {
+            meter_.last_frame.serial = each.serial;
+            meter_.last_frame.passes.clear();
             each.stopwatch.read(meter_);
             each.parameters.reset(recording.turn);
             each.staging.reset(recording.turn);
@@ -68,10 +70,12 @@ void Frames::discard_timings() {
     }
 }
 
-Readback Frames::read_back(std::uint32_t resource, std::uint64_t bytes) {
+Readback Frames::read_back(Label label, std::uint32_t resource, std::uint64_t offset, std::uint64_t bytes,
+                           Clock::duration kept_for) {
     flight();
     auto block = downloads_.take(device, bytes, recording.turn, finished_);
-    recording.add(read_back_label, work::Download{block.get()}, {{resource, false}});
+    block->kept_until = Clock::now() + kept_for;
+    recording.add(label, work::Download{block.get(), offset}, {{resource, false}});
     return Readback(std::move(block));
 }
 
@@ -92,10 +96,12 @@ const Recording::Command* Frames::leave_out_starved() {
     std::vector<bool> spoiled;
     for (std::size_t pass = 0; pass < recording.commands.size(); ++pass) {
         const auto uses = recording.accesses.of(pass);
+        Recording::Command& command = recording.commands[pass];
         if (std::ranges::none_of(uses, [&](auto& use) { return starved(use) || (first && spoiled[use.resource]); })) {
+            // What would be shown may never have been drawn.
+            command.left_out = first != nullptr && std::holds_alternative<work::Present>(command.work);
             continue;
         }
-        Recording::Command& command = recording.commands[pass];
         command.left_out = true;
         first = first != nullptr ? first : &command;
         if (const auto* download = std::get_if<work::Download>(&command.work)) {
@@ -114,46 +120,103 @@ const Recording::Command* Frames::leave_out_starved() {
     return first;
 }
 
-void Frames::send(Flight& flight) {
-    constexpr const char* action = "record a frame";
-    check(vkResetCommandPool(device->handle, flight.pool.get(), 0), action);
-    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check(vkBeginCommandBuffer(flight.commands, &begin), action);
-    flight.stopwatch.start(flight.commands, count_of(recording.commands) + 1);
-    if (flight.parameters.mirror(flight.commands)) {
-        flight.stopwatch.lap(flight.commands, upload_label());
-    }
-    encoder_.encode(flight.commands, recording, schedule_, flight.stopwatch);
-    check(vkEndCommandBuffer(flight.commands), action);
+void Frames::begin(Flight& flight) {
+    device->check(vkResetCommandPool(device->handle, flight.pool.get(), 0), record_action);
+    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    device->check(vkBeginCommandBuffer(flight.commands, &info), record_action);
+}
 
+void Frames::end(Flight& flight) {
+    device->check(vkEndCommandBuffer(flight.commands), record_action);
     waits_.clear();
     signals_.clear();
     for (const auto& swapchain : swapchains_) {
         swapchain->add_semaphores(waits_, signals_);
     }
-    device->submit(flight.commands, waits_, signals_);
+}
+
+void Frames::cut(Flight& flight, const Recording::Command* dispatch, std::uint32_t decoys) {
+    end(flight);
+    meter_.time_wait([&] {
+        for (std::uint32_t count = 0; dispatch != nullptr && count < decoys; ++count) {
+            device->run(nullptr);
+        }
+        running_owner_ = dispatch != nullptr ? dispatch->owner : no_owner;
+        device->run(flight.commands, waits_);
+        if (dispatch != nullptr) {
+            device->run(nullptr); // Some drivers tell of a loss only at the next submit.
+        }
+        running_owner_ = no_owner;
+    });
+    std::ranges::for_each(swapchains_, &Swapchain::sent);
+    begin(flight);
+}
+
+void Frames::send(Flight& flight, std::optional<std::uint32_t> decoys) {
+    begin(flight);
+    flight.stopwatch.start(flight.commands, (count_of(recording.commands) * (decoys ? 3 : 1)) + 1);
+    if (flight.parameters.mirror(flight.commands)) {
+        flight.stopwatch.lap(flight.commands, upload_label());
+    }
+    const auto cutter = [&](const Recording::Command* dispatch) { cut(flight, dispatch, decoys.value_or(0)); };
+    try {
+        encoder_.encode(flight.commands, recording, schedule_, flight.stopwatch,
+                        decoys ? Encoder::Cut(std::cref(cutter)) : nullptr);
+        end(flight);
+        const Waiting marked(*meter_.waits); // A driver may hold it up while the GPU is being reset.
+        device->submit(flight.commands, waits_, signals_);
+    } catch (const OutOfMemory&) {
+        encoder_.take_back();
+        throw;
+    }
     flight.frame = device->submitted();
+    flight.serial = ++meter_.serial;
     ++meter_.figures.submits;
     for (const auto& swapchain : swapchains_) {
+        swapchain->sent();
         meter_.time_wait([&] { swapchain->present(); });
     }
 }
 
-void Frames::submit() {
-    std::optional<Label> starved;
+void Frames::skip(Flight& flight) {
+    for (const Recording::Command& command : recording.commands) {
+        if (const auto* download = std::get_if<work::Download>(&command.work)) {
+            download->to->left_out = true;
+        }
+    }
+    std::ranges::for_each(swapchains_, &Swapchain::take_back);
+    flight.stopwatch.discard();
+    running_owner_ = no_owner;
+    meter_.time_wait([&] { device->skip(); });
+}
+
+void Frames::poll() {
+    if (finished_ < device->submitted()) {
+        retire(std::clamp(device->completed(), finished_, device->submitted()));
+    }
+}
+
+Frames::Shortage Frames::submit(std::optional<std::uint32_t> decoys) {
+    Shortage shortage;
     if (!recording.commands.empty()) {
         try {
             Flight& next = flight();
             schedule_.plan(recording.accesses);
             transients.place(recording, schedule_, *tables);
             if (const Recording::Command* first = leave_out_starved()) {
-                starved = first->label;
+                shortage.message =
+                    "out of GPU memory for an image of the pass \"" + std::string(first->label.name()) + '"';
             }
-            send(next);
+            try {
+                send(next, decoys);
+            } catch (const OutOfMemory& error) {
+                shortage = {error.what(), true};
+                skip(next);
+            }
         } catch (const Error& error) {
-            // Uploads and layout changes that were counted as done went with the frame. Only a rebuild restores them.
-            device->abandon();
+            // What the driver has done with the frame is not known. Only a rebuild restores order.
+            meter_.time_wait([&] { device->abandon(); });
             throw DeviceLost(error.what());
         }
     }
@@ -162,7 +225,8 @@ void Frames::submit() {
     recording.clear();
     trash.seal(device->submitted());
 
-    retire(finished_ < device->submitted() ? std::min(device->completed(), device->submitted()) : finished_);
+    poll();
+    trash.empty(finished_);
     downloads_.release_idle(recording.turn, finished_);
     for (Flight& each : flights_) {
         if (each.frame == 0) {
@@ -170,9 +234,7 @@ void Frames::submit() {
             each.staging.reset(recording.turn);
         }
     }
-    if (starved) {
-        throw OutOfMemory("out of GPU memory for an image of the pass \"" + std::string(starved->name()) + '"');
-    }
+    return shortage;
 }
 
 } // namespace ghost::gpu

@@ -23,6 +23,13 @@ public:
         Ring staging;
         Stopwatch stopwatch;
         std::uint64_t frame = 0; ///< 0 when not in flight.
+        std::uint64_t serial = 0;
+    };
+
+    /// What a lack of memory did to a frame.
+    struct Shortage {
+        std::string message; ///< Empty if it did nothing.
+        bool skipped = false;
     };
 
     Frames(SharedDevice opened, Slots& slots, Meter& meter);
@@ -32,10 +39,14 @@ public:
 
     /// That of the frame being recorded. Waits while two frames are in flight.
     Flight& flight();
-    Readback read_back(std::uint32_t resource, std::uint64_t bytes);
+    Readback read_back(Label label, std::uint32_t resource, std::uint64_t offset, std::uint64_t bytes,
+                       Clock::duration kept_for = {});
     void present(std::uint32_t resource, std::shared_ptr<Swapchain> swapchain);
-    /// As Gpu::submit.
-    void submit();
+    /// As Gpu::submit and Gpu::isolate.
+    Shortage submit(std::optional<std::uint32_t> decoys);
+    /// Takes note of the frames that have finished.
+    void poll();
+    std::uint32_t running_owner() const { return running_owner_; }
     /// Waits for the frames in flight.
     void drain();
     void discard_timings();
@@ -51,11 +62,19 @@ private:
     void wait(std::uint64_t frame);
     /// Marks the passes that lack a transient image, or read what such a pass writes. Returns the first.
     const Recording::Command* leave_out_starved();
-    void send(Flight& flight);
+    void begin(Flight& flight);
+    /// Ends the commands, and gathers the semaphores that go with them.
+    void end(Flight& flight);
+    /// As Encoder::Cut.
+    void cut(Flight& flight, const Recording::Command* dispatch, std::uint32_t decoys);
+    /// If it throws OutOfMemory, the frame has not been sent.
+    void send(Flight& flight, std::optional<std::uint32_t> decoys);
+    void skip(Flight& flight);
 
     Meter& meter_;
     std::array<Flight, 2> flights_;
     std::uint64_t finished_ = 0;
+    std::uint32_t running_owner_ = no_owner;
     Schedule schedule_;
     Encoder encoder_;
     Downloads downloads_;

@@ -84,8 +84,8 @@ Texture::Texture(SharedDevice owner, const ImageSpec& wanted)
     }
     const VmaAllocationCreateInfo place{.usage = VMA_MEMORY_USAGE_AUTO,
                                         .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    check(vmaCreateImage(device->allocator, &info, &place, &image, &memory, nullptr),
-          fmt::format("make a {}x{} image", spec.size.width, spec.size.height).c_str());
+    device->check(vmaCreateImage(device->allocator, &info, &place, &image, &memory, nullptr),
+                  fmt::format("make a {}x{} image", spec.size.width, spec.size.height).c_str());
 
     VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                     .image = image,
@@ -122,8 +122,8 @@ Block::Block(SharedDevice owner, std::uint64_t size, Place place) : Allocation(s
         where.requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     }
     VmaAllocationInfo made{};
-    check(vmaCreateBufferWithAlignment(device->allocator, &info, &where, 256, &buffer, &memory, &made),
-          fmt::format("make a buffer of {} bytes", bytes).c_str());
+    device->check(vmaCreateBufferWithAlignment(device->allocator, &info, &where, 256, &buffer, &memory, &made),
+                  fmt::format("make a buffer of {} bytes", bytes).c_str());
     mapped = static_cast<std::byte*>(made.pMappedData);
     const VkBufferDeviceAddressInfo which{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
     address = vkGetBufferDeviceAddress(device->handle, &which);

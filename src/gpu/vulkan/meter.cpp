@@ -40,9 +40,13 @@ void Stopwatch::start(VkCommandBuffer commands, std::uint32_t most_laps) {
     vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), 0);
 }
 
-void Stopwatch::lap(VkCommandBuffer commands, Label label) {
+void Stopwatch::lap(VkCommandBuffer commands, Label label, std::uint32_t owner) { add(commands, Lap{label, owner}); }
+
+void Stopwatch::pause(VkCommandBuffer commands) { add(commands, std::nullopt); }
+
+void Stopwatch::add(VkCommandBuffer commands, std::optional<Lap> lap) {
     if (device_->settings.timestamps) {
-        laps_.push_back(label);
+        laps_.push_back(lap);
         vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), count_of(laps_));
     }
 }
@@ -53,13 +57,18 @@ void Stopwatch::read(Meter& meter) {
     }
     const std::uint32_t count = count_of(laps_) + 1;
     constexpr std::size_t stride = sizeof(std::uint64_t);
-    if (check(vkGetQueryPoolResults(device_->handle, queries_.get(), 0, count, count * stride, ticks_.data(), stride,
-                                    VK_QUERY_RESULT_64_BIT),
-              "read timestamps") == VK_SUCCESS) {
+    const VkResult result = vkGetQueryPoolResults(device_->handle, queries_.get(), 0, count, count * stride,
+                                                  ticks_.data(), stride, VK_QUERY_RESULT_64_BIT);
+    if (!is_shortage(result) && device_->check(result, "read timestamps") == VK_SUCCESS) {
+        meter.last_frame.passes.reserve(ticks_.size());
         const std::uint64_t mask = UINT64_MAX >> (64 - device_->adapter.timestamp_bits); // The counter wraps.
         const double ms_per_tick = device_->adapter.properties.limits.timestampPeriod * 1e-6;
         for (std::size_t i = 0; i < laps_.size(); ++i) {
-            meter.add_gpu_ms(laps_[i], static_cast<double>((ticks_[i + 1] - ticks_[i]) & mask) * ms_per_tick);
+            if (const std::optional<Lap>& lap = laps_[i]) {
+                const double ms = static_cast<double>((ticks_[i + 1] - ticks_[i]) & mask) * ms_per_tick;
+                meter.add_gpu_ms(lap->label, ms);
+                meter.last_frame.passes.push_back({lap->label, lap->owner, ms});
+            }
         }
     }
     laps_.clear();

@@ -4,6 +4,8 @@
 #include "gpu/figures.hpp"
 #include "gpu/vulkan/device.hpp"
 
+#include <optional>
+
 namespace ghost::gpu {
 
 /// Keeps the figures. It outlives devices.
@@ -15,6 +17,7 @@ public:
     }
     /// Calls `wait`, and counts the time that it takes.
     void time_wait(auto&& wait) {
+        const Waiting marked(*waits);
         const Clock::time_point start = Clock::now();
         wait();
         figures.wait_ms += milliseconds(Clock::now() - start);
@@ -22,10 +25,14 @@ public:
     void reset();
 
     Figures figures;
+    FrameTimes last_frame;
+    std::uint64_t serial = 0;
+    std::atomic<std::uint32_t>* waits = &unread_waits_;
 
 private:
     static void add(std::vector<Total>& totals, std::vector<std::uint32_t>& places, Label label, double amount);
 
+    std::atomic<std::uint32_t> unread_waits_ = 0;
     // By Label::index: where its total is, plus 1.
     std::vector<std::uint32_t> gpu_places_;
     std::vector<std::uint32_t> upload_places_;
@@ -38,16 +45,24 @@ public:
 
     void start(VkCommandBuffer commands, std::uint32_t most_laps);
     /// Gives the label the time from the last lap until all that has been recorded is done.
-    void lap(VkCommandBuffer commands, Label label);
-    /// The frame must have finished.
+    void lap(VkCommandBuffer commands, Label label, std::uint32_t owner = no_owner);
+    /// Gives that time to nothing.
+    void pause(VkCommandBuffer commands);
+    /// The frame must have finished. Adds its times to the sums and to `meter.last_frame`.
     void read(Meter& meter);
     void discard() { laps_.clear(); }
 
 private:
+    struct Lap {
+        Label label;
+        std::uint32_t owner;
+    };
+    void add(VkCommandBuffer commands, std::optional<Lap> lap);
+
     SharedDevice device_;
     Owned<VkQueryPool, vkDestroyQueryPool> queries_;
     std::vector<std::uint64_t> ticks_; ///< As long as the pool.
-    std::vector<Label> laps_;
+    std::vector<std::optional<Lap>> laps_;
 };
 
 } // namespace ghost::gpu

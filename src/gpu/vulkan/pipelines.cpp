@@ -62,6 +62,9 @@ void Pipelines::build(Pipeline pipeline) {
             made.built = compiler->build(made.source->words);
         } catch (const DeviceLost&) {
             made.failure = std::current_exception();
+        } catch (const OutOfMemory&) {
+            made.failure = std::current_exception();
+            made.retry_at = Clock::now() + std::chrono::milliseconds(100);
         } catch (const std::exception& error) {
             made.failure = std::make_exception_ptr(Error("shader \"" + made.source->name + "\": " + error.what()));
         }
@@ -78,10 +81,14 @@ void Pipelines::build(Pipeline pipeline) {
     }
 }
 
-VkPipeline Pipelines::result(Pipeline pipeline) const {
-    const Entry* entry = pool_.find(pipeline);
+VkPipeline Pipelines::result(Pipeline pipeline) {
+    Entry* entry = pool_.find(pipeline);
     if (entry == nullptr) {
         fail("the pipeline does not exist");
+    }
+    if (entry->failure && Clock::now() >= entry->retry_at) {
+        *entry = {.source = entry->source};
+        start(pipeline);
     }
     if (entry->failure) {
         std::rethrow_exception(entry->failure);
@@ -89,15 +96,16 @@ VkPipeline Pipelines::result(Pipeline pipeline) const {
     return entry->built.get();
 }
 
-VkPipeline Pipelines::find(Pipeline pipeline) const {
+VkPipeline Pipelines::find(Pipeline pipeline) {
     const std::scoped_lock lock(mutex_);
     return result(pipeline);
 }
 
-VkPipeline Pipelines::wait(Pipeline pipeline) const {
+VkPipeline Pipelines::wait(Pipeline pipeline) {
     std::unique_lock lock(mutex_);
-    finished_.wait(lock, [&] { return result(pipeline) != nullptr; });
-    return result(pipeline);
+    VkPipeline built = nullptr;
+    finished_.wait(lock, [&] { return (built = result(pipeline)) != nullptr; });
+    return built;
 }
 
 void Pipelines::restart(std::shared_ptr<Compiler> compiler) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/jobs.hpp"
+#include "base/time.hpp"
 #include "gpu/shader.hpp"
 #include "gpu/vulkan/compiler.hpp"
 
@@ -17,8 +18,8 @@ public:
     std::shared_ptr<void> erase(Pipeline pipeline);
 
     /// Null while it is being built. Throws what its build threw.
-    VkPipeline find(Pipeline pipeline) const;
-    VkPipeline wait(Pipeline pipeline) const;
+    VkPipeline find(Pipeline pipeline);
+    VkPipeline wait(Pipeline pipeline);
     void wait_for_all() { jobs_.wait(); }
 
     /// Drops every pipeline, and builds them again with this compiler unless it is null.
@@ -34,6 +35,7 @@ private:
         std::shared_ptr<const Source> source;
         OwnedPipeline built;
         std::exception_ptr failure;
+        Clock::time_point retry_at = Clock::time_point::max(); ///< Until when the failure stands.
     };
 
     void build(Pipeline pipeline);
@@ -41,10 +43,10 @@ private:
     // These need the mutex held.
     Pipeline add(std::shared_ptr<const Source> source);
     void start(Pipeline pipeline);
-    VkPipeline result(Pipeline pipeline) const;
+    VkPipeline result(Pipeline pipeline);
 
-    mutable std::mutex mutex_;
-    mutable std::condition_variable finished_;
+    std::mutex mutex_;
+    std::condition_variable finished_;
     Pool<PipelineTag, Entry> pool_;
     std::vector<Pipeline> embedded_; ///< By Shader::index.
     std::shared_ptr<Compiler> compiler_;

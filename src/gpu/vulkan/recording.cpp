@@ -29,7 +29,7 @@ void Recording::add(Label label, const Work& work, std::span<const Use> uses) {
         }
     }
     accesses.ends.push_back(count_of(accesses.uses));
-    commands.push_back({label, work});
+    commands.push_back({label, owner, work});
 }
 
 void Recording::clear() {

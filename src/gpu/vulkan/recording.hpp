@@ -22,6 +22,7 @@ struct Dispatch {
 };
 struct ClearImage {};
 struct CopyImage {};
+struct PackImage {};
 struct MakeMips {};
 struct FillBuffer {
     std::uint32_t word;
@@ -41,6 +42,7 @@ struct UploadBytes {
 };
 struct Download {
     ReadbackBlock* to;
+    std::uint64_t offset; ///< In a buffer.
 };
 struct Present {
     Swapchain* to;
@@ -48,8 +50,9 @@ struct Present {
 
 } // namespace work
 
-using Work = std::variant<work::Dispatch, work::ClearImage, work::CopyImage, work::MakeMips, work::FillBuffer,
-                          work::CopyBuffer, work::UploadRows, work::UploadBytes, work::Download, work::Present>;
+using Work =
+    std::variant<work::Dispatch, work::ClearImage, work::CopyImage, work::PackImage, work::MakeMips, work::FillBuffer,
+                 work::CopyBuffer, work::UploadRows, work::UploadBytes, work::Download, work::Present>;
 
 /// The passes of the frame that has not been sent yet.
 struct Recording {
@@ -57,6 +60,7 @@ struct Recording {
 
     struct Command {
         Label label;
+        std::uint32_t owner;
         Work work;
         bool left_out = false;
     };
@@ -78,7 +82,8 @@ struct Recording {
     /// Starts the next turn.
     void clear();
 
-    std::uint64_t turn = 1; ///< Counts calls of Gpu::submit, with or without passes.
+    std::uint64_t turn = 1;         ///< Counts calls of Gpu::submit, with or without passes.
+    std::uint32_t owner = no_owner; ///< Of the passes to come.
     std::vector<Command> commands;
     std::vector<Resource> resources;
     Accesses accesses;

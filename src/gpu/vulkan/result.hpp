@@ -18,6 +18,10 @@ inline VkResult check(VkResult result, const char* action) {
     return result;
 }
 
+inline bool is_shortage(VkResult result) {
+    return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
 /// The list that a Vulkan function gives when asked for its length and then for its elements.
 template <typename T, typename Function, typename... Arguments>
 std::vector<T> enumerate(const char* action, Function function, Arguments... arguments) {

@@ -121,7 +121,7 @@ Accesses::Use Store::use(Frames& frames, Image image, bool writes) {
         return transient_use(frames.recording, *entry.resource, writes);
     }
     if (entry.filled < entry.spec.bytes()) {
-        fill(frames, entry, UINT64_MAX);
+        fill(frames, image, UINT64_MAX);
     }
     return {frames.recording.resource(*entry.texture), writes};
 }
@@ -133,7 +133,7 @@ Accesses::Use Store::use(Frames& frames, Buffer buffer, bool writes) {
         return transient_use(frames.recording, resource, writes);
     }
     if (entry.filled < entry.bytes) {
-        fill(frames, entry, UINT64_MAX);
+        fill(frames, buffer, UINT64_MAX);
     }
     return {resource, writes};
 }
@@ -151,6 +151,7 @@ void Store::end_transients() {
 
 void Store::drop() {
     end_transients();
+    end_uploads(true);
     images_to_send_.clear();
     buffers_to_send_.clear();
     images_.for_each([](Image /*image*/, ImageEntry& entry) { entry.texture.reset(); });

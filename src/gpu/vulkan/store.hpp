@@ -48,6 +48,10 @@ public:
 
     /// Records a frame's share of the contents that are still to go up.
     void upload_some(Frames& frames);
+    /// As Gpu::upload.
+    void upload(Frames& frames, Image image, std::span<const std::byte> bytes);
+    /// What went up in a frame that was not `sent` is to go up again.
+    void end_uploads(bool sent);
     void end_transients();
 
     /// Lets go of the device's objects.
@@ -59,8 +63,8 @@ private:
     void realise(Frames& frames, Image image, ImageEntry& entry);
     void realise(Frames& frames, Buffer buffer, BufferEntry& entry);
     /// These send about `most` bytes, and return how many they did.
-    std::uint64_t fill(Frames& frames, ImageEntry& entry, std::uint64_t most);
-    std::uint64_t fill(Frames& frames, BufferEntry& entry, std::uint64_t most);
+    std::uint64_t fill(Frames& frames, Image image, std::uint64_t most);
+    std::uint64_t fill(Frames& frames, Buffer buffer, std::uint64_t most);
     Ring::Room stage(Frames& frames, Label kind, std::span<const std::byte> bytes);
 
     Slots& slots_;
@@ -71,6 +75,9 @@ private:
     std::vector<Buffer> transient_buffers_;
     std::deque<Image> images_to_send_;
     std::deque<Buffer> buffers_to_send_;
+    // The fills of this frame, each with how far its entry had been filled before.
+    std::vector<std::pair<Image, std::uint64_t>> image_fills_;
+    std::vector<std::pair<Buffer, std::uint64_t>> buffer_fills_;
 };
 
 } // namespace ghost::gpu

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 namespace ghost::gpu {
 namespace {
@@ -21,7 +22,9 @@ Ring::Room Store::stage(Frames& frames, Label kind, std::span<const std::byte> b
     return room;
 }
 
-std::uint64_t Store::fill(Frames& frames, ImageEntry& entry, std::uint64_t most) {
+std::uint64_t Store::fill(Frames& frames, Image image, std::uint64_t most) {
+    ImageEntry& entry = (*this)[image];
+    image_fills_.emplace_back(image, entry.filled);
     const ImageSpec& spec = entry.spec;
     const Accesses::Use use{frames.recording.resource(*entry.texture), true};
     if (entry.contents.bytes.empty()) {
@@ -47,7 +50,9 @@ std::uint64_t Store::fill(Frames& frames, ImageEntry& entry, std::uint64_t most)
     return room.bytes.size();
 }
 
-std::uint64_t Store::fill(Frames& frames, BufferEntry& entry, std::uint64_t most) {
+std::uint64_t Store::fill(Frames& frames, Buffer buffer, std::uint64_t most) {
+    BufferEntry& entry = (*this)[buffer];
+    buffer_fills_.emplace_back(buffer, entry.filled);
     const Accesses::Use use{frames.recording.resource(*entry.block), true};
     if (entry.contents.bytes.empty()) {
         frames.recording.add(upload_label(), work::FillBuffer{0}, {use});
@@ -61,6 +66,34 @@ std::uint64_t Store::fill(Frames& frames, BufferEntry& entry, std::uint64_t most
     return bytes;
 }
 
+void Store::upload(Frames& frames, Image image, std::span<const std::byte> bytes) {
+    const ImageSpec spec = (*this)[image].spec;
+    if (bytes.size() != spec.bytes()) {
+        fail("{} bytes were given to fill {} on the GPU", bytes.size(), spec.bytes());
+    }
+    const Accesses::Use written = use(frames, image, true);
+    const Ring::Room room = stage(frames, images_kind, bytes);
+    frames.recording.add(
+        upload_label(), work::UploadRows{room.buffer, room.offset, {}, {spec.size.width, spec.size.height, spec.depth}},
+        {written});
+}
+
+void Store::end_uploads(bool sent) {
+    const auto take_back = [&](auto& fills, auto& queue, auto& pool) {
+        for (const auto& [handle, filled] : std::views::reverse(fills)) {
+            if (auto* entry = sent ? nullptr : pool.find(handle)) {
+                entry->filled = filled;
+                if (queue.empty() || queue.front() != handle) {
+                    queue.push_front(handle);
+                }
+            }
+        }
+        fills.clear();
+    };
+    take_back(image_fills_, images_to_send_, images_);
+    take_back(buffer_fills_, buffers_to_send_, buffers_);
+}
+
 void Store::upload_some(Frames& frames) {
     std::uint64_t sent = 0;
     const auto send = [&](auto& queue, auto& pool) {
@@ -68,7 +101,7 @@ void Store::upload_some(Frames& frames) {
             auto* entry = pool.find(queue.front());
             const auto unsent = [&] { return entry != nullptr && entry->filled < entry->contents.bytes.size(); };
             if (unsent()) {
-                sent += fill(frames, *entry, upload_bytes_a_frame - sent);
+                sent += fill(frames, queue.front(), upload_bytes_a_frame - sent);
             }
             if (unsent()) {
                 return;

@@ -39,8 +39,11 @@ void Swapchain::attach(const SharedDevice& device) {
     if (device->settings.present) {
         surface_ = window_.create_surface(adapter.instance->handle);
         device_ = device;
-        if (vkGetPhysicalDeviceSurfaceSupportKHR(adapter.handle, adapter.queue_family, surface_, &supported) < 0) {
-            supported = VK_FALSE;
+        const VkResult result =
+            vkGetPhysicalDeviceSurfaceSupportKHR(adapter.handle, adapter.queue_family, surface_, &supported);
+        if (result < 0) {
+            detach();
+            throw_result(result, "attach to the window");
         }
     }
     if (supported == VK_FALSE) {
@@ -60,7 +63,7 @@ void Swapchain::detach() {
 
 void Swapchain::drop_images() {
     // These fail only on a lost device, which has no use for the images either, and the next frame reports that.
-    if (held_) { // Its semaphore cannot be destroyed with a signal still to come.
+    if (held_ && !waited_) { // Its semaphore cannot be destroyed with a signal still to come.
         const auto wait = at_stages(acquired_[turn_].get(), VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
         const VkSubmitInfo2 info{
             .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .waitSemaphoreInfoCount = 1, .pWaitSemaphoreInfos = &wait};
@@ -148,9 +151,14 @@ bool Swapchain::next_image() {
             made_for_ = {};
             continue;
         }
-        starved_ = check(result, "get the window's next image") == VK_TIMEOUT || result == VK_NOT_READY;
+        if (result == VK_ERROR_SURFACE_LOST_KHR) { // If the window is still there, the next frame attaches again.
+            detach();
+            return false;
+        }
+        starved_ = device_->check(result, "get the window's next image") == VK_TIMEOUT || result == VK_NOT_READY;
         if (!starved_) {
             held_ = index;
+            waited_ = false;
         }
         return !starved_;
     }
@@ -159,6 +167,7 @@ bool Swapchain::next_image() {
 
 Window::Outcome Swapchain::acquire(const SharedDevice& device) {
     using enum Window::Outcome;
+    missed_ = false;
     window_.poll();
     if (window_.gone || !window_.mapped) {
         return window_.gone ? gone : skipped;
@@ -168,9 +177,13 @@ Window::Outcome Swapchain::acquire(const SharedDevice& device) {
             detach();
             attach(device);
         }
-        return held_ || next_image() ? shown : skipped;
+        missed_ = held_ || next_image();
+        return missed_ ? shown : skipped;
     } catch (const DeviceLost&) {
         throw;
+    } catch (const OutOfMemory&) {
+        detach();
+        return skipped;
     } catch (const Error&) {
         // Drivers fail in many ways on a window that has just been destroyed, and by now the news of that has come.
         detach();
@@ -214,7 +227,9 @@ void Swapchain::draw(VkCommandBuffer commands, const Texture& picture) {
 void Swapchain::add_semaphores(std::vector<VkSemaphoreSubmitInfo>& waits,
                                std::vector<VkSemaphoreSubmitInfo>& signals) const {
     if (held_ && has_drawn_) {
-        waits.push_back(at_stages(acquired_[turn_].get(), transfer_scope.stages));
+        if (!waited_) {
+            waits.push_back(at_stages(acquired_[turn_].get(), transfer_scope.stages));
+        }
         signals.push_back(at_stages(drawn_[*held_].get(), VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT));
     }
 }
@@ -234,8 +249,9 @@ void Swapchain::present() {
                                 .pImageIndices = &index};
     const VkResult result = vkQueuePresentKHR(device_->queue, &info);
     if (result == VK_ERROR_DEVICE_LOST) {
-        throw_result(result, "present");
+        device_->check(result, "present");
     }
+    missed_ = result < 0;
     if (result != VK_SUCCESS) {
         made_for_ = {}; // If the trouble lasts, making the images again reports it.
     }

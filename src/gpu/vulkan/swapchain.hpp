@@ -9,7 +9,7 @@
 
 namespace ghost::gpu {
 
-/// A window's images. A frame calls `acquire`, `draw`, `add_semaphores` and `present`, in that order.
+/// A window's images. A frame calls `acquire`, `draw`, `add_semaphores`, `sent` and `present`, in that order.
 class Swapchain {
 public:
     Swapchain(const SharedDevice& device, std::uint32_t x11_window);
@@ -20,15 +20,20 @@ public:
     /// Follows the window and the device, and gets an image to draw into. Fewer than two frames may be in flight.
     Window::Outcome acquire(const SharedDevice& device);
     void draw(VkCommandBuffer commands, const Texture& picture);
-    // These two do nothing unless there was a `draw`. The image then stays acquired for the next frame.
+    // These three do nothing unless there was a `draw`. The image then stays acquired for the next frame.
     void add_semaphores(std::vector<VkSemaphoreSubmitInfo>& waits, std::vector<VkSemaphoreSubmitInfo>& signals) const;
+    void sent() { waited_ |= has_drawn_; }
     void present();
+    /// The frame will never run.
+    void take_back() { has_drawn_ = false; }
+    bool missed() const { return missed_; }
+    /// Lets go of the device, until the next `acquire`.
+    void detach();
 
 private:
     using Semaphore = Owned<VkSemaphore, vkDestroySemaphore>;
 
     void attach(const SharedDevice& device);
-    void detach();
     void make_images();
     void drop_images();
     bool next_image();
@@ -45,6 +50,8 @@ private:
     std::size_t turn_ = 0;
     std::optional<std::uint32_t> held_;
     bool has_drawn_ = false;
+    bool waited_ = false;  ///< The queue has been told to wait for the image that is held.
+    bool missed_ = false;  ///< The image that was last acquired has not been presented.
     bool starved_ = false; ///< The last wait for an image timed out.
 };
 

@@ -80,7 +80,7 @@ Tables::Tables(const SharedDevice& device) {
                                                .descriptorPool = pool_.get(),
                                                .descriptorSetCount = 1,
                                                .pSetLayouts = &set_layout_.get()};
-    check(vkAllocateDescriptorSets(device->handle, &allocate, &set_), action);
+    device->check(vkAllocateDescriptorSets(device->handle, &allocate, &set_), action);
 }
 
 void Tables::point(std::uint32_t slot, const Texture& texture) {
