@@ -90,6 +90,14 @@ void Evaluator::advance(const Frame& frame) {
     }
 }
 
+void Evaluator::retry_failures() {
+    for (const std::uint32_t index : queue_) {
+        if (!tasks_[index].failure.empty()) {
+            dirty_.add(plan_.tasks[index].step);
+        }
+    }
+}
+
 void Evaluator::evaluate() {
     dirty_.drain([this](std::uint32_t index) {
         const Plan::Step& step = plan_.steps[index];

@@ -29,6 +29,8 @@ public:
     void apply(LiteralEdit edit);
     /// Makes the nodes that have a file pin run again.
     void files_changed();
+    /// Makes the nodes that are failing run again, even while held.
+    void retry_failures();
 
     const Netlist& netlist() const { return netlist_; }
     const Frame& frame() const { return frame_; }

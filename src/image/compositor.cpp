@@ -16,6 +16,8 @@ struct Compositor::State {
     void find_roots();
     void spread_changes();
     void take_in_changes();
+    /// The frame was not drawn. Unless a stage has just been left out for it, the output takes the error.
+    void spoil(const gpu::OutOfMemory& error);
 
     Stages stages;
     Fusion fusion;
@@ -23,12 +25,13 @@ struct Compositor::State {
     Pull aside{stages, fusion, false};
     Stage picture{stages, false};
     Stage side_picture{stages, false};
-    std::vector<Wire> feedback;
     std::vector<Wire> roots; ///< The picture, and then the writer of each feedback stage.
     std::vector<std::uint32_t> changed;
     Size show{1920, 1080};
     Size actual = show;
     bool fuse = true;
+    bool writes = false; ///< This frame draws the writers.
+    bool whole = false;
     std::uint32_t epoch = stages.gpu.epoch();
     Tick now = 0;
 };
@@ -40,7 +43,7 @@ void Compositor::State::give(Record& stage, gpu::Image texture) {
 }
 
 void Compositor::State::step_feedback() {
-    for (const Wire wire : feedback) {
+    for (const Wire wire : stages.loops) {
         Record* stage = stages.pool.find(wire);
         if (stage == nullptr || !stage->writer) {
             continue;
@@ -54,7 +57,7 @@ void Compositor::State::step_feedback() {
 }
 
 void Compositor::State::find_roots() {
-    feedback.clear();
+    stages.loops.clear();
     roots.assign(1, picture.wire());
     stages.pool.for_each([&](Wire wire, Record& stage) {
         if (!stage.writer || stage.left_out) {
@@ -64,10 +67,10 @@ void Compositor::State::find_roots() {
             if (!stage.texture) {
                 give(stage, stages.gpu.create_image({stage.extent.size}));
             }
-            feedback.push_back(wire);
+            stages.loops.push_back(wire);
             roots.push_back(stage.writer);
         } catch (const gpu::OutOfMemory& error) {
-            stages.leave_out(wire, error.what());
+            stages.starve(wire, error.what());
         }
     });
 }
@@ -100,6 +103,7 @@ void Compositor::State::take_in_changes() {
     ++now;
     if (epoch != stages.gpu.epoch()) {
         epoch = stages.gpu.epoch();
+        whole = false;
         stages.touch_all();
     }
     if (std::exchange(stages.rewired, false)) {
@@ -124,6 +128,20 @@ void Compositor::State::take_in_changes() {
         }
     }
     spread_changes();
+}
+
+void Compositor::State::spoil(const gpu::OutOfMemory& error) {
+    if (!stages.replan) {
+        Record& shown = stages[picture.wire()];
+        shown.part_of = shown.structure.inputs.front();
+        stages.set_error(picture.wire(), error.what());
+    }
+    if (writes) {
+        stages.distrust_writers();
+    }
+    stages.touch_all();
+    stages.starved = true;
+    whole = false;
 }
 
 Compositor::Compositor(gpu::Gpu& gpu, shader::Compiler& compiler, std::function<void()> on_ready)
@@ -160,8 +178,10 @@ void Compositor::begin_frame(bool runs) {
         state.stages.count_frame();
         state.main.drop_idle();
     }
+    state.writes = runs || state.stages.writers_owed;
     state.take_in_changes();
-    state.main.schedule(std::span(state.roots).first(runs ? state.roots.size() : 1), state.picture.wire(), state.now);
+    state.main.schedule(std::span(state.roots).first(state.writes ? state.roots.size() : 1), state.picture.wire(),
+                        state.now);
 }
 
 bool Compositor::building() {
@@ -186,7 +206,15 @@ bool Compositor::draw() {
     }
     const Kept& picture = state.stages[state.picture.wire()].kept;
     const Tick before = picture.drawn;
-    state.main.draw();
+    try {
+        state.main.draw();
+    } catch (const gpu::OutOfMemory& error) {
+        state.spoil(error);
+        return false;
+    }
+    state.stages.writers_owed = false;
+    state.stages.set_error(state.picture.wire(), "");
+    state.whole = true;
     return picture.drawn != before;
 }
 
@@ -204,11 +232,24 @@ gpu::Image Compositor::draw_aside(Wire stage, Alpha alpha) {
 }
 
 void Compositor::out_of_memory(const gpu::OutOfMemory& error) {
-    if (const Wire largest = state_->main.largest(); stages().pool.find(largest) != nullptr) {
-        const Wire whole = stages()[largest].part_of;
-        stages().leave_out(whole ? whole : largest, error.what());
+    const Wire largest = state_->main.largest();
+    if (dynamic_cast<const gpu::FrameSkipped*>(&error) == nullptr && stages().pool.find(largest) != nullptr) {
+        stages().starve(largest, error.what());
     }
-    stages().touch_all();
+    state_->spoil(error);
+}
+
+bool Compositor::whole() const { return state_->whole && state_->epoch == gpu().epoch(); }
+
+bool Compositor::starved() const { return state_->stages.starved; }
+
+void Compositor::retry() {
+    stages().rewired = true;
+    stages().pool.for_each([&](Wire wire, const Record& record) {
+        if (!record.error.empty()) {
+            stages().touch(wire);
+        }
+    });
 }
 
 std::span<const StageError> Compositor::errors() { return stages().errors(); }

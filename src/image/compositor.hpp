@@ -75,12 +75,20 @@ public:
     gpu::Image draw_aside(Wire stage, Alpha alpha = Alpha::over_black);
 
     /// Call this when Gpu::submit throws OutOfMemory. The largest stage of that frame takes the error and is left out
-    /// until the graph or a size changes, and the next frame draws everything again.
+    /// until the graph or a size changes, and the next frame draws everything again. No stage is left out for a frame
+    /// that the driver skipped.
     void out_of_memory(const gpu::OutOfMemory& error);
+    /// Whether `picture` holds a whole frame. It does not from a loss or a lack of memory until the next is drawn.
+    bool whole() const;
+    /// Whether a stage is failing for lack of memory.
+    bool starved() const;
+    /// Gives those stages another try.
+    void retry();
     /// The stages that cannot be drawn, and are transparent instead. Good until the next call of any kind.
     std::span<const StageError> errors();
 
 private:
+    friend class Feedback;
     friend class Stage;
     Stages& stages();
 

@@ -70,6 +70,7 @@ void Stages::resolve_extent(Wire wire, const Extent& show) {
 }
 
 void Stages::resolve(Size show, Size actual) {
+    starved = false;
     pool.for_each([&](Wire wire, Record& record) {
         if (std::exchange(record.left_out, false)) {
             set_error(wire, "");

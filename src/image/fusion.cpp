@@ -72,6 +72,8 @@ void Fusion::build(FusedKernel& kernel) {
         kernel.state = FusedKernel::State::built;
     } catch (const gpu::DeviceLost&) { // The pipeline comes back with the device.
         kernel.state = FusedKernel::State::built;
+    } catch (const gpu::OutOfMemory&) { // Or with the memory.
+        kernel.state = FusedKernel::State::built;
     } catch (const std::exception& error) {
         kernel.failure = error.what();
         kernel.state = FusedKernel::State::failed;

@@ -80,11 +80,15 @@ FusedKernel::State Pull::want_kernel(Plan::Group& group) {
         group.kernel = fusion_.find(recipe_);
     }
     const FusedKernel::State state = fusion_.want(group.kernel);
-    const bool rebuilding = state == FusedKernel::State::built && !stages_.gpu.ready(group.kernel->pipeline);
-    return rebuilding ? FusedKernel::State::building : state;
+    try {
+        const bool rebuilding = state == FusedKernel::State::built && !stages_.gpu.ready(group.kernel->pipeline);
+        return rebuilding ? FusedKernel::State::building : state;
+    } catch (const gpu::OutOfMemory&) {
+        return FusedKernel::State::failed;
+    }
 }
 
-bool Pull::unfused_ready(const Plan::Group& group) {
+bool Pull::unfused_ready(const Plan::Group& group) try {
     gpu::Gpu& gpu = stages_.gpu;
     bool ready = true;
     for (const std::uint32_t member : plan.members(group)) {
@@ -93,6 +97,8 @@ bool Pull::unfused_ready(const Plan::Group& group) {
             structure.op != nullptr ? gpu.ready(gpu.pipeline(*structure.op->shader)) : structure.painter->ready(gpu);
     }
     return ready;
+} catch (const gpu::OutOfMemory&) {
+    return true; // There is nothing to wait for, and drawing it reports the lack.
 }
 
 bool Pull::complete() {
@@ -126,7 +132,14 @@ gpu::Image Pull::target(std::uint32_t node, bool keep) {
             largest_area_ = spec.size.area();
             largest_ = drawn.wire;
         }
-        return gpu.transient_image(spec);
+        try {
+            return gpu.transient_image(spec);
+        } catch (const gpu::OutOfMemory& error) {
+            if (keep_) {
+                stages_.starve(drawn.wire, error.what());
+            }
+            throw;
+        }
     }
     Kept& kept = drawn.record->kept;
     const bool is_output = drawn.reader_count == 0;
@@ -139,7 +152,7 @@ gpu::Image Pull::target(std::uint32_t node, bool keep) {
                 throw;
             }
             if (is_output) {
-                stages_.leave_out(drawn.record->part_of, error.what());
+                stages_.starve(drawn.wire, error.what());
             }
             return target(node, false);
         }
@@ -152,8 +165,14 @@ gpu::Image Pull::target(std::uint32_t node, bool keep) {
     return kept.image;
 }
 
+std::uint32_t Pull::owner(std::uint32_t node) const {
+    const Plan::Node& drawn = plan.nodes[node];
+    return drawn.wire == picture_ ? gpu::no_owner : (drawn.record->part_of ? drawn.record->part_of : drawn.wire).index;
+}
+
 void Pull::draw_node(std::uint32_t node) {
     const Plan::Node& drawn = plan.nodes[node];
+    stages_.gpu.set_owner(owner(node));
     if (drawn.kind() != Kind::painted) {
         dispatcher_.alone(plan, images_, node);
         return;
@@ -164,6 +183,7 @@ void Pull::draw_node(std::uint32_t node) {
     } catch (const gpu::DeviceLost&) {
         throw;
     } catch (const Error& error) {
+        stages_.starved |= dynamic_cast<const gpu::OutOfMemory*>(&error) != nullptr;
         stages_.set_error(drawn.wire, error.what());
         stages_.gpu.clear(failed_label, images_[node]);
     }
@@ -182,6 +202,8 @@ void Pull::draw() {
             }
         }
         if (mark.fused) {
+            const auto members = plan.members(group); // The picture is no node's, so the one before it counts.
+            stages_.gpu.set_owner(owner(members[members.size() - (plan.nodes[root].wire == picture_ ? 2 : 1)]));
             dispatcher_.fused(plan, images_, group);
         }
         if (Kept& kept = plan.nodes[root].record->kept; kept.image == images_[root]) {
@@ -189,6 +211,7 @@ void Pull::draw() {
             ++kept.redraws;
         }
     }
+    stages_.gpu.set_owner(gpu::no_owner);
     due_.clear();
     last_drawn_ = now_;
 }

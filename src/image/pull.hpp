@@ -43,6 +43,8 @@ private:
     FusedKernel::State want_kernel(Plan::Group& group);
     bool unfused_ready(const Plan::Group& group);
     gpu::Image target(std::uint32_t node, bool keep);
+    /// The stage that answers for a node's passes.
+    std::uint32_t owner(std::uint32_t node) const;
     void draw_node(std::uint32_t node);
 
     Stages& stages_;

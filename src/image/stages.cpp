@@ -109,6 +109,21 @@ void Stages::leave_out(Wire wire, std::string_view message) {
     replan = true;
 }
 
+void Stages::starve(Wire wire, std::string_view message) {
+    const Wire whole = (*this)[wire].part_of;
+    leave_out(whole ? whole : wire, message);
+    starved = true;
+}
+
+void Stages::distrust_writers() {
+    pool.for_each([&](Wire, Record& record) {
+        if (record.writer) {
+            record.taken = (*this)[record.writer].kept.drawn;
+        }
+    });
+    writers_owed = true;
+}
+
 std::span<const StageError> Stages::errors() {
     if (std::exchange(errors_changed_, false)) {
         errors_.clear();

@@ -91,16 +91,23 @@ public:
     void set_error(Wire wire, std::string_view message);
     /// Makes the stage transparent until the graph is next rewired.
     void leave_out(Wire wire, std::string_view message);
+    /// The same, for a stage that found no memory or the stage that it is part of.
+    void starve(Wire wire, std::string_view message);
     std::span<const StageError> errors();
+    /// What the writers of feedback hold is not to be used, and the next frame draws it even if it is held.
+    void distrust_writers();
 
     gpu::Gpu& gpu;
     Pool<StageTag, Record> pool;
     Structure structure;
     Values values;
     std::vector<Wire> touched;
-    std::int64_t frame = 0; ///< How many have run.
-    bool rewired = true;    ///< A structure or a size has changed.
-    bool replan = true;     ///< The plan is out of date, for that or another reason.
+    std::vector<Wire> loops; ///< The feedback stages in the plan.
+    std::int64_t frame = 0;  ///< How many have run.
+    bool rewired = true;     ///< A structure or a size has changed.
+    bool replan = true;      ///< The plan is out of date, for that or another reason.
+    bool starved = false;    ///< Since they were last rewired.
+    bool writers_owed = false;
 
 private:
     void set_restless(Wire wire, Record& record, bool restless);
