@@ -33,7 +33,16 @@ struct Pulse {
 /// from what the last one left. One process writes each part, and may die at any point of a write.
 class Board {
 public:
-    enum class Part : std::uint8_t { standing, state_log, other_state_log, gpu_checkpoint, still, guard, count };
+    enum class Part : std::uint8_t {
+        standing,
+        state_log,
+        other_state_log,
+        gpu_checkpoint,
+        losses,
+        still,
+        guard,
+        count
+    };
 
     Board();
     /// The board whose descriptors were passed to this process, from this number on.

@@ -51,7 +51,10 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     graph.evaluate();
     lap(phases_.graph);
     while (patience == Patience::exact && assets_.pending()) {
-        assets_.wait();
+        {
+            const gpu::Waiting marked = gpu_.waiting();
+            assets_.wait();
+        }
         poll_files();
         lap(phases_.wait);
         graph.evaluate();
@@ -63,6 +66,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     images_.begin_frame(frame != nullptr);
     if (patience == Patience::exact && images_.building()) {
         lap(phases_.record);
+        const gpu::Waiting marked = gpu_.waiting();
         images_.wait();
         lap(phases_.wait);
     }

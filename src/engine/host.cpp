@@ -18,6 +18,7 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
     : board_(board), send_(std::move(send)), engine_(options.engine, [this] { inbox_.wake(); }),
       standing_(board.read()), state_log_(board), most_frames_(options.most_frames) {
     board_.pulse().on_cpu = engine_.gpu().is_cpu();
+    engine_.gpu().mark_waits(board_.pulse().waits);
     if (options.window != 0) {
         window_.emplace(engine_.gpu(), options.window);
     }
@@ -106,9 +107,7 @@ std::int64_t Host::take_ticks() {
 
 void Host::draw(const graph::Frame* frame, Patience patience) {
     install();
-    board_.pulse().waits += patience == Patience::exact ? 1 : 0;
     unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
-    board_.pulse().waits -= patience == Patience::exact ? 1 : 0;
     ++standing_.frames_drawn;
     evaluated_ = true;
     stale_ = engine_.images().building();
