@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ghost::io {
 namespace {
 
@@ -17,10 +19,15 @@ Assets::Entry attempt(const std::filesystem::path& file, Assets::Kind kind) {
     }
 }
 
+/// A ".." stays, because after a symbolic link only the system knows where it leads.
+std::filesystem::path tidy(const std::filesystem::path& file) {
+    return std::ranges::contains(file, "..") ? file : file.lexically_normal();
+}
+
 } // namespace
 
 std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, Kind kind) {
-    const std::filesystem::path normal = file.lexically_normal();
+    const std::filesystem::path normal = tidy(file);
     for (auto [at, end] = entries_.equal_range(normal); at != end; ++at) {
         if (auto entry = at->second.second.lock(); entry && at->second.first == kind) {
             return entry;
@@ -33,7 +40,7 @@ std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, K
 }
 
 void Assets::reload(const std::filesystem::path& file) {
-    for (auto [at, end] = entries_.equal_range(file.lexically_normal()); at != end; ++at) {
+    for (auto [at, end] = entries_.equal_range(tidy(file)); at != end; ++at) {
         if (const auto entry = at->second.second.lock()) {
             start(at->first, at->second.first, entry);
         }
