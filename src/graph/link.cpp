@@ -25,9 +25,11 @@ public:
 
     Netlist run() && {
         add_entries();
-        netlist_.nodes.reserve(order_.size());
-        netlist_.inputs.reserve(outline_.sources.size());
-        netlist_.values.reserve(order_.size() + outline_.sources.size() - outline_.wires.size());
+        // With room for conversions, further outputs and vectors. Growing costs a copy, and spare room costs nothing.
+        netlist_.nodes.reserve(order_.size() + outline_.wires.size());
+        netlist_.inputs.reserve(outline_.sources.size() + outline_.wires.size());
+        netlist_.values.reserve((order_.size() * 2) + outline_.sources.size());
+        netlist_.words.reserve(outline_.sources.size() * 2);
         for (const std::uint32_t item : order_) {
             add_item(item);
         }
@@ -308,7 +310,9 @@ private:
 
 Netlist link(const show::Document& show, const Registry& registry, Library& library) {
     Outline outline(show, registry, library);
-    return Linker(outline, registry).run();
+    return link(outline, registry);
 }
+
+Netlist link(Outline& outline, const Registry& registry) { return Linker(outline, registry).run(); }
 
 } // namespace ghost::graph

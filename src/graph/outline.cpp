@@ -154,10 +154,11 @@ void Outline::bind_inputs(std::uint32_t item) {
         }
         return;
     }
-    if (written.type == subpatch::use && items[item].inner == none) {
-        return;
-    }
+    const bool pins_unknown = written.type == subpatch::use && items[item].inner == none;
     for (const show::Input& input : written.inputs) {
+        if (pins_unknown && (input.name != "file" || input.form != Form::strings)) {
+            continue;
+        }
         if (Source* source = source_named(item, input)) {
             *source = {&input, item};
         }
