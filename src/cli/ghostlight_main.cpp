@@ -61,7 +61,7 @@ public:
         render.add_option("--report", arguments_.report, "Write timings to this file")->type_name("JSON");
         json(render);
 
-        json(show(add("validate", "Check a show", validate)));
+        add_tools();
 
         CLI::App& nodes = json(add("nodes", "List the node types, or describe one or a family", list_nodes));
         nodes.add_option("TYPE", arguments_.name, "Such as image.blur, or image");
@@ -91,6 +91,34 @@ public:
     }
 
 private:
+    void add_tools() {
+        json(show(add("validate", "Check a show and its files", validate)));
+        json(show(add("inspect", "Sum up a show", inspect)));
+
+        CLI::App& query = json(show(add("query", "List a show's nodes, or print one value", cli::query)));
+        const std::array selectors{
+            query.add_option("--type", arguments_.type_glob, "Nodes of such a type, as in image.*")->type_name("GLOB"),
+            query.add_option("--name", arguments_.name_glob, "Nodes of such a name")->type_name("GLOB"),
+            query.add_option("--feeds", arguments_.feeds, "Nodes upstream of this one")->type_name("NODE"),
+            query.add_option("--fed-by", arguments_.fed_by, "Nodes downstream of this one")->type_name("NODE"),
+            query.add_option("--file", arguments_.file_used, "Nodes that use such a file")->type_name("PATH|GLOB")};
+        CLI::Option* pointer = query.add_option("--pointer", arguments_.pointer, "Print the value at a JSON Pointer");
+        for (CLI::Option* selector : selectors) {
+            pointer->excludes(selector);
+        }
+
+        CLI::App& patch = json(show(add("patch", "Apply a JSON Patch to a show, whole or not at all", cli::patch)));
+        patch.add_option("PATCH_FILE", arguments_.second_file, "- for standard input")->required();
+        patch.add_flag("--dry-run", arguments_.dry_run, "Say what would change, and write nothing");
+
+        CLI::App& diff = json(show(add("diff", "Print the JSON Patch that turns one show into another", cli::diff)));
+        diff.add_option("OTHER", arguments_.second_file, "The show to turn it into")->required();
+
+        CLI::App& pack = json(show(add("pack", "Copy a show and all its files into one movable folder", cli::pack)));
+        pack.add_option("DIR", arguments_.name, "A new or empty folder")->required();
+        pack.add_flag("--skip-computed", arguments_.skip_computed, "Leave out files whose paths the show computes");
+    }
+
     CLI::App& add(const char* name, const char* description, int (*command)(const Arguments&)) {
         return *app_.add_subcommand(name, description)->callback([this, command] { chosen_ = command; });
     }
