@@ -33,6 +33,7 @@ def parse_options(count: int = 1) -> argparse.Namespace:
     parser.add_argument("--frames", type=positive, default=600)
     parser.add_argument("--size", type=size, default=(1920, 1080), metavar="WxH")
     parser.add_argument("--gpu", default="", metavar="NAME", help="a part of the Vulkan device's name, or cpu")
+    parser.add_argument("--input", type=Path, help="the file or folder that the workload reads")
     return parser.parse_args()
 
 

@@ -18,7 +18,7 @@ std::vector<Workload> choose(std::string_view name) {
     std::vector<Workload> chosen;
     Nearest nearest(name);
     std::string names;
-    for (const auto& group : {graph_workloads(), image_workloads()}) {
+    for (const auto& group : {graph_workloads(), image_workloads(), file_workloads()}) {
         for (const Workload& workload : group) {
             nearest.offer(workload.name);
             names += fmt::format("\n  {:<8} {}", workload.name, workload.summary);
@@ -55,12 +55,16 @@ Json to_json(const Workload& workload, const Setup& setup, const Result& result)
 
 void print(const Workload& workload, const Setup& setup, const Result& result) {
     const engine::Report& report = result.report;
-    fmt::println("{}: {} (count {}, {}x{}, {} frames) on {}", workload.name, workload.summary, setup.count,
-                 setup.size.width, setup.size.height, setup.frames, report.gpu);
-    fmt::println(
-        "  frame {:.4g} ms (p99 {:.4g}), graph {:.4g} ms, GPU {:.4g} ms in {:.3g} dispatches, first frame {:.0f} ms",
-        report.frame_ms.mean, report.frame_ms.p99, report.cpu_ms.graph, engine::Report::total(report.gpu_ms),
-        report.dispatches_per_frame, report.first_frame_ms);
+    if (report.frames == 0) {
+        fmt::println("{}: {} (count {})", workload.name, workload.summary, setup.count);
+    } else {
+        fmt::println("{}: {} (count {}, {}x{}, {} frames) on {}", workload.name, workload.summary, setup.count,
+                     setup.size.width, setup.size.height, setup.frames, report.gpu);
+        fmt::println("  frame {:.4g} ms (p99 {:.4g}), graph {:.4g} ms, GPU {:.4g} ms in {:.3g} dispatches, first frame "
+                     "{:.0f} ms",
+                     report.frame_ms.mean, report.frame_ms.p99, report.cpu_ms.graph,
+                     engine::Report::total(report.gpu_ms), report.dispatches_per_frame, report.first_frame_ms);
+    }
     if (result.peer) {
         fmt::println("  {}: {:.4g} ms", result.peer->name, result.peer->ms);
     }
@@ -89,6 +93,9 @@ int run_benchmarks(const Arguments& arguments) {
                           arguments.size.value_or(workload.size), arguments.gpu, arguments.peers};
         if (!arguments.emit.empty()) {
             show::Document::parse(workload.show(setup), arguments.emit).save(arguments.emit);
+            if (workload.write_files != nullptr) {
+                workload.write_files(setup, std::filesystem::path(arguments.emit).parent_path());
+            }
             fmt::println("{}", arguments.json ? to_text({{"show", arguments.emit}}) : "Wrote " + arguments.emit);
             return 0;
         }

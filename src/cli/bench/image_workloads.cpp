@@ -12,15 +12,7 @@
 namespace ghost::cli::bench {
 namespace {
 
-using Pixels = std::vector<std::byte>;
-
 double gpu_ms(const engine::Report& report) { return engine::Report::total(report.gpu_ms); }
-
-Pixels read_pixels(gpu::Gpu& gpu, gpu::Image image) {
-    const gpu::Readback readback = gpu.read_back(image);
-    gpu.submit();
-    return {std::from_range, readback.wait()};
-}
 
 Pixels picture_of(engine::Offline& offline) {
     return read_pixels(offline.engine().gpu(), offline.engine().images().picture());
@@ -122,10 +114,7 @@ std::string blur_show(const Setup& setup) {
 
 /// The red light of a node, from its 8-bit picture.
 std::vector<float> light_of(engine::Offline& offline, std::string_view node) {
-    engine::Engine& engine = offline.engine();
-    engine.redraw(engine::Patience::exact);
-    const Pixels pixels = read_pixels(
-        engine.gpu(), engine.images().draw_aside(engine.wire(engine.evaluator().netlist().find_output(node))));
+    const Pixels pixels = pixels_of(offline, node);
     std::vector<float> light(pixels.size() / 4);
     for (std::size_t at = 0; at < light.size(); ++at) {
         light[at] = glm::convertSRGBToLinear(glm::vec3(static_cast<float>(pixels[at * 4]) / 255)).r;

@@ -26,12 +26,25 @@ engine::Offline run(std::string show, const Setup& setup, engine::Options option
     return offline;
 }
 
-Peer run_peer(std::string_view name, const Setup& setup, std::string_view gpu) {
+Pixels read_pixels(gpu::Gpu& gpu, gpu::Image image) {
+    const gpu::Readback readback = gpu.read_back(image);
+    gpu.submit();
+    return {std::from_range, readback.wait()};
+}
+
+Pixels pixels_of(engine::Offline& offline, std::string_view node) {
+    engine::Engine& engine = offline.engine();
+    engine.redraw(engine::Patience::exact);
+    return read_pixels(engine.gpu(),
+                       engine.images().draw_aside(engine.wire(engine.evaluator().netlist().find_output(node))));
+}
+
+Peer run_peer(std::string_view name, const Setup& setup, std::string_view gpu, const std::filesystem::path& input) {
     const auto script =
         program_file().parent_path().parent_path() / fmt::format("share/ghostlight/bench/peers/{}.py", name);
     const Finished finished = run_process(
         {{"python3", script, "--count", fmt::to_string(setup.count), "--frames", fmt::to_string(setup.frames), "--size",
-          fmt::format("{}x{}", setup.size.width, setup.size.height), "--gpu", std::string(gpu)}},
+          fmt::format("{}x{}", setup.size.width, setup.size.height), "--gpu", std::string(gpu), "--input", input}},
         std::chrono::hours(1));
     if (finished.exit.code != 0) {
         fail("the peer of {} {}: {}", name, finished.exit.describe(), finished.errors);

@@ -38,7 +38,7 @@ struct Peer {
 };
 
 struct Result {
-    engine::Report report;
+    engine::Report report;       ///< With no frames if the workload draws none.
     std::vector<Figure> quality; ///< That the work was done. One that does not hold fails the benchmark.
     std::vector<Figure> targets; ///< How fast. These depend on the machine, so missing one is only reported.
     std::optional<Peer> peer;
@@ -52,10 +52,12 @@ struct Workload {
     Size size;
     std::string (*show)(const Setup&);
     Result (*measure)(const Setup&);
+    void (*write_files)(const Setup&, const std::filesystem::path& folder) = nullptr; ///< Those that the show names.
 };
 
 std::span<const Workload> graph_workloads();
 std::span<const Workload> image_workloads();
+std::span<const Workload> file_workloads();
 
 /// Builds the text of a show.
 class ShowText {
@@ -73,7 +75,14 @@ private:
 /// Runs a show as `render` does.
 engine::Offline run(std::string show, const Setup& setup, engine::Options options = {});
 
-/// Runs the script of this name in share/ghostlight/bench/peers.
-Peer run_peer(std::string_view name, const Setup& setup, std::string_view gpu = "");
+using Pixels = std::vector<std::byte>;
+
+Pixels read_pixels(gpu::Gpu& gpu, gpu::Image image);
+/// A node's image, as an 8-bit picture.
+Pixels pixels_of(engine::Offline& offline, std::string_view node);
+
+/// Runs the script of this name in share/ghostlight/bench/peers. `input` is a file or folder for it to read.
+Peer run_peer(std::string_view name, const Setup& setup, std::string_view gpu = "",
+              const std::filesystem::path& input = {});
 
 } // namespace ghost::cli::bench
