@@ -116,7 +116,11 @@ std::expected<const Outline::Unit*, std::string> Outline::survey_use(const Unit&
     if (file == node.inputs.end() || file->form != Form::strings || file->list) {
         return std::unexpected("a subpatch needs the path of a show as its \"file\"");
     }
-    const auto& document = library_.open(user.document->file().parent_path() / file->strings[0]);
+    const Library::Content*& opened = opened_[{&user, file->strings[0]}];
+    if (opened == nullptr) {
+        opened = &library_.open(user.document->file().parent_path() / file->strings[0]);
+    }
+    const Library::Content& document = *opened;
     if (!document) {
         return std::unexpected(document.error());
     }
@@ -148,9 +152,13 @@ void Outline::bind_inputs(std::uint32_t item) {
     const show::Node& written = node(item);
     if (items[item].type == nullptr) {
         if (!written.type.empty()) {
-            Nearest nearest(written.type);
-            std::ranges::for_each(registry_.types(), [&](const auto& type) { nearest.offer(type.first); });
-            report(item, nullptr, fmt::format("there is no node type \"{}\"{}", written.type, nearest.hint()));
+            const auto [hint, first] = type_hints_.try_emplace(written.type);
+            if (first) {
+                Nearest nearest(written.type);
+                std::ranges::for_each(registry_.types(), [&](const auto& type) { nearest.offer(type.first); });
+                hint->second = nearest.hint();
+            }
+            report(item, nullptr, fmt::format("there is no node type \"{}\"{}", written.type, hint->second));
         }
         return;
     }

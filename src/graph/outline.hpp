@@ -100,7 +100,10 @@ private:
     Library& library_;
     std::map<const show::Document*, Unit> units_;
     std::set<std::string> reported_; ///< A file that is used many times has its problems told once.
-    int node_hints_left_ = 20;       ///< Each searches every name of a file.
+    std::unordered_map<std::string_view, std::string> type_hints_;
+    /// Looking a file up in the library takes system calls.
+    std::map<std::pair<const Unit*, std::string_view>, const Library::Content*> opened_;
+    int node_hints_left_ = 20; ///< Each searches every name of a file.
 };
 
 } // namespace ghost::graph
