@@ -97,12 +97,12 @@ private:
 
         CLI::App& query = json(show(add("query", "List a show's nodes, or print one value", cli::query)));
         const std::array selectors{
-            query.add_option("--type", arguments_.type_glob, "Nodes of such a type, as in image.*")->type_name("GLOB"),
-            query.add_option("--name", arguments_.name_glob, "Nodes of such a name")->type_name("GLOB"),
-            query.add_option("--feeds", arguments_.feeds, "Nodes upstream of this one")->type_name("NODE"),
-            query.add_option("--fed-by", arguments_.fed_by, "Nodes downstream of this one")->type_name("NODE"),
-            query.add_option("--file", arguments_.file_used, "Nodes that use such a file")->type_name("PATH|GLOB")};
-        CLI::Option* pointer = query.add_option("--pointer", arguments_.pointer, "Print the value at a JSON Pointer");
+            text(query, "--type", arguments_.type_glob, "Nodes of such a type, as in image.*")->type_name("GLOB"),
+            text(query, "--name", arguments_.name_glob, "Nodes of such a name")->type_name("GLOB"),
+            text(query, "--feeds", arguments_.feeds, "Nodes upstream of this one")->type_name("NODE"),
+            text(query, "--fed-by", arguments_.fed_by, "Nodes downstream of this one")->type_name("NODE"),
+            text(query, "--file", arguments_.file_used, "Nodes that use such a file")->type_name("PATH|GLOB")};
+        CLI::Option* pointer = text(query, "--pointer", arguments_.pointer, "Print the value at a JSON Pointer");
         for (CLI::Option* selector : selectors) {
             pointer->excludes(selector);
         }
@@ -129,6 +129,12 @@ private:
     CLI::App& json(CLI::App& command) {
         command.add_flag("--json", arguments_.json, "Print JSON");
         return command;
+    }
+    /// Unlike CLI11's own optionals, it tells an empty text from none.
+    static CLI::Option* text(CLI::App& command, const char* name, std::optional<std::string>& value,
+                             const char* description) {
+        return command.add_option_function<std::string>(
+            name, [&value](const std::string& given) { value = given; }, description);
     }
     CLI::Option* frames(CLI::App& command) {
         return command.add_option("--frames", arguments_.frames, "How many frames to run")

@@ -66,6 +66,7 @@ TEST_F(Reading, QuerySelects) {
 
 TEST_F(Reading, QueryPrintsAValue) {
     EXPECT_EQ(reply({"query", "show.json", "--pointer", "/nodes/path/inputs/text"})["value"], "logo.png");
+    EXPECT_EQ(reply({"query", "show.json", "--pointer", ""})["value"], Tree::parse(read("show.json")));
     EXPECT_EQ(ghostlight(folder, {"query", "show.json", "--pointer", "/fps"}).output, "25\n");
     EXPECT_THAT(refusal({"query", "show.json", "--pointer", "/nodes/none"}), HasSubstr("/nodes/none"));
     refusal({"query", "show.json", "--pointer", "/fps", "--type", "x"}, 2);
