@@ -12,6 +12,8 @@ from pathlib import Path
 GLIBC = re.compile(r"(ld-linux.*|lib(c|dl|m|mvec|pthread|resolv|rt|util))\.so")
 # A process can have only one of each of these, because objects made by them pass between us and the drivers.
 SHARED = re.compile(r"lib(gcc_s|stdc\+\+|xcb|Xau|Xdmcp)\.so")
+# The packages whose code is in the programs themselves, having come as headers.
+COMPILED_IN = {"cli11", "cpp-httplib", "glm", "nlohmann_json", "vulkan-memory-allocator", "xxhash"}
 
 
 def needed_libraries(file: Path) -> dict[str, Path]:
@@ -43,7 +45,7 @@ def copy_licences(libraries: list[Path], folder: Path) -> None:
     names = {str(file.relative_to(prefix)) for file in files if file.is_relative_to(prefix)}
     for record in (prefix / "conda-meta").glob("*.json"):
         package = json.loads(record.read_bytes())
-        if names.intersection(package["files"]):
+        if package["name"] in COMPILED_IN or names.intersection(package["files"]):
             target = folder / package["name"]
             target.mkdir(parents=True, exist_ok=True)
             (target / "ABOUT").write_text(f"{record.stem} from conda-forge, under {package['license']}\n")

@@ -138,6 +138,7 @@ void serve_keeper(Channel& channel, Mailbox& outbox, Receiver receiver) {
 int run_engine_process(const HostOptions& options) {
     std::signal(SIGINT, SIG_IGN); // A terminal's Ctrl-C and a service's stop are for the keeper to act on.
     std::signal(SIGTERM, SIG_IGN);
+    pthread_setname_np(pthread_self(), "ghostlight"); // It was started as /proc/self/exe.
     Channel channel{Descriptor(first_passed_descriptor)};
     Board board(first_passed_descriptor + 1);
     Mailbox outbox;

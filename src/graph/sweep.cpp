@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ghost::graph {
 namespace {
@@ -45,7 +46,10 @@ public:
         }
     }
 
-    void run() const {
+    void run() {
+        if (length_ * columns_ > scratch_words) {
+            share_columns();
+        }
         const auto range = [this](std::size_t begin, std::size_t end) { run(begin, end); };
         parallel_for(length_, work_for_a_core / operand_count_, std::cref(range));
     }
@@ -71,7 +75,47 @@ private:
         columns_ += place == Operand::Place::memory ? 0 : size;
     }
 
+    /// Lets each result overwrite an input that nothing later reads. Fewer columns make longer tiles.
+    void share_columns() {
+        std::array<std::uint32_t, Plan::most_sweep_words> last_use{}; // These two are by the old column.
+        std::array<std::uint32_t, Plan::most_sweep_words> moved_to{};
+        std::array<bool, Plan::most_sweep_words> is_result{};
+        for (std::uint32_t index = 0; index < operand_count_; ++index) {
+            if (operands_[index].place != Operand::Place::memory) {
+                last_use[operands_[index].column] = index;
+            }
+        }
+        moved_to.fill(none);
+        columns_ = 0;
+        std::uint32_t index = 0;
+        for (const Netlist::Node* node : std::span(nodes_).first(node_count_)) {
+            const Operand* spent = nullptr;
+            for (std::uint32_t pin = 0; pin < node->input_count + node->type->outputs.size(); ++pin, ++index) {
+                Operand& operand = operands_[index];
+                if (operand.place == Operand::Place::memory) {
+                    continue;
+                }
+                const std::uint32_t old = operand.column;
+                if (pin >= node->input_count && spent != nullptr && spent->width == operand.width) {
+                    moved_to[old] = std::exchange(spent, nullptr)->column;
+                } else if (moved_to[old] == none) {
+                    moved_to[old] = std::exchange(columns_, columns_ + operand.width);
+                }
+                operand.column = moved_to[old];
+                if (pin >= node->input_count) {
+                    is_result[old] = true;
+                } else if (is_result[old] && last_use[old] == index) {
+                    spent = &operand;
+                }
+            }
+        }
+    }
+
     static void fill(const Operand& operand, std::size_t first, std::size_t count, double* scratch) {
+        if (operand.count == 1 && operand.width == 1) {
+            std::fill_n(scratch, count, *operand.words);
+            return;
+        }
         const std::size_t period = std::size_t{operand.count} * operand.width;
         std::size_t from = first % operand.count * operand.width;
         for (std::size_t at = 0; at < count * operand.width; ++at) {
@@ -84,15 +128,24 @@ private:
         alignas(64) std::array<double, scratch_words> scratch; // NOLINT: written before read
         std::array<double*, Plan::most_sweep_words> pointers;  // NOLINT: written before read
         const std::size_t tile = columns_ == 0 ? length_ : scratch_words / columns_ / 8 * 8;
+        std::array<std::uint16_t, Plan::most_sweep_words> moving;  // NOLINT: written before read
+        std::size_t moving_count = 0;
+        for (std::uint16_t index = 0; index < operand_count_; ++index) {
+            const Operand& operand = operands_[index];
+            pointers[index] = operand.place == Operand::Place::memory ? nullptr : &scratch[operand.column * tile];
+            if (operand.place == Operand::Place::repeated) {
+                fill(operand, 0, std::min(tile, end - begin), pointers[index]);
+            } else if (operand.place != Operand::Place::scratch) {
+                moving[moving_count++] = index;
+            }
+        }
         for (std::size_t first = begin; first < end; first += tile) {
             const std::size_t count = std::min(tile, end - first);
-            for (std::size_t index = 0; index < operand_count_; ++index) {
-                const Operand& operand = operands_[index];
-                pointers[index] = operand.place == Operand::Place::memory ? operand.words + (first * operand.width)
-                                                                          : &scratch[operand.column * tile];
-                if (operand.place == Operand::Place::wrapped ||
-                    (operand.place == Operand::Place::repeated && first == begin)) {
+            for (const std::uint16_t index : std::span(moving).first(moving_count)) {
+                if (const Operand& operand = operands_[index]; operand.place == Operand::Place::wrapped) {
                     fill(operand, first, count, pointers[index]);
+                } else {
+                    pointers[index] = operand.words + (first * operand.width);
                 }
             }
             double* const* next = pointers.data();

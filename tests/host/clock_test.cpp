@@ -80,7 +80,8 @@ TEST_F(Holding, ALongStepBlocksNothingAndCanBeCancelled) {
     await_status([](const Json& now) { return now["frame"] > 0; });
     EXPECT_EQ(pin("time.frame").size(), 1);
     host->cancel(id);
-    EXPECT_EQ(step()["frame"].get<std::int64_t>() + 1, step()["frame"]);
+    const std::int64_t frame = step()["frame"];
+    EXPECT_EQ(step()["frame"], frame + 1);
 }
 
 TEST_F(Holding, FramesCountsThoseThatRanAndTheLastScreenshotShowsEdits) {
