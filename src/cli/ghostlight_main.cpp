@@ -1,4 +1,5 @@
 #include "base/limits.hpp"
+#include "base/nearest.hpp"
 #include "cli/commands.hpp"
 
 #include <CLI/CLI.hpp>
@@ -26,6 +27,11 @@ std::string check_transport(const std::string& text) {
     std::uint16_t port = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
     return text == "stdio" || (error == std::errc() && *end == '\0') ? "" : "expected stdio, or a port up to 65535";
+}
+
+/// CLI11 would read a number with a leading zero as octal.
+std::string without_leading_zeros(std::string text) {
+    return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
 }
 
 class CommandLine {
@@ -72,6 +78,7 @@ public:
         CLI::App& bench = json(add("bench", "Time a workload, or all of them", run_benchmarks));
         bench.add_option("NAME", arguments_.name);
         bench.add_option("--count", arguments_.count, "The size of the workload")
+            ->transform(without_leading_zeros)
             ->check(CLI::Range(1U, limits::spread_length).description(""))
             ->type_name("N");
         frames(bench);
@@ -85,12 +92,24 @@ public:
         try {
             app_.parse(argc, argv);
         } catch (const CLI::ParseError& error) {
+            if (app_.get_subcommands().empty() && !app_.remaining().empty()) {
+                refuse_subcommand(app_.remaining().front());
+            }
             return app_.exit(error) == 0 ? 0 : 2;
         }
         return chosen_(arguments_);
     }
 
 private:
+    [[noreturn]] void refuse_subcommand(const std::string& typed) {
+        Nearest nearest(typed);
+        for (const CLI::App* command :
+             app_.get_subcommands([](const CLI::App* one) { return !one->get_group().empty(); })) {
+            nearest.offer(command->get_name());
+        }
+        throw Misuse("there is no subcommand \"" + typed + '"' + nearest.hint() + "\nRun with --help to list them.");
+    }
+
     void add_tools() {
         json(show(add("validate", "Check a show and its files", validate)));
         json(show(add("inspect", "Sum up a show", inspect)));
@@ -138,6 +157,7 @@ private:
     }
     CLI::Option* frames(CLI::App& command) {
         return command.add_option("--frames", arguments_.frames, "How many frames to run")
+            ->transform(without_leading_zeros)
             ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 53, "1 or more").description(""))
             ->type_name("N");
     }

@@ -41,6 +41,8 @@ int render(const Arguments& arguments) {
     if (!arguments.report.empty() || arguments.json) {
         const std::string report = to_text(offline.report().json(), 1) + '\n';
         if (!arguments.report.empty()) {
+            std::error_code told_by_write;
+            std::filesystem::create_directories(std::filesystem::path(arguments.report).parent_path(), told_by_write);
             write_file(arguments.report, report, Durability::crash);
         }
         fmt::print("{}", arguments.json ? report : "");

@@ -85,7 +85,8 @@ void Host::warm_up() {
     const std::int64_t drawn = standing_.frames_drawn;
     draw(nullptr, Patience::live);
     standing_.frames_drawn = drawn;
-    if (!engine_.images().picture() || (engine_.assets().pending() && Clock::now() < *warm_up_deadline_)) {
+    if (!engine_.images().warm() || !engine_.images().picture() ||
+        (engine_.assets().pending() && Clock::now() < *warm_up_deadline_)) {
         return;
     }
     warm_up_deadline_.reset();

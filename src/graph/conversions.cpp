@@ -32,7 +32,9 @@ std::optional<const NodeType*> from_scalar(Type from, Type to) {
     case Type::number:
         return nullptr;
     case Type::integer:
-        return from != Type::number ? nullptr : pure(number(""), integer(""), [](double x) { return std::floor(x); });
+        return from != Type::number ? nullptr : pure(number(""), integer(""), [](double x) {
+            return std::floor(x + 1e-9); // 0.29 × 100 is 29.
+        });
     case Type::boolean:
         return from == Type::trigger ? nullptr : pure(number(""), boolean(""), [](bool x) { return x; });
     case Type::trigger:

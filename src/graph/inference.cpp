@@ -36,7 +36,7 @@ const Pin& read_declaration(Outline& outline, std::uint32_t item) {
 
 Inference::Inference(Outline& outline, std::span<const std::uint32_t> order)
     : outline_(outline), generic_(outline.items.size(), Type::any), componentwise_(outline.items.size()) {
-    std::vector<std::uint32_t> delays;
+    bool any_delay = false;
     for (const std::uint32_t item : order) {
         const NodeType* type = outline.items[item].type;
         if (type == nullptr) {
@@ -47,65 +47,72 @@ Inference::Inference(Outline& outline, std::span<const std::uint32_t> order)
             continue;
         }
         componentwise_[item] = type->componentwise();
-        update(item);
-        if (type->late) {
-            delays.push_back(item);
-        }
+        generic_[item] = componentwise_[item] ? Type::number : Type::any;
+        infer(item);
+        any_delay = any_delay || type->late;
     }
-    if (!delays.empty()) {
-        settle_cycles(std::move(delays));
+    if (any_delay) {
+        settle_cycles();
     }
     std::ranges::replace(generic_, Type::any, Type::number);
 }
 
-bool Inference::update(std::uint32_t item) {
-    const NodeType& type = *outline_.items[item].type;
-    const auto sources = outline_.sources_of(item);
-    const bool componentwise = componentwise_[item];
-    Type wired = componentwise ? Type::number : Type::any;
-    Type written = Type::any;
-    bool any_wire = false;
-    for (std::size_t pin = 0; pin < sources.size(); ++pin) {
-        if (type.inputs[pin].type != (componentwise ? Type::number : Type::any)) {
-            continue;
-        }
-        for (const Outline::Wire& wire : outline_.wires_of(sources[pin])) {
-            const Type from = resolve(wire.item, outline_.items[wire.item].type->outputs[wire.output]);
-            if (componentwise ? is_vector(from) : !is_handle(from) || type.name == subpatch::output) {
-                wired = widen(wired, from);
-            }
-            any_wire = true;
-        }
-        if (const show::Input* literal = sources[pin].literal()) {
-            const Type natural = natural_type(*literal);
-            written = widen(written, !componentwise || is_vector(natural) ? natural : Type::any);
-        }
+bool Inference::is_generic(std::uint32_t item, std::size_t pin) const {
+    return !declared_.contains(item) &&
+           outline_.items[item].type->inputs[pin].type == (componentwise_[item] ? Type::number : Type::any);
+}
+
+bool Inference::absorb(std::uint32_t item, Type type) {
+    if (componentwise_[item] ? !is_vector(type)
+                             : is_handle(type) && outline_.items[item].type->name != subpatch::output) {
+        return false;
     }
-    // Wires decide. A literal still counts when it is wider: a cycle has nothing else to go by.
-    const bool literal_counts = !any_wire || (!is_scalar(written) && (wired == Type::any || is_scalar(wired)));
     const Type before = generic_[item];
-    generic_[item] = widen(widen(before, wired), literal_counts ? written : Type::any);
+    generic_[item] = widen(before, type);
     return generic_[item] != before;
 }
 
-void Inference::settle_cycles(std::vector<std::uint32_t> pending) {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> feeds; // From, to.
+Type Inference::carried_by(const Outline::Wire& wire) const {
+    return resolve(wire.item, outline_.items[wire.item].type->outputs[wire.output]);
+}
+
+void Inference::infer(std::uint32_t item) {
+    const auto sources = outline_.sources_of(item);
+    for (std::size_t pin = 0; pin < sources.size(); ++pin) {
+        if (!is_generic(item, pin)) {
+            continue;
+        }
+        for (const Outline::Wire& wire : outline_.wires_of(sources[pin])) {
+            absorb(item, carried_by(wire));
+        }
+        if (const show::Input* literal = sources[pin].literal()) {
+            absorb(item, natural_type(*literal));
+        }
+    }
+}
+
+void Inference::settle_cycles() {
+    struct Feed {
+        Outline::Wire from;
+        std::uint32_t to;
+    };
+    const auto source_item = [](const Feed& feed) { return feed.from.item; };
+    std::vector<Feed> feeds;
     for (std::uint32_t item = 0; item < outline_.items.size(); ++item) {
-        for (const Outline::Source& source : outline_.sources_of(item)) {
-            for (const Outline::Wire& wire : outline_.wires_of(source)) {
-                feeds.emplace_back(wire.item, item);
+        const auto sources = outline_.sources_of(item);
+        for (std::size_t pin = 0; pin < sources.size(); ++pin) {
+            for (const Outline::Wire& wire :
+                 outline_.wires_of(is_generic(item, pin) ? sources[pin] : Outline::Source{})) {
+                feeds.push_back({wire, item});
             }
         }
     }
-    std::ranges::sort(feeds);
-    while (!pending.empty()) {
-        const std::uint32_t item = pending.back();
+    std::ranges::sort(feeds, {}, source_item);
+    for (std::vector<Feed> pending = feeds; !pending.empty();) {
+        const Feed feed = pending.back();
         pending.pop_back();
-        if (!declared_.contains(item) && update(item)) {
-            for (auto feed = std::ranges::lower_bound(feeds, std::pair(item, 0U));
-                 feed != feeds.end() && feed->first == item; ++feed) {
-                pending.push_back(feed->second);
-            }
+        if (absorb(feed.to, carried_by(feed.from))) {
+            pending.append_range(std::ranges::equal_range(feeds, feed.to, {}, source_item));
         }
     }
 }

@@ -18,9 +18,14 @@ public:
     std::uint32_t lanes(std::uint32_t item) const { return componentwise_[item] ? width(generic_[item]) : 1; }
 
 private:
-    /// Returns whether the item's type changed. Types only ever widen.
-    bool update(std::uint32_t item);
-    void settle_cycles(std::vector<std::uint32_t> pending);
+    /// Whether the pin has a say in the item's type.
+    bool is_generic(std::uint32_t item, std::size_t pin) const;
+    /// Widens the item's type to hold another, and returns whether it changed.
+    bool absorb(std::uint32_t item, Type type);
+    Type carried_by(const Outline::Wire& wire) const;
+    void infer(std::uint32_t item);
+    /// A delayed pin's wire may come from an item whose type was not known yet.
+    void settle_cycles();
 
     Outline& outline_;
     std::vector<Type> generic_; ///< `any` while unknown.

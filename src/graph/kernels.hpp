@@ -27,7 +27,7 @@ struct KernelsOf<Function, signature::Signature<Result, Parameters...>, std::ind
         std::array<double*, Results::bindings.size()> to{};
         std::memcpy(static_cast<void*>(to.data()), static_cast<const void*>(outputs), sizeof to);
 #ifndef __clang__
-#pragma GCC ivdep // No output overlaps an input.
+#pragma GCC ivdep // An output is apart from each input, or exactly in its place.
 #endif
         for (std::size_t at = 0; at < count; ++at) {
             Results::visit(

@@ -284,9 +284,10 @@ private:
     }
 
     std::uint64_t key_for(const NodeType& type, Type carried) {
+        // A name may hold a slash, so the path alone does not say which part of it is the node's own.
         const std::uint64_t place =
             hash(netlist_.path(item_), (std::uint64_t{pin_} << 8) | static_cast<std::uint8_t>(carried));
-        const std::uint64_t key = hash(type.name, place);
+        const std::uint64_t key = hash(type.name, hash(outline_.node(item_).name, place));
         // The wires of a list can each have the same conversion.
         repeats_ = key == last_key_ ? repeats_ + 1 : 0;
         last_key_ = key;

@@ -1,6 +1,7 @@
 #include "graph/outline.hpp"
 
 #include "base/error.hpp"
+#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/nearest.hpp"
 #include "graph/subpatch.hpp"
@@ -15,13 +16,14 @@ namespace {
 
 using Form = show::Input::Form;
 using Kind = show::Problem::Kind;
+using Nodes = std::vector<std::uint32_t>;
 
 std::string no_such_pin(std::string_view side, std::string_view owner, std::string_view typed,
-                        const std::vector<std::string_view>& names) {
+                        const std::vector<std::string_view>& names, bool complete = true) {
     Nearest nearest(typed);
     std::ranges::for_each(names, [&](std::string_view name) { nearest.offer(name); });
     std::string hint = nearest.hint();
-    if (hint.empty()) {
+    if (hint.empty() && complete) {
         hint =
             names.empty() ? "; it has none" : fmt::format("; it has {}", fmt::join(names | std::views::take(40), ", "));
     }
@@ -32,8 +34,15 @@ std::vector<std::string_view> names_of(const std::vector<Pin>& pins) {
     return {std::from_range, pins | std::views::transform(&Pin::name)};
 }
 
-std::vector<std::string_view> names_of(const Outline::Unit& unit, const std::vector<std::uint32_t>& nodes) {
+std::vector<std::string_view> names_of(const Outline::Unit& unit, const Nodes& nodes) {
     return {std::from_range, nodes | std::views::transform([&](auto node) { return unit.document->node(node).name; })};
+}
+
+/// What the paths in a document are relative to: the folder of the file itself, if it was named by a link.
+std::filesystem::path folder_of(const show::Document& document) {
+    std::error_code unknown;
+    return (std::filesystem::is_symlink(document.file(), unknown) ? real_path(document.file()) : document.file())
+        .parent_path();
 }
 
 /// The place in its file of the node with this name and type.
@@ -48,7 +57,9 @@ Outline::Outline(const show::Document& show, const Registry& registry, Library& 
     : registry_(registry), library_(library) {
     const Unit& top = survey(show, 0);
     if (top.expanded_size > limits::nodes) {
-        fail("{}: with its subpatches the show is over the limit of {} nodes", show.file().string(), limits::nodes);
+        throw show::Unreadable(
+            {.file = show.file(),
+             .message = fmt::format("with its subpatches the show is over the limit of {} nodes", limits::nodes)});
     }
     items.reserve(top.expanded_size);
     add_scope(top, none);
@@ -86,7 +97,7 @@ const Outline::Unit& Outline::survey(const show::Document& document, std::uint32
         return unit;
     }
     unit.document = &document;
-    unit.folder = std::filesystem::absolute(document.file().parent_path() / "x").remove_filename();
+    unit.folder = std::filesystem::absolute(folder_of(document) / "x").remove_filename();
     unit.expanded_size = document.size();
     unit.types.reserve(document.size());
     std::unordered_map<std::string_view, const NodeType*> known; // Quicker than the registry's ordered map.
@@ -118,7 +129,7 @@ std::expected<const Outline::Unit*, std::string> Outline::survey_use(const Unit&
     }
     const Library::Content*& opened = opened_[{&user, file->strings[0]}];
     if (opened == nullptr) {
-        opened = &library_.open(user.document->file().parent_path() / file->strings[0]);
+        opened = &library_.open(folder_of(*user.document) / file->strings[0]);
     }
     const Library::Content& document = *opened;
     if (!document) {
@@ -187,9 +198,10 @@ Outline::Source* Outline::source_named(std::uint32_t item, const show::Input& in
     if (const auto found = find_typed(*inner.unit, input.name, subpatch::input)) {
         return &sources[items[inner.first + *found].first_source];
     }
+    const bool hinted = node_hints_left_-- > 0;
     report(item, &input,
            no_such_pin("input", inner.unit->document->file().string(), input.name,
-                       names_of(*inner.unit, inner.unit->inputs)));
+                       names_of(*inner.unit, hinted ? inner.unit->inputs : Nodes()), hinted));
     return nullptr;
 }
 
@@ -234,10 +246,11 @@ std::optional<Outline::Wire> Outline::follow(std::uint32_t scope, std::string_vi
         const bool has_show_output = !inner.document->settings().output.empty();
         const auto wire = subpatch_output(item, pin);
         if (!wire && (!has_show_output || pin.value_or(subpatch::show_output) != subpatch::show_output)) {
-            auto names = names_of(inner, inner.outputs);
+            const bool hinted = node_hints_left_-- > 0;
+            auto names = names_of(inner, hinted ? inner.outputs : Nodes());
             names.resize(names.size() + (has_show_output ? 1 : 0), subpatch::show_output);
-            fail("{}",
-                 no_such_pin("output", inner.document->file().string(), pin.value_or(subpatch::show_output), names));
+            fail("{}", no_such_pin("output", inner.document->file().string(), pin.value_or(subpatch::show_output),
+                                   names, hinted));
         }
         return wire;
     }

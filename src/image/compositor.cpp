@@ -192,6 +192,14 @@ bool Compositor::building() {
     return !complete;
 }
 
+bool Compositor::warm() {
+    const bool warm = state_->main.warm();
+    if (!warm) {
+        state_->fusion.announce_pipelines();
+    }
+    return warm;
+}
+
 void Compositor::wait() {
     while (!state_->main.complete()) {
         state_->fusion.wait();

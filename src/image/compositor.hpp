@@ -62,6 +62,8 @@ public:
     void begin_frame(bool runs);
     /// Whether a pipeline that this frame wants is still being built.
     bool building();
+    /// Whether the next frames can be drawn too, with the feedback that only they write, so that none is skipped.
+    bool warm();
     /// Until none is, so that the frame gives the same bytes on every run.
     void wait();
     /// Records the frame's passes, and returns whether the picture changed. It never waits: it draws the unfused form

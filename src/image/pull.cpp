@@ -122,6 +122,14 @@ bool Pull::drawable() {
     return drawable;
 }
 
+bool Pull::warm() {
+    bool warm = true;
+    for (const Plan::Group& group : plan.groups) {
+        warm &= unfused_ready(group);
+    }
+    return warm;
+}
+
 gpu::Image Pull::target(std::uint32_t node, bool keep) {
     gpu::Gpu& gpu = stages_.gpu;
     const Plan::Node& drawn = plan.nodes[node];

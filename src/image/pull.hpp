@@ -20,6 +20,8 @@ public:
     bool complete();
     /// The same, where the unfused form will do.
     bool drawable();
+    /// Whether every group of the plan, due or not, can be drawn.
+    bool warm();
     void draw();
 
     /// After `draw`.

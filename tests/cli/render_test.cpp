@@ -27,6 +27,12 @@ TEST(Render, FrameKIsAtStartPlusKOverFps) {
     EXPECT_EQ(pixel(render(folder, fading, 2, {"--alpha"})[1], 0, 0), (Rgba{255, 255, 255, 64}));
 }
 
+TEST(Render, AColourComesOutAsAPickerShowsIt) {
+    const auto frames = render(Scratch(), R"({"ghostlight": 1, "size": [2, 2], "output": "grey",
+        "nodes": {"grey": {"type": "image.solid", "inputs": {"color": [0.5, 0.3, 0.1]}}}})");
+    EXPECT_EQ(pixel(frames[0], 0, 0), (Rgba{128, 77, 26, 255}));
+}
+
 TEST(Render, ABomLineEndsThePathAndTheLocaleChangeNothing) {
     const Scratch folder;
     render(folder, fading, 2);
@@ -97,6 +103,7 @@ TEST(Render, BadInputIsOneAndWrongUsageIsTwo) {
     using Words = std::vector<std::string>;
     for (const auto& [words, code, message] : std::vector<std::tuple<Words, int, std::string>>{
              {{}, 2, "subcommand"},
+             {{"rendr", "show.json"}, 2, "mean \"render\""},
              {{"render", "show.json"}, 2, "--frames"},
              {{"render", "show.json", "--frames", "0"}, 2, "--frames"},
              {{"render", "show.json", "--frames", "2", "--out", "one.png"}, 2, "%04d"},

@@ -82,6 +82,15 @@ TEST(Link, WiresConvertAndListsOfThemConcatenate) {
     EXPECT_THAT(rig.strings("text"), ElementsAre("1", "2"));
 }
 
+TEST(Link, AnAnyPinIsWideEnoughForItsLiterals) {
+    Rig rig(R"({"time": {"type": "time.clock"},
+                "last": {"type": "flow.delay", "inputs": {"x": {"from": "time.frame"}, "initial": 0.5}},
+                "count": {"type": "math.multiply", "inputs": {"a": 0.29, "b": 100}},
+                "line": {"type": "spread.linear", "inputs": {"count": {"from": "count"}}}})");
+    EXPECT_EQ(rig.step().number("last"), 0.5);
+    EXPECT_EQ(rig.numbers("line").size(), 29);
+}
+
 TEST(Link, AWireOfTheWrongTypeSaysWhy) {
     const Rig rig(R"({"v": {"type": "math.add", "inputs": {"a": [[1, 2]]}},
                       "s": {"type": "spread.linear", "inputs": {"end": {"from": "v"}}}})");
@@ -133,6 +142,16 @@ TEST(Subpatch, EachUseHasItsOwnInputsAndStateAndTheFileIsReadOnce) {
     EXPECT_FALSE(rig.set("a", "step", R"({"from": "b"})"));
     EXPECT_THAT(rig.errors(), IsEmpty());
     EXPECT_EQ(rig.step().number("a"), 133);
+}
+
+TEST(Subpatch, PathsAreRelativeToTheFileAndNotToALinkToIt) {
+    const test::Scratch folder;
+    folder.write("real/inner.json", show_of(R"({"x": {"type": "subpatch.output", "inputs": {"value": 7}}})"));
+    const auto real = folder.write("real/outer.json",
+                                   show_of(R"({"inner": {"type": "subpatch", "inputs": {"file": "inner.json"}}})"));
+    std::filesystem::create_symlink(real, folder / "link.json");
+    Rig rig(R"({"a": {"type": "subpatch", "inputs": {"file": "link.json"}}})", 60, folder / "show.json");
+    EXPECT_EQ(rig.step().number("a/inner"), 7);
 }
 
 TEST(Subpatch, FaultsAreToldOnceWithTheirOwnFile) {

@@ -99,6 +99,12 @@ TEST_F(Holding, FramesCountsThoseThatRanAndTheLastScreenshotShowsEdits) {
     EXPECT_EQ(pixel(io::read_png(folder / "end.png"), 0, 0), (Rgba{0, 0, 255, 255}));
 }
 
+TEST_F(Holding, PlayingSkipsNoFrameOfFeedbackAtTheStart) {
+    play(stateful, {"--frames", "4", "--screenshot", "end.png"});
+    EXPECT_EQ(host->wait_for_exit().code, 0);
+    EXPECT_EQ(pixel(io::read_png(folder / "end.png"), 0, 0), pixel(render(folder, show_of(stateful), 4)[3], 0, 0));
+}
+
 TEST_F(Holding, LongSpreadsAndLargePicturesComeInPartsOrSmaller) {
     play(
         R"("line": {"type": "spread.linear", "inputs": {"end": 199999, "count": 200000}}, "out": {"type": "image.checker"})");

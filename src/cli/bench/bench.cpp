@@ -99,7 +99,9 @@ int run_benchmarks(const Arguments& arguments) {
             fmt::println("{}", arguments.json ? to_text({{"show", arguments.emit}}) : "Wrote " + arguments.emit);
             return 0;
         }
-        const Result result = workload.measure(setup);
+        Result result = workload.measure(setup);
+        std::erase_if(result.targets,
+                      [&](const Figure&) { return setup.frames == 1; }); // The first frame is not timed.
         sound = sound && std::ranges::all_of(result.quality, &Figure::holds);
         if (arguments.json) {
             replies.push_back(to_json(workload, setup, result));

@@ -145,6 +145,10 @@ Result run_blur(const Setup& setup) {
 }
 
 Result measure_blur(const Setup& setup) {
+    constexpr std::uint32_t most_sigma = 256; // The exact blur takes time in proportion.
+    if (setup.count > most_sigma) {
+        fail("the count of blur is its sigma, and is at most {}", most_sigma);
+    }
     Result result = run_blur(setup);
     Setup wide = setup;
     wide.count *= 8;
