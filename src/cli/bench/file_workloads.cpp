@@ -159,8 +159,8 @@ void write_load_files(const Setup& setup, const fs::path& parent, Size size) {
 }
 
 /// The pictures averaged, with each one's opacity through a row of subpatches.
-std::string pictures_show(const Setup& setup, std::uint32_t subpatches) {
-    ShowText show(setup.size, fmt::format("mix{}", setup.count - 1));
+std::string pictures_show(const Setup& setup, std::uint32_t subpatches, bool drawn = true) {
+    ShowText show(setup.size, drawn ? fmt::format("mix{}", setup.count - 1) : "black");
     std::string below = show.add("black", "image.solid", R"("color": [0, 0, 0])");
     for (std::uint32_t index = 0; index < setup.count; ++index) {
         const std::string picture = show.add(fmt::format("picture{}", index), "image.file",
@@ -179,11 +179,10 @@ std::string pictures_show(const Setup& setup, std::uint32_t subpatches) {
 std::string load_show(const Setup& setup) { return pictures_show(setup, subpatches_per_picture); }
 
 /// The quickest of a few fresh processes, so that the shader caches are warm and the heap is not.
-double first_frame_ms(const Setup& setup, const fs::path& folder, Size pictures, const std::string& show) {
-    write_load_files(setup, folder, pictures);
+double first_frame_ms(const Setup& setup, const fs::path& folder, const std::string& show) {
     write_file(folder / "show.json", show, Durability::crash);
     double ms = HUGE_VAL;
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < 3; ++round) {
         const std::string report =
             run_self(folder, {"render", "show.json", "--frames", "1", "--json", "--gpu", setup.gpu});
         ms = std::min<double>(ms, Json::parse(report)["first_frame_ms"]);
@@ -194,15 +193,23 @@ double first_frame_ms(const Setup& setup, const fs::path& folder, Size pictures,
 Result measure_load(const Setup& setup) {
     const tools::TemporaryFolder temporary(fs::temp_directory_path());
     const fs::path& folder = temporary.path();
-    const double baseline = first_frame_ms(setup, folder, {4, 4}, pictures_show(setup, 0));
-    const double added = first_frame_ms(setup, folder, picture_size, load_show(setup)) - baseline;
+    write_load_files(setup, folder, {4, 4});
+    const double baseline = first_frame_ms(setup, folder, pictures_show(setup, 0));
+    const double undrawn_baseline = first_frame_ms(setup, folder, pictures_show(setup, 0, false));
+    write_load_files(setup, folder, picture_size);
+    // Decoded but not shown. The difference is uploading and drawing, which on the CPU driver takes the same cores.
+    const double undrawn =
+        first_frame_ms(setup, folder, pictures_show(setup, subpatches_per_picture, false)) - undrawn_baseline;
+    const double added = first_frame_ms(setup, folder, load_show(setup)) - baseline;
 
     const auto run_at = [&](Size size, std::int64_t frames) {
         engine::Offline offline(show::Document::read(folder / "show.json"), {setup.gpu, size}, Clock::now());
         offline.run(frames, 0);
         return offline;
     };
-    Result result{run_at(setup.size, setup.frames).report(), {}, {{"baseline_ms", baseline}, {"added_ms", added}}};
+    Result result{run_at(setup.size, setup.frames).report(),
+                  {},
+                  {{"baseline_ms", baseline}, {"undrawn_added_ms", undrawn}, {"added_ms", added}}};
     engine::Offline offline = run_at(picture_size, 1); // Where a node's picture is its file, pixel for pixel.
     double wrong = 0;
     double sum = 0;
@@ -216,6 +223,7 @@ Result measure_load(const Setup& setup) {
         const Peer& peer = result.peer.emplace(run_peer("load", setup, "", folder / load_folder));
         result.quality.push_back(must_be("peer", peer.check, sum));
         result.targets.emplace_back("cores", core_count());
+        result.targets.emplace_back("undrawn_share_per_core", undrawn * core_count() / peer.ms);
         result.targets.push_back(at_most("share_of_peer_per_core", added * core_count() / peer.ms, 1.2));
     }
     return result;

@@ -74,7 +74,7 @@ private:
 
     /// Empty if the file is not in the show's folder, by way of a link or otherwise.
     fs::path place_in_folder(const fs::path& path, const fs::path& real) const {
-        const fs::path written = path.lexically_normal().lexically_relative(root_);
+        fs::path written = path.lexically_normal().lexically_relative(root_);
         if (stays_inside(written) && real_path(root_ / written) == real) {
             return written;
         }
