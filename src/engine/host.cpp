@@ -222,7 +222,8 @@ void Host::report_errors() {
     if (const std::uint64_t version = engine_.errors_version(); version != errors_version_) {
         errors_version_ = version;
         const std::vector<NodeError> errors = engine_.errors();
-        Message message{Kind::errors};
+        const std::string frames_run = std::to_string(standing_.timeline.frames_run());
+        Message message{Kind::errors, {frames_run}};
         for (const NodeError& error : errors) {
             message.fields.insert(message.fields.end(), {error.node, error.message});
         }

@@ -24,7 +24,7 @@ struct Message {
         stop,       ///< Run no more frames.
         // To the keeper.
         ready,     ///< The GPU's name. The first picture has been drawn.
-        errors,    ///< Node and message, for each node that is failing.
+        errors,    ///< The frames that had run, then node and message for each node that is failing.
         reply,     ///< Id, JSON, PNG and error.
         event,     ///< Its kind, and its details as a JSON object.
         blame,     ///< The key of a node to quarantine, and why.

@@ -177,11 +177,11 @@ void Session::receive(const Message& message) {
         answer(message.number(0), {std::string(fields.at(1)), std::string(fields.at(2)), std::string(fields.at(3))});
     } else if (message.kind == Kind::errors) {
         engine_errors_.clear();
-        for (std::size_t field = 0; field + 1 < fields.size(); field += 2) {
+        for (std::size_t field = 1; field + 1 < fields.size(); field += 2) {
             engine_errors_.emplace(std::string(fields[field]), ErrorList::Entry::Cause::running,
                                    std::string(fields[field + 1]));
         }
-        update_errors();
+        update_errors(static_cast<std::int64_t>(message.number(0)));
     }
 }
 

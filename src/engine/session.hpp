@@ -84,7 +84,8 @@ private:
     void send_subpatches();
     void answer(RequestId id, Reply reply);
     /// Gathers the errors of the document and of the engine, and makes events of what has changed.
-    void update_errors();
+    /// The engine says when it found its own, since it may have run on by now.
+    void update_errors(std::optional<std::int64_t> frames_run = {});
     Reply status_reply();
     /// Tells the engine and the clients, if these nodes are not none.
     void released(const std::vector<std::string>& nodes);

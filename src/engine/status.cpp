@@ -19,7 +19,8 @@ void Session::add_event(std::string_view kind, const Json& details) {
     events_.add(std::string_view(text).substr(1, text.size() - 2));
 }
 
-void Session::update_errors() {
+void Session::update_errors(std::optional<std::int64_t> frames_run) {
+    const std::int64_t frame = frames_run.value_or(board_.read().timeline.frames_run());
     errors_version_ = files_version();
     std::set<ErrorList::Entry> entries = engine_errors_;
     for (const show::Problem& problem : show_->checker().netlist().problems) {
@@ -36,10 +37,10 @@ void Session::update_errors() {
         log::error("{}{}", entry.cause == Cause::document ? "" : fmt::format("node \"{}\": ", entry.node),
                    entry.message);
         add_event(entry.cause == Cause::quarantine ? "node_quarantined" : "node_failed",
-                  {{"node", entry.node}, {"message", entry.message}});
+                  {{"frame", frame}, {"node", entry.node}, {"message", entry.message}});
     }
     for (const std::string& node : news.recovered) {
-        add_event("node_recovered", {{"node", node}});
+        add_event("node_recovered", {{"frame", frame}, {"node", node}});
     }
 }
 
