@@ -151,9 +151,13 @@ std::vector<Command> editing() {
         {"show_open",
          "Plays another show file from its start, with no state and no undo history. A paused host stays paused.",
          Effect::destroys,
-         {{"file", Kind::string, "The show's path.", true}, discard},
+         {{"file", Kind::string, "The show's path.", true},
+          {"text", Kind::string,
+           "The show's JSON, to play in place of what the file holds. The file then only says where paths start, and "
+           "the show cannot be saved."},
+          discard},
          [](Session& session, const Call& call) -> Answer {
-             session.open(*call.string("file"), call.flag("discard"));
+             session.open(*call.string("file"), call.string("text"), call.flag("discard"));
              return std::nullopt;
          },
          [](Host& host, const Call&) -> Answer { return host.position(); }},

@@ -21,8 +21,9 @@ public:
 
 } // namespace
 
-OpenShow::OpenShow(const std::filesystem::path& file, std::int64_t revision, Listener& listener)
-    : listener_(listener), saved_text_(read_file(file, limits::show_bytes)),
+OpenShow::OpenShow(const std::filesystem::path& file, std::optional<std::string> text, std::int64_t revision,
+                   Listener& listener)
+    : listener_(listener), has_file_(!text), saved_text_(text ? std::move(*text) : read_file(file, limits::show_bytes)),
       document_(show::Document::parse(saved_text_, file)), checker_(document_), revision_(revision),
       saved_revision_(revision) {}
 
@@ -80,10 +81,15 @@ void OpenShow::undo(std::string_view client, bool skip) {
 
 void OpenShow::redo(std::string_view client) { publish(history(client).redo(document_, check()).patch, client); }
 
-std::string OpenShow::read_text() const { return read_file(document_.file(), limits::show_bytes); }
+std::string OpenShow::read_text() const {
+    return !has_file_ ? saved_text_ : read_file(document_.file(), limits::show_bytes);
+}
 
 void OpenShow::save(bool overwrite) {
     const std::filesystem::path& file = document_.file();
+    if (!has_file_) {
+        fail("the show was opened from text, and has no file to save to");
+    }
     if (std::error_code unknown; !overwrite && std::filesystem::exists(file, unknown)) {
         file_changed(file);
         if (const auto stale = stale_files_.find(real_path(file)); stale != stale_files_.end()) {

@@ -21,7 +21,9 @@ public:
         virtual void file_event(std::string_view kind, const std::filesystem::path& file, std::string_view message) = 0;
     };
 
-    OpenShow(const std::filesystem::path& file, std::int64_t revision, Listener& listener);
+    /// With `text`, the file only names the show and says where its paths start: it is never read or written.
+    OpenShow(const std::filesystem::path& file, std::optional<std::string> text, std::int64_t revision,
+             Listener& listener);
 
     const show::Document& document() const { return document_; }
     const Checker& checker() const { return checker_; }
@@ -53,6 +55,7 @@ private:
     bool take_in_show();
 
     Listener& listener_;
+    bool has_file_;
     std::string saved_text_; ///< As last read or written.
     show::Document document_;
     Checker checker_;

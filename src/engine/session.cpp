@@ -13,7 +13,8 @@ namespace ghost::engine {
 
 using Kind = Message::Kind;
 
-Session::Session(const std::filesystem::path& file, bool paused) : show_(new OpenShow(file, 0, *this)) {
+Session::Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text)
+    : show_(new OpenShow(file, std::move(text), 0, *this)) {
     board_.post({.timeline = Timeline(show_->document().settings()), .paused = paused});
     for (const show::Problem& problem : show_->checker().netlist().problems) {
         if (problem.kind == show::Problem::Kind::warning) {
@@ -245,11 +246,11 @@ void Session::file_event(std::string_view kind, const std::filesystem::path& fil
     update_errors();
 }
 
-void Session::open(const std::filesystem::path& file, bool discard) {
+void Session::open(const std::filesystem::path& file, std::optional<std::string> text, bool discard) {
     if (!discard && show_->has_unsaved_edits()) {
         fail("the show has unsaved edits; save it, or open with \"discard\"");
     }
-    show_.reset(new OpenShow(file, show_->revision() + 1, *this));
+    show_.reset(new OpenShow(file, std::move(text), show_->revision() + 1, *this));
     ++openings_;
     changes_.skip();
     engine_errors_.clear();

@@ -15,7 +15,7 @@ namespace ghost::engine {
 class Session : OpenShow::Listener {
 public:
     /// Throws Error if the file is no show.
-    Session(const std::filesystem::path& file, bool paused);
+    Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text = {});
 
     void call(RequestId id, Request request);
     /// Drops a request without a reply, and any frames of it that have not run.
@@ -54,7 +54,7 @@ public:
     // For the commands.
 
     OpenShow& show() { return *show_; }
-    void open(const std::filesystem::path& file, bool discard);
+    void open(const std::filesystem::path& file, std::optional<std::string> text, bool discard);
     std::optional<Reply> status(const Call& call);
     /// Throws unless the node is quarantined. "" is every node.
     Reply release(std::string_view node);

@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 constexpr std::string_view has_ended = "the show has ended";
 
 Keeper::Keeper(Options options)
-    : options_(std::move(options)), session_(options_.show, options_.paused),
+    : options_(std::move(options)), session_(options_.show, options_.paused, options_.text),
       first_size_(options_.size.value_or(session_.show().document().settings().size)) {}
 
 engine::RequestId Keeper::call(engine::Request request) {

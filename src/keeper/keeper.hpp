@@ -19,6 +19,7 @@ struct Options {
     bool paused = false;
     std::optional<std::int64_t> frames; ///< Ends once so many have run.
     std::filesystem::path screenshot;   ///< Written at the end, if not empty.
+    std::optional<std::string> text;    ///< The show, in place of what its file holds.
 };
 
 /// Keeps a show playing: holds its session, and runs an engine process for it, and another when that one dies.
