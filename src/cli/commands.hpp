@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 /// The subcommands. Each returns its exit code, or throws: Misuse for code 2, anything else for 1.
 namespace ghost::cli {
@@ -27,6 +28,10 @@ struct Arguments {
     std::string emit;
     std::string screenshot;
     std::string mcp; ///< "stdio", a port, or empty for none.
+    std::vector<std::string> scenarios;
+    std::string junit;
+    std::optional<unsigned> jobs;
+    bool update = false;
     std::optional<Size> size;
     std::optional<std::int64_t> frames;
     std::optional<std::uint32_t> count;
@@ -54,6 +59,7 @@ int diff(const Arguments& arguments);
 int pack(const Arguments& arguments);
 int list_nodes(const Arguments& arguments);
 int new_show(const Arguments& arguments);
+int run_scenarios(const Arguments& arguments);
 int run_benchmarks(const Arguments& arguments);
 
 } // namespace ghost::cli

@@ -75,6 +75,16 @@ public:
 
         json(add("new", "Start a show in a folder", new_show)).add_option("DIR", arguments_.name)->required();
 
+        CLI::App& test = json(add("test", "Run scenarios: scripted checks of a show", run_scenarios));
+        test.add_option("SCENARIO", arguments_.scenarios, "Files, or folders of *.scenario.json")->required();
+        test.add_option("--jobs", arguments_.jobs, "How many hosts run side by side")
+            ->check(CLI::Range(1U, 64U).description(""))
+            ->type_name("N");
+        test.add_option("--junit", arguments_.junit, "Also write the results to this file")->type_name("XML");
+        test.add_flag("--update", arguments_.update, "Write the reference images that are missing or differ");
+        test.add_option("--out", arguments_.out, "Where the pictures of failures go; test-failures by default")
+            ->type_name("DIR");
+
         CLI::App& bench = json(add("bench", "Time a workload, or all of them", run_benchmarks));
         bench.add_option("NAME", arguments_.name);
         bench.add_option("--count", arguments_.count, "The size of the workload")
