@@ -162,15 +162,29 @@ TEST_F(Runner, RefusesMalformedScenariosByLineAndNearestName) {
     EXPECT_EQ(ghostlight(folder, {"test"}).exit.code, 2);
 }
 
-TEST_F(Runner, GoesOnAfterACrashAndAHang) {
+TEST_F(Runner, GoesOnAfterACrashAHangAndASilence) {
     add(R"("steps": [{"set": "mode.b", "to": 2}, {"frame": 90, "no_error": "time"}])");
-    folder.write("01.scenario.json", R"({"timeout": 2, "steps": [{"frame": 7, "set": "fault.mode", "to": "hang"},
-        {"frame": 9, "no_error": "fault"}], "show": {"ghostlight": 1, "size": [1, 1], "nodes": {"fault": {"type": "debug.fault"}}}})");
-    folder.write("02.scenario.json",
-                 R"({"show": "fade.json", "steps": [{"frame": 3, "pin": "time.frame", "equals": 3}]})");
+    add(R"("steps": [{"set": "mode.b", "to": 3}, {"frame": 90, "no_error": "time"}])");
+    folder.write(fmt::format("{:02}.scenario.json", added++),
+                 R"({"show": {"ghostlight": 1, "size": [1, 1], "nodes": {}},
+        "timeout": 2, "steps": [{"frame": 7, "command": "show_changes", "arguments": {"after": 1, "wait_ms": 999999},
+                                 "reply": {"changes": []}}]})");
+    add(R"("steps": [{"frame": 3, "pin": "time.frame", "equals": 3}])");
     EXPECT_THAT(verdicts(run(1, {"--jobs", "1"})),
-                testing::ElementsAre(HasSubstr("@37 the engine was ended by SIGSEGV"),
-                                     HasSubstr("@7 the engine did not answer for 2 s"), "passed"));
+                testing::ElementsAre(HasSubstr("@37 the engine was ended by SIGSEGV in node \"fault\""),
+                                     HasSubstr("@37 the engine hung"),
+                                     HasSubstr("step 1 @7 the engine did not answer for 2 s"), "passed"));
+}
+
+TEST_F(Runner, AFaultOfTheShowFailsEveryScenarioOfIt) {
+    folder.write(
+        "fade.json",
+        R"({"ghostlight": 1, "size": [1, 1], "nodes": {"time": {"type": "time.clock"}, "odd": {"type": "no.such"}}})");
+    add(R"("steps": [{"frame": 3, "no_error": "time"}])");
+    add(R"("steps": [{"frame": 3, "no_error": "time"}])");
+    add(R"("steps": [{"patch": [{"op": "remove", "path": "/nodes/odd"}]}, {"frame": 3, "no_error": "time"}])");
+    EXPECT_THAT(verdicts(run(1, {"--jobs", "1"})),
+                testing::ElementsAre(HasSubstr("@0 node \"odd\""), HasSubstr("@0 node \"odd\""), "passed"));
 }
 
 TEST_F(Runner, WritesReferencesOnlyWhenAskedAndNeverTheShow) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace ghost::cli::scenario {
 
 Host::Host(const std::string& gpu, std::optional<Size> size)
@@ -64,7 +66,10 @@ Json Host::take_events() {
         }
         for (Json& event : page["events"]) {
             if (event["kind"] == "engine_restarted") {
-                throw HostLost(event["message"].get<std::string>());
+                const auto blame =
+                    std::ranges::find(events, "node_quarantined", [](Json& each) { return each["kind"]; });
+                throw HostLost(event["message"].get<std::string>() +
+                               (blame == events.end() ? "" : " in node " + to_text((*blame)["node"])));
             }
             events.push_back(std::move(event));
         }

@@ -94,6 +94,17 @@ private:
         show::json::write_string(arguments, scenario_.show_text);
         demand("show_open", arguments + "}");
         follow_events();
+        // An error that the last show had too is no event.
+        const Json status = demand("status", "{}");
+        std::ranges::for_each(status["errors"], [this](const Json& error) { note_failure(error); });
+    }
+
+    void note_failure(const Json& error) {
+        const std::string node = error["node"];
+        if (std::ranges::none_of(scenario_.allowed_errors,
+                                 [&](const std::string& one) { return is_within(node, one); })) {
+            failing_.emplace(node, error["message"]);
+        }
     }
 
     /// Brings `failing_` up to date, and holds each frame that has run since the last call to what was failing on it.
@@ -104,11 +115,8 @@ private:
                 failing_.clear();
             } else if (event["kind"] == "node_recovered") {
                 failing_.erase(event["node"]);
-            } else if (event["kind"] == "node_failed" &&
-                       std::ranges::none_of(scenario_.allowed_errors, [&](const std::string& allowed) {
-                           return is_within(event["node"].get<std::string>(), allowed);
-                       })) {
-                failing_.emplace(event["node"], event["message"]);
+            } else if (event["kind"] == "node_failed" || event["kind"] == "node_quarantined") {
+                note_failure(event);
             }
         }
         judge_frames(ran_);

@@ -17,7 +17,7 @@ namespace {
 namespace text = show::json;
 using Kind = Step::Kind;
 
-std::string quoted(std::string_view string) {
+std::string as_json(std::string_view string) {
     std::string json;
     text::write_string(json, string);
     return json;
@@ -53,7 +53,7 @@ void set_input(const Fields& fields, std::string_view key, std::string_view valu
         }
     }
     step.command = "show_patch";
-    step.arguments = fmt::format(R"({{"patch":[{{"op":"add","path":{},"value":{}}}]}})", quoted(pointer), value);
+    step.arguments = fmt::format(R"({{"patch":[{{"op":"add","path":{},"value":{}}}]}})", as_json(pointer), value);
 }
 
 void read_set(const Fields& fields, Step& step) {
