@@ -75,8 +75,11 @@ void serve(rlim_t memory_bytes) {
     std::set_new_handler([] { std::_Exit(protocol::out_of_memory); });
     glslang::InitializeProcess();
     Channel channel{Descriptor(first_passed_descriptor)};
-    while (const auto request = channel.receive(Clock::time_point::max())) {
+    // glslang's tables take 50 MB, so a sandbox that has been idle for a while ends. Another starts when needed.
+    for (auto until = Clock::time_point::max(); const auto request = channel.receive(until);) {
         channel.send(answer(protocol::decode(*request)));
+        channel.flush(Clock::time_point::max());
+        until = Clock::now() + std::chrono::seconds(5);
     }
 }
 
