@@ -30,6 +30,7 @@ foreach(layer IN LISTS GHOSTLIGHT_LAYERS)
   add_subdirectory(src/${layer})
 endforeach()
 
+add_subdirectory(bench/bare)
 include(cmake/install.cmake)
 
 enable_testing()

@@ -18,7 +18,7 @@ std::vector<Workload> choose(std::string_view name) {
     std::vector<Workload> chosen;
     Nearest nearest(name);
     std::string names;
-    for (const auto& group : {graph_workloads(), image_workloads(), file_workloads()}) {
+    for (const auto& group : {graph_workloads(), image_workloads(), file_workloads(), host_workloads()}) {
         for (const Workload& workload : group) {
             nearest.offer(workload.name);
             names += fmt::format("\n  {:<8} {}", workload.name, workload.summary);
@@ -56,7 +56,9 @@ Json to_json(const Workload& workload, const Setup& setup, const Result& result)
 void print(const Workload& workload, const Setup& setup, const Result& result) {
     const engine::Report& report = result.report;
     if (report.frames == 0) {
-        fmt::println("{}: {} (count {})", workload.name, workload.summary, setup.count);
+        fmt::println(
+            "{}: {} (count {}){}", workload.name, workload.summary, setup.count,
+            report.gpu.empty() ? "" : fmt::format(" at {}x{} on {}", setup.size.width, setup.size.height, report.gpu));
     } else {
         fmt::println("{}: {} (count {}, {}x{}, {} frames) on {}", workload.name, workload.summary, setup.count,
                      setup.size.width, setup.size.height, setup.frames, report.gpu);
