@@ -170,9 +170,15 @@ const FrameTimes& Gpu::last_frame() {
             core_->live->poll();
         }
     } catch (const DeviceLost&) { // The next call that needs the device reports it.
-        return core_->meter.last_frame;
+        return core_->meter.times_of(core_->meter.finished);
     }
-    return core_->meter.last_frame;
+    return core_->meter.times_of(core_->meter.finished);
+}
+
+const FrameTimes* Gpu::frame_times(std::uint64_t serial) {
+    last_frame();
+    const FrameTimes& times = core_->meter.times_of(serial);
+    return times.serial == serial ? &times : nullptr;
 }
 
 const Figures& Gpu::figures() const { return core_->meter.figures; }

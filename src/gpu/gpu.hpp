@@ -152,6 +152,8 @@ public:
     std::uint64_t serial() const;
     /// The latest frame that is known to have finished. It polls the device, and neither waits, allocates nor throws.
     const FrameTimes& last_frame();
+    /// The same for any of the last four to have finished, since two may do so between calls. Otherwise null.
+    const FrameTimes* frame_times(std::uint64_t serial);
 
     const Figures& figures() const;
     void reset_figures();

@@ -52,9 +52,10 @@ void Frames::wait(std::uint64_t frame) {
 void Frames::retire(std::uint64_t frame) {
     for (const std::uint64_t age : {0, 1}) { // The older first.
         if (Flight& each = flights_[(device->submitted() + age) % 2]; each.frame != 0 && each.frame <= frame) {
-            meter_.last_frame.serial = each.serial;
-            meter_.last_frame.passes.clear();
-            each.stopwatch.read(meter_);
+            FrameTimes& times = meter_.times_of(each.serial);
+            times.serial = meter_.finished = each.serial;
+            times.passes.clear();
+            meter_.time_wait([&] { each.stopwatch.read(meter_, times); }); // Lavapipe first finishes later frames.
             each.parameters.reset(recording.turn);
             each.staging.reset(recording.turn);
             each.frame = 0;

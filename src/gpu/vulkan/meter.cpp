@@ -51,7 +51,7 @@ void Stopwatch::add(VkCommandBuffer commands, std::optional<Lap> lap) {
     }
 }
 
-void Stopwatch::read(Meter& meter) {
+void Stopwatch::read(Meter& meter, FrameTimes& times) {
     if (laps_.empty()) {
         return;
     }
@@ -60,14 +60,14 @@ void Stopwatch::read(Meter& meter) {
     const VkResult result = vkGetQueryPoolResults(device_->handle, queries_.get(), 0, count, count * stride,
                                                   ticks_.data(), stride, VK_QUERY_RESULT_64_BIT);
     if (!is_shortage(result) && device_->check(result, "read timestamps") == VK_SUCCESS) {
-        meter.last_frame.passes.reserve(ticks_.size());
+        meter.reserve_times(ticks_.size());
         const std::uint64_t mask = UINT64_MAX >> (64 - device_->adapter.timestamp_bits); // The counter wraps.
         const double ms_per_tick = device_->adapter.properties.limits.timestampPeriod * 1e-6;
         for (std::size_t i = 0; i < laps_.size(); ++i) {
             if (const std::optional<Lap>& lap = laps_[i]) {
                 const double ms = static_cast<double>((ticks_[i + 1] - ticks_[i]) & mask) * ms_per_tick;
                 meter.add_gpu_ms(lap->label, ms);
-                meter.last_frame.passes.push_back({lap->label, lap->owner, ms});
+                times.passes.push_back({lap->label, lap->owner, ms});
             }
         }
     }

@@ -4,6 +4,7 @@
 #include "gpu/figures.hpp"
 #include "gpu/vulkan/device.hpp"
 
+#include <array>
 #include <optional>
 
 namespace ghost::gpu {
@@ -23,15 +24,24 @@ public:
         figures.wait_ms += milliseconds(Clock::now() - start);
     }
     void reset();
+    /// Makes room in every frame's times at once, so that only the first frame allocates.
+    void reserve_times(std::size_t passes) {
+        for (FrameTimes& times : times_) {
+            times.passes.reserve(passes);
+        }
+    }
+    /// The place that this frame shares with every fourth.
+    FrameTimes& times_of(std::uint64_t frame) { return times_[frame % times_.size()]; }
 
     Figures figures;
-    FrameTimes last_frame;
     std::uint64_t serial = 0;
+    std::uint64_t finished = 0; ///< The serial of the latest frame that has.
     std::atomic<std::uint32_t>* waits = &unread_waits_;
 
 private:
     static void add(std::vector<Total>& totals, std::vector<std::uint32_t>& places, Label label, double amount);
 
+    std::array<FrameTimes, 4> times_;
     std::atomic<std::uint32_t> unread_waits_ = 0;
     // By Label::index: where its total is, plus 1.
     std::vector<std::uint32_t> gpu_places_;
@@ -48,8 +58,8 @@ public:
     void lap(VkCommandBuffer commands, Label label, std::uint32_t owner = no_owner);
     /// Gives that time to nothing.
     void pause(VkCommandBuffer commands);
-    /// The frame must have finished. Adds its times to the sums and to `meter.last_frame`.
-    void read(Meter& meter);
+    /// The frame must have finished. Adds its times to the sums and to `times`.
+    void read(Meter& meter, FrameTimes& times);
     void discard() { laps_.clear(); }
 
 private:
