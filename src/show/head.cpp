@@ -1,9 +1,12 @@
 #include "show/head.hpp"
 
 #include "base/limits.hpp"
+#include "base/nearest.hpp"
+#include "show/guard_names.hpp"
 #include "show/stray_keys.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +18,7 @@ using Members = std::vector<json::Member>;
 using Keys = std::vector<std::string_view>;
 
 constexpr int format_version = 1;
-constexpr double least_rate = 0.001; ///< Of frames a second and of beats a minute.
+constexpr double least_rate = 0.001; ///< Of frames a second, of beats a minute and of a budget's milliseconds.
 constexpr double greatest_rate = 10000;
 
 /// The keys of the object at `path`, if it is one that holds settings.
@@ -27,7 +30,7 @@ Keys known_keys(std::string_view path) {
            : path == "clock.ltc" ? Keys{"device", "file"}
            : path == "clock.mtc" ? Keys{"port"}
            : path == "osc"       ? Keys{"port", "bind"}
-           : path == "guard"     ? Keys{"budget_ms", "ladder"}
+           : path == "guard"     ? Keys{"enabled", "budget_ms", "ladder", "preset"}
                                  : Keys{};
 }
 
@@ -91,6 +94,58 @@ Size read_size(Source& source, std::string_view value) {
     return {side(0), side(1)};
 }
 
+/// Why `value` is not one of the names, or nothing if it is.
+std::string bad_name(std::string_view what, std::string_view value, std::span<const std::string_view> names) {
+    const std::string name = json::is_string(value) ? json::unquote(value) : "";
+    if (std::ranges::contains(names, name)) {
+        return {};
+    }
+    Nearest nearest(name);
+    std::ranges::for_each(names, [&](std::string_view known) { nearest.offer(known); });
+    const std::string hint = nearest.hint();
+    return fmt::format("there is no {} {}{}", what, json::excerpt(value),
+                       hint.empty() ? fmt::format("; there are {}", fmt::join(names, ", ")) : hint);
+}
+
+std::string read_ladder(std::string_view value, std::vector<std::string>& ladder) {
+    if (!json::is_array(value)) {
+        return fmt::format(R"("ladder" must be a list of steps, such as ["render_scale_80"], not {})",
+                           json::excerpt(value));
+    }
+    std::vector<std::string> steps;
+    for (const json::Member& step : json::members(value)) {
+        if (std::string fault = bad_name("step", step.value, guard_steps); !fault.empty()) {
+            return fault;
+        }
+        if (std::ranges::contains(steps, json::unquote(step.value))) {
+            return fmt::format(R"("ladder" names {} twice)", step.value);
+        }
+        steps.push_back(json::unquote(step.value));
+    }
+    ladder = std::move(steps);
+    return {};
+}
+
+/// Returns what is wrong with the value, if anything is, and then leaves the setting as it was.
+std::string read_guard(std::string_view key, std::string_view value, Settings::Guard& guard) {
+    if (key == "ladder") {
+        return read_ladder(value, guard.ladder);
+    }
+    if (key == "budget_ms") {
+        guard.budget_ms = rate(value).value_or(guard.budget_ms);
+        return rate(value) ? "" : bad_rate(key, value);
+    }
+    if (key == "preset") {
+        std::string fault = bad_name("preset", value, render_presets);
+        guard.preset = fault.empty() ? json::unquote(value) : guard.preset;
+        return fault;
+    }
+    guard.enabled = value != "false";
+    return value == "true" || value == "false"
+               ? ""
+               : fmt::format(R"("enabled" must be true or false, not {})", json::excerpt(value));
+}
+
 void read_settings(Source& source, Head& head, std::string_view path, const Members& members) {
     const Keys known = known_keys(path);
     // "notes" beside "nodes" is no slip of the hand.
@@ -126,6 +181,10 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
                 report(Problem::Kind::error, bad_rate(key, value));
             }
             head.settings.tempo = rate(value).value_or(head.settings.tempo);
+        } else if (path == "guard") {
+            if (std::string fault = read_guard(key, value, head.settings.guard); !fault.empty()) {
+                report(Problem::Kind::error, std::move(fault));
+            }
         } else if (name == "output" && expect(json::is_string(value), "the name of a node, in quotes")) {
             head.settings.output = json::unquote(value);
             head.settings.output_line = source.line(written);
