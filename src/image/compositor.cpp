@@ -1,4 +1,5 @@
 #include "image/pull.hpp"
+#include "image/scaling/scales.hpp"
 
 namespace ghost::image {
 
@@ -14,6 +15,8 @@ struct Compositor::State {
     void give(Record& stage, gpu::Image texture);
     void step_feedback();
     void find_roots();
+    void rescale();
+    void redraw(std::uint32_t node);
     void spread_changes();
     void take_in_changes();
     /// The frame was not drawn. Unless a stage has just been left out for it, the output takes the error.
@@ -29,6 +32,11 @@ struct Compositor::State {
     std::vector<std::uint32_t> changed;
     Size show{1920, 1080};
     Size actual = show;
+    Quality quality;
+    bool rescaled = false; ///< The plan's scales are out of date.
+    bool sheds = false;
+    std::uint64_t plans = 0;
+    std::vector<std::uint32_t> slowed; ///< The roots of the groups that are not drawn on every frame.
     bool fuse = true;
     bool writes = false; ///< This frame draws the writers.
     bool whole = false;
@@ -75,6 +83,37 @@ void Compositor::State::find_roots() {
     });
 }
 
+void Compositor::State::redraw(std::uint32_t node) {
+    main.plan.nodes[node].record->changed = now;
+    changed.push_back(node);
+}
+
+/// Takes in the quality, and has what it changes drawn again.
+void Compositor::State::rescale() {
+    Plan& plan = main.plan;
+    set_scales(plan, quality, actual);
+    slowed.clear();
+    sheds = false;
+    for (std::uint32_t index = 0; index < plan.nodes.size(); ++index) {
+        const Plan::Node& node = plan.nodes[index];
+        Record& record = *node.record;
+        if (node.group == Plan::none) {
+            continue;
+        }
+        const Plan::Group& group = plan.groups[node.group];
+        if (record.scale != group.scale || record.bypasses != node.bypasses || record.slowed) {
+            redraw(index);
+        }
+        record.scale = group.scale;
+        record.bypasses = node.bypasses;
+        record.slowed = group.period > 1;
+        sheds |= node.bypasses;
+        if (record.slowed && group.root == index) {
+            slowed.push_back(index);
+        }
+    }
+}
+
 /// From the stages that were touched to all that read them.
 void Compositor::State::spread_changes() {
     const Plan& plan = main.plan;
@@ -114,7 +153,9 @@ void Compositor::State::take_in_changes() {
         find_roots();
         stages.replan = false;
         Plan& plan = main.plan;
-        plan.build(stages, roots, fuse);
+        plan.build(stages, roots, fuse, quality.sheds);
+        ++plans;
+        rescaled = true;
         main.drop_unplanned();
         // A branch that was not shown has not heard of changes further up.
         for (const Plan::Node& node : plan.nodes) {
@@ -125,6 +166,16 @@ void Compositor::State::take_in_changes() {
                     node.record->carried |= plan.nodes[use.node].moving;
                 }
             }
+        }
+    }
+    if (std::exchange(rescaled, false)) {
+        rescale();
+    }
+    // The readers of a slowed image must hear of a change that it sat out.
+    for (const std::uint32_t root : slowed) {
+        const Plan::Node& node = main.plan.nodes[root];
+        if (!main.plan.groups[node.group].sits_out(stages.frame) && node.record->kept.drawn < node.record->changed) {
+            redraw(root);
         }
     }
     spread_changes();
@@ -170,6 +221,30 @@ void Compositor::set_fusion(bool fuse) { stages().replan |= std::exchange(state_
 void Compositor::set_wide_kernels(bool wide) {
     stages().replan |= std::exchange(state_->main.wide_kernels, wide) != wide;
 }
+
+void Compositor::set_quality(const Quality& quality) {
+    if (state_->quality != quality) {
+        stages().replan |= state_->quality.sheds != quality.sheds;
+        state_->quality = quality;
+        state_->rescaled = true;
+    }
+}
+
+void Compositor::mark_post_effect(Wire stage) {
+    stages().replan |= !std::exchange(stages()[stage].post_effect, true) && state_->quality.sheds;
+}
+
+void Compositor::prepare_scaling() { can_resample(gpu()); }
+
+Work Compositor::work(std::uint32_t stage_index) {
+    const Plan& plan = state_->main.plan;
+    const std::uint32_t node = stages().rewired ? Plan::none : plan.node_of(stage_index);
+    return node == Plan::none ? Work{} : work_of(plan, node);
+}
+
+bool Compositor::sheds() const { return state_->sheds; }
+
+std::uint64_t Compositor::plans() const { return state_->plans; }
 
 void Compositor::begin_frame(bool runs) {
     State& state = *state_;
@@ -233,7 +308,8 @@ gpu::Image Compositor::draw_aside(Wire stage, Alpha alpha) {
     const Wire root = state.side_picture.wire();
     State::display(state.side_picture, stage, alpha);
     state.take_in_changes();
-    state.aside.plan.build(state.stages, {&root, 1}, false);
+    state.aside.plan.build(state.stages, {&root, 1}, false, state.quality.sheds);
+    set_scales(state.aside.plan, state.quality, state.actual);
     state.aside.schedule({&root, 1}, root, state.now);
     state.aside.draw();
     return state.aside.image(root);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/resources.hpp"
-#include "image/wire.hpp"
+#include "image/quality.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -57,6 +57,12 @@ public:
     /// Whether fused kernels draw four pixels a thread. At first they do unless the device is a CPU.
     void set_wide_kernels(bool wide);
 
+    void set_quality(const Quality& quality);
+    /// Lets the stage be shed (see Quality).
+    void mark_post_effect(Wire stage);
+    /// Starts what a lower quality will need, so that taking it later waits for nothing.
+    void prepare_scaling();
+
     /// Takes in what has been described, and works out what this frame must draw. Describe nothing between this and
     /// `draw`. Feedback steps forward on a frame that `runs`; any other shows edits and leaves no trace.
     void begin_frame(bool runs);
@@ -75,6 +81,13 @@ public:
     /// After `draw`: records any stage as a side branch, and returns a transient like `picture`. It changes nothing
     /// that later frames draw, and waits for its pipelines.
     gpu::Image draw_aside(Wire stage, Alpha alpha = Alpha::over_black);
+
+    /// For the passes that `draw` recorded for the stage of this index, as the graph is now.
+    Work work(std::uint32_t stage_index);
+    /// Whether any post effect is being shed.
+    bool sheds() const;
+    /// Changes whenever stages may have been made, removed or rewired.
+    std::uint64_t plans() const;
 
     /// Call this when Gpu::submit throws OutOfMemory. The largest stage of that frame takes the error and is left out
     /// until the graph or a size changes, and the next frame draws everything again. No stage is left out for a frame

@@ -39,7 +39,11 @@ Picture Dispatcher::picture(std::uint32_t node) {
     if (node == Plan::none || !gpu_.exists(images_[node])) {
         return {{{1, 1}}, blank()};
     }
-    return {{gpu_.spec(images_[node]).size, plan_->nodes[node].record->extent.scale}, images_[node]};
+    const Size size = gpu_.spec(images_[node]).size;
+    const Extent& full = plan_->nodes[node].record->extent;
+    return {{size, full.scale * (static_cast<double>(size.height) / full.size.height)},
+            images_[node],
+            static_cast<double>(size.area()) / static_cast<double>(full.size.area())};
 }
 
 void Dispatcher::pack_image(gpu::Pass& pass, const Parameter& parameter, const Plan::Use& use) {
@@ -92,7 +96,7 @@ void Dispatcher::dispatch(std::span<const std::uint32_t> members, gpu::Label lab
     std::ranges::copy(words_, words.values.begin());
 
     const Plan::Node& root = plan_->nodes[members.back()];
-    const auto [size, scale] = root.record->extent;
+    const auto [size, scale] = static_cast<Extent>(picture(members.back()));
     const glm::vec2 sides(size.width, size.height);
     pass.dispatch(pipeline, gpu::cover(size, {kernel_group_width * block, kernel_group_height * block}),
                   KernelConstants{.words = words.address,

@@ -21,6 +21,7 @@ struct Extent {
 /// Linear, premultiplied colour in memory, top row first.
 struct Picture : Extent {
     gpu::Image image;
+    double share = 1; ///< Its pixels, over those that it has at full size. `size` and `scale` allow for it.
 };
 
 /// Draws a stage that takes passes of its own.

@@ -16,7 +16,8 @@ bool is_constant(const Plan::Node& node) {
 
 } // namespace
 
-void Plan::build(Stages& stages, std::span<const Wire> roots, bool fuse) {
+void Plan::build(Stages& stages, std::span<const Wire> roots, bool fuse, bool shed) {
+    shed_ = shed;
     nodes.clear();
     groups.clear();
     node_of_.clear();
@@ -48,19 +49,34 @@ void Plan::add_tree(Stages& stages, Wire root) {
         Record& record = stages[wire];
         const std::uint32_t input = visits_.back().next_input++;
         if (input < record.structure.inputs.size() && !record.left_out) {
-            visit(record.structure.inputs[input]);
+            visit(source(stages, record.structure.inputs[input]));
         } else {
-            add_node(wire, record);
+            add_node(stages, wire, record);
             visits_.pop_back();
         }
     }
 }
 
-void Plan::add_node(Wire wire, Record& record) {
+Wire Plan::source(Stages& stages, Wire input) const {
+    // The second wire follows at half the speed, and is met only in a ring.
+    Wire behind = input;
+    for (bool follows = false; shed_ && input && stages[input].sheddable(); follows = !follows) {
+        input = stages[input].structure.inputs.front();
+        behind = follows ? stages[behind].structure.inputs.front() : behind;
+        if (input == behind) {
+            return {};
+        }
+    }
+    return input;
+}
+
+void Plan::add_node(Stages& stages, Wire wire, Record& record) {
     Node node{.wire = wire, .record = &record, .first_use = static_cast<std::uint32_t>(uses_.size())};
     node.moving = record.restless;
     const auto add_use = [&](bool same_pixel) {
-        const Wire input = record.structure.inputs[node.use_count++];
+        const Wire wired = record.structure.inputs[node.use_count++];
+        const Wire input = source(stages, wired);
+        node.bypasses |= input != wired;
         // Stages whose nodes failed keep their old inputs, and can so close a ring. It is cut here.
         const std::uint32_t used = input && node_of(input) != pending ? node_of(input) : none;
         uses_.push_back({used, access(node, same_pixel, used)});
@@ -87,9 +103,7 @@ Access Plan::access(const Node& reader, bool same_pixel, std::uint32_t node) con
     if (node == none || is_constant(nodes[node])) {
         return Access::constant;
     }
-    const Record& read = *nodes[node].record;
-    const Size size = read.texture ? read.structure.texture_size : read.extent.size;
-    return size == reader.record->extent.size ? Access::direct : Access::stretched;
+    return nodes[node].record->extent.size == reader.record->extent.size ? Access::direct : Access::stretched;
 }
 
 void Plan::join_group(std::uint32_t index, bool fuse) {
@@ -100,7 +114,7 @@ void Plan::join_group(std::uint32_t index, bool fuse) {
         return;
     }
     const Operator* op = node.record->structure.op;
-    const std::uint32_t weight = pixels && op->bulky ? bulky_weight : 1;
+    const std::uint32_t weight = node.weight();
     const auto fits = [&](const Group& group) {
         // What is still stays out of what moves, so that it can be kept.
         const Node& root = nodes[group.root];

@@ -31,7 +31,11 @@ public:
         std::uint32_t group = none; ///< None unless it is drawn.
         Form form = Form::linear;   ///< Of its image.
         bool moving = false;
+        bool bypasses = false; ///< It reads past a post effect that is shed.
 
+        std::uint32_t weight() const {
+            return kind() == Kind::pixels && record->structure.op->bulky ? bulky_weight : 1;
+        }
         Kind kind() const { return record->left_out ? Kind::empty : record->structure.kind; }
     };
 
@@ -42,12 +46,20 @@ public:
         std::uint32_t member_count = 0;
         std::uint32_t weight = 0;
         std::shared_ptr<FusedKernel> kernel; ///< If it has several members, and has been wanted.
+        float scale = 1;                     ///< Of each side, as it is drawn.
+        std::uint32_t period = 1;            ///< It is drawn on one frame in this many.
+        Wire reduced;                        ///< The stage on whose account, if any.
+
+        bool sits_out(std::int64_t frame) const { return period > 1 && (frame + reduced.index) % period != 0; }
     };
 
-    void build(Stages& stages, std::span<const Wire> roots, bool fuse);
+    void build(Stages& stages, std::span<const Wire> roots, bool fuse, bool shed);
 
     /// None if the stage is not in the plan.
-    std::uint32_t node_of(Wire wire) const { return wire.index < node_of_.size() ? node_of_[wire.index] : none; }
+    std::uint32_t node_of(Wire wire) const { return node_of(wire.index); }
+    std::uint32_t node_of(std::uint32_t stage_index) const {
+        return stage_index < node_of_.size() ? node_of_[stage_index] : none;
+    }
     /// One for each input.
     std::span<const Use> uses(const Node& node) const { return {uses_.data() + node.first_use, node.use_count}; }
     std::span<const std::uint32_t> readers(const Node& node) const {
@@ -80,7 +92,9 @@ private:
     };
 
     void add_tree(Stages& stages, Wire root);
-    void add_node(Wire wire, Record& record);
+    void add_node(Stages& stages, Wire wire, Record& record);
+    /// The stage that is read in place of an input.
+    Wire source(Stages& stages, Wire input) const;
     Access access(const Node& reader, bool same_pixel, std::uint32_t node) const;
     void join_group(std::uint32_t index, bool fuse);
     void list_members_and_readers();
@@ -91,6 +105,7 @@ private:
     std::vector<std::uint32_t> members_;
     std::vector<Visit> visits_;
     std::vector<Demand> demands_;
+    bool shed_ = false;
 };
 
 } // namespace ghost::image

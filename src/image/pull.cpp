@@ -42,7 +42,8 @@ void Pull::want(std::uint32_t node, bool keep) {
         Kept& kept = wanted.record->kept;
         if (wanted.group == Plan::none) {
             images_[node] = wanted.kind() == Kind::empty ? gpu::Image{} : wanted.record->texture;
-        } else if (is_fresh(wanted)) {
+        } else if (is_fresh(wanted) ||
+                   (kept.image && kept.form == wanted.form && plan.groups[wanted.group].sits_out(stages_.frame))) {
             images_[node] = kept.image;
             kept.redraws = keep_ ? 0 : kept.redraws;
         } else {
@@ -50,7 +51,8 @@ void Pull::want(std::uint32_t node, bool keep) {
         }
         kept.read_frame = keep_ ? stages_.frame : kept.read_frame;
     }
-    mark.keep |= keep_ && (keep || wanted.record->kept.image);
+    const bool slowed = wanted.group != Plan::none && plan.groups[wanted.group].period > 1;
+    mark.keep |= keep_ && (keep || slowed || wanted.record->kept.image);
 }
 
 void Pull::want_inputs(std::uint32_t root) {
@@ -130,10 +132,10 @@ bool Pull::warm() {
     return warm;
 }
 
-gpu::Image Pull::target(std::uint32_t node, bool keep) {
+gpu::Image Pull::target(std::uint32_t node, bool keep, float scale) {
     gpu::Gpu& gpu = stages_.gpu;
     const Plan::Node& drawn = plan.nodes[node];
-    const gpu::ImageSpec spec{drawn.record->extent.size,
+    const gpu::ImageSpec spec{scaled(drawn.record->extent.size, scale),
                               drawn.wire == picture_ ? gpu::Format::rgba8 : gpu::Format::rgba16f};
     if (!keep) {
         if (spec.size.area() > largest_area_ && drawn.wire != picture_) {
@@ -162,7 +164,7 @@ gpu::Image Pull::target(std::uint32_t node, bool keep) {
             if (is_output) {
                 stages_.starve(drawn.wire, error.what());
             }
-            return target(node, false);
+            return target(node, false, scale);
         }
         if (!kept.image && !is_output) {
             kept_.push_back(drawn.wire);
@@ -203,8 +205,12 @@ void Pull::draw() {
     for (const std::uint32_t root : due_) {
         const Plan::Group& group = plan.groups[plan.nodes[root].group];
         const Mark mark = marks_[root];
+        const bool rescales = plan.nodes[root].wire == picture_ && group.scale != 1; // The picture keeps its size.
+        stages_.gpu.set_owner(gpu::no_owner); // Resampling costs the same however small a stage is drawn.
+        resampler_.fit_inputs(plan, images_, group, keep_);
         for (const std::uint32_t member : plan.members(group)) {
-            images_[member] = mark.fused && member != root ? gpu::Image{} : target(member, mark.keep && member == root);
+            const bool keep = mark.keep && member == root && !rescales;
+            images_[member] = mark.fused && member != root ? gpu::Image{} : target(member, keep, group.scale);
             if (!mark.fused) {
                 draw_node(member);
             }
@@ -213,6 +219,12 @@ void Pull::draw() {
             const auto members = plan.members(group); // The picture is no node's, so the one before it counts.
             stages_.gpu.set_owner(owner(members[members.size() - (plan.nodes[root].wire == picture_ ? 2 : 1)]));
             dispatcher_.fused(plan, images_, group);
+        }
+        resampler_.restore(images_);
+        if (rescales) {
+            const gpu::Image drawn = std::exchange(images_[root], target(root, mark.keep, 1));
+            stages_.gpu.set_owner(gpu::no_owner);
+            resample(stages_.gpu, drawn, images_[root], Form::encoded);
         }
         if (Kept& kept = plan.nodes[root].record->kept; kept.image == images_[root]) {
             kept.drawn = now_;
@@ -236,6 +248,7 @@ void Pull::drop_unplanned() {
 }
 
 void Pull::drop_idle() {
+    resampler_.drop_idle();
     std::erase_if(kept_, [&](Wire wire) {
         Record* record = stages_.pool.find(wire);
         if (record != nullptr &&

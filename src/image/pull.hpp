@@ -2,6 +2,7 @@
 
 #include "image/dispatcher.hpp"
 #include "image/fusion.hpp"
+#include "image/scaling/resampler.hpp"
 
 namespace ghost::image {
 
@@ -44,7 +45,7 @@ private:
     void want_inputs(std::uint32_t root);
     FusedKernel::State want_kernel(Plan::Group& group);
     bool unfused_ready(const Plan::Group& group);
-    gpu::Image target(std::uint32_t node, bool keep);
+    gpu::Image target(std::uint32_t node, bool keep, float scale);
     /// The stage that answers for a node's passes.
     std::uint32_t owner(std::uint32_t node) const;
     void draw_node(std::uint32_t node);
@@ -53,6 +54,7 @@ private:
     Fusion& fusion_;
     bool keep_;
     Dispatcher dispatcher_{stages_.gpu};
+    Resampler resampler_{stages_};
     Recipe recipe_;
     std::vector<Mark> marks_;
     std::vector<gpu::Image> images_;

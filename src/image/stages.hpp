@@ -60,8 +60,15 @@ struct Record {
     bool carried = false;  ///< Something that it reads is restless.
     std::optional<std::int64_t> touched_frame;
 
+    bool post_effect = false;
+    float scale = 1; ///< This and the next two are as it was last planned.
+    bool slowed = false;
+    bool bypasses = false;
+
     std::string error;
     bool left_out = false; ///< Because of the error.
+
+    bool sheddable() const { return post_effect && (restless || carried) && !structure.inputs.empty(); }
 };
 
 /// Every stage, and what has happened to them since the compositor last looked.

@@ -1,7 +1,10 @@
 #include "base/error.hpp"
 #include "base/time.hpp"
 #include "graph/declare.hpp"
+#include "image/load/load.hpp"
+#include "image/stage.hpp"
 #include "nodes/registry.hpp"
+#include "nodes/services.hpp"
 
 #include <csignal>
 #include <thread>
@@ -36,6 +39,13 @@ void cause(Fault fault, double ms) {
     }
 }
 
+struct LoadStage {
+    explicit LoadStage(const Context& context) : stage(context.services->images, true) {}
+
+    ghost::image::Load load;
+    ghost::image::Stage stage;
+};
+
 } // namespace
 
 void add_debug(Registry& registry) {
@@ -47,6 +57,17 @@ void add_debug(Registry& registry) {
                       [](In<double> x, Fault fault, double ms, Out<double> out) {
                           cause(fault, ms);
                           out.spread().append(x.view(), 0, x.size());
+                      })
+                     .every_frame());
+    registry.add(node("debug.gpu_load",
+                      "Passes an image on after some GPU work, to rehearse an overload. Runs on every frame.",
+                      {pin::image("image"),
+                       number("ms", 10).range(0, 100).doc("At full size. All loads together stop at 400 a frame")},
+                      {pin::image("out")},
+                      [](Context& context, ghost::image::Wire input, double ms) {
+                          auto& local = context.local<LoadStage>(context);
+                          local.load.ms = ms;
+                          return local.stage.paint(local.load, {&input, 1});
                       })
                      .every_frame());
 }

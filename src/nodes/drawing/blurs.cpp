@@ -2,6 +2,7 @@
 #include "image/blur/blur.hpp"
 #include "image/stage.hpp"
 #include "nodes/drawing/drawing.hpp"
+#include "nodes/post_effect.hpp"
 #include "nodes/services.hpp"
 
 namespace ghost::nodes {
@@ -69,12 +70,12 @@ private:
 
 void add_blurs(Registry& registry) {
     using pin::number;
-    registry.add(node("image.blur", "A Gaussian blur, in linear light.",
-                      {pin::image("image"), number("sigma", 8).range(0, 100).doc("Pixels")}, {pin::image("out")},
-                      [](Context& context, Wire input, double sigma) {
-                          return context.local<BlurStage>(context).describe(input, sigma);
-                      }));
-    registry.add(node(
+    registry.add(post_effect(node("image.blur", "A Gaussian blur, in linear light.",
+                                  {pin::image("image"), number("sigma", 8).range(0, 100).doc("Pixels")},
+                                  {pin::image("out")}, [](Context& context, Wire input, double sigma) {
+                                      return context.local<BlurStage>(context).describe(input, sigma);
+                                  })));
+    registry.add(post_effect(node(
         "image.bloom", "Adds a wide glow around what is bright.",
         {pin::image("image"),
          number("threshold", 0.5)
@@ -86,7 +87,7 @@ void add_blurs(Registry& registry) {
         {pin::image("out")},
         [](Context& context, Wire input, double threshold, double knee, double radius, double intensity, Color tint) {
             return context.local<Bloom>(context).describe(input, threshold, knee, radius, intensity, tint);
-        }));
+        })));
 }
 
 } // namespace ghost::nodes

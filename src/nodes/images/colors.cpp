@@ -1,4 +1,5 @@
 #include "nodes/images/family.hpp"
+#include "nodes/post_effect.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -68,10 +69,10 @@ void add_colors(Registry& registry) {
                               op, {input, softness > 0 ? level : level - rounding, 1 / within(softness, 1e-9, 1e9)});
                       }));
 
-    registry.add(filter("image.vignette", "Darkens an image towards its corners.", "vignette",
-                        {source, fraction("amount", 0.6),
-                         fraction("radius", 0.8).doc("Where it is half done: 1 is the corners."),
-                         number("softness", 0.9).range(0, 2), center}));
+    registry.add(post_effect(filter("image.vignette", "Darkens an image towards its corners.", "vignette",
+                                    {source, fraction("amount", 0.6),
+                                     fraction("radius", 0.8).doc("Where it is half done: 1 is the corners."),
+                                     number("softness", 0.9).range(0, 2), center})));
 
     registry.add(node("image.tone_map", "Rolls light that is brighter than white off towards white.",
                       {source, number("exposure").range(-4, 4).doc("In stops."), choice("curve", tone_curves)}, {out},

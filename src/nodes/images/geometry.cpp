@@ -1,4 +1,5 @@
 #include "nodes/images/family.hpp"
+#include "nodes/post_effect.hpp"
 #include "nodes/services.hpp"
 
 #include <cmath>
@@ -96,9 +97,10 @@ void add_geometry(Registry& registry) {
         filter("image.edges", "Lights up the edges in an image.", "edges",
                {source, number("strength", 1).range(0, 16), number("width", 1).range(0, 8).doc("In pixels.")}));
 
-    registry.add(filter("image.chromatic", "Pulls red and blue apart, as a cheap lens does.", "split",
-                        {source, number("amount", 0.01).range(-0.1, 0.1).doc("As a share of the way from the centre."),
-                         vec2("offset").doc("Also moves red by this and blue against it, in heights."), center}));
+    registry.add(post_effect(
+        filter("image.chromatic", "Pulls red and blue apart, as a cheap lens does.", "split",
+               {source, number("amount", 0.01).range(-0.1, 0.1).doc("As a share of the way from the centre."),
+                vec2("offset").doc("Also moves red by this and blue against it, in heights."), center})));
 }
 
 } // namespace ghost::nodes::images

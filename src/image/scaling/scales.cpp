@@ -1,0 +1,72 @@
+#include "image/scaling/scales.hpp"
+
+#include "base/limits.hpp"
+#include "image/scaling/resampler.hpp"
+
+#include <algorithm>
+
+namespace ghost::image {
+namespace {
+
+Wire whole_of(const Plan::Node& node) { return node.record->part_of ? node.record->part_of : node.wire; }
+
+/// Supersampling gains nothing on an image that has more pixels than the picture, and keeps within the size limit.
+float most_scale(Size size, Size picture) {
+    const std::uint32_t longest = std::max(size.width, size.height);
+    return size.area() > picture.area() ? 1 : static_cast<float>(limits::image_side / longest); // NOLINT: rounded down
+}
+
+} // namespace
+
+void set_scales(Plan& plan, const Quality& quality, Size picture) {
+    for (Plan::Group& group : plan.groups) {
+        float scale = std::min(quality.scale, most_scale(plan.nodes[group.root].record->extent.size, picture));
+        Reduction reduction;
+        for (const std::uint32_t member : plan.members(group)) {
+            const Plan::Node& node = plan.nodes[member];
+            for (const Plan::Use& use : plan.uses(node)) {
+                if (lines_up(plan, node, use)) {
+                    scale = std::min(scale, most_scale(plan.nodes[use.node].record->extent.size, picture));
+                }
+            }
+            const auto found = std::ranges::find(quality.reductions, whole_of(node), &Reduction::stage);
+            reduction = found != quality.reductions.end() ? *found : reduction;
+        }
+        const bool moving = plan.nodes[group.root].moving;
+        group.scale = moving ? scale * quality.moving_scale * reduction.scale : scale;
+        group.period = moving ? reduction.period : 1;
+        group.reduced = reduction.stage;
+    }
+}
+
+Work work_of(const Plan& plan, std::uint32_t node) {
+    static const Operator& display = find_operator("display");
+    const Plan::Node& whole = plan.nodes[node];
+    const std::uint32_t drawn = whole.record->writer ? plan.node_of(whole.record->writer) : node;
+    if (drawn == Plan::none || plan.nodes[drawn].group == Plan::none) {
+        return {};
+    }
+    const Plan::Group& group = plan.groups[plan.nodes[drawn].group];
+    Work work{.moving = plan.nodes[group.root].moving};
+    const auto is_part = [&](const Plan::Use& use) {
+        return use.node != Plan::none && plan.nodes[use.node].record->part_of == whole.wire;
+    };
+    if (std::ranges::any_of(plan.uses(whole), is_part)) {
+        return {whole.wire, work.moving, whole.record->sheddable() ? 1.0F : 0.0F};
+    }
+    std::uint32_t heaviest = 0;
+    for (const std::uint32_t index : plan.members(group)) {
+        const Plan::Node& member = plan.nodes[index];
+        if (member.record->structure.op != &display && member.weight() > heaviest) {
+            heaviest = member.weight();
+            work.lead = whole_of(member);
+        }
+        if (member.record->sheddable()) {
+            work.post_share += static_cast<float>(member.weight()) / static_cast<float>(group.weight);
+        }
+    }
+    work.lead = group.reduced ? group.reduced : work.lead;
+    return work;
+}
+
+} // namespace ghost::image
