@@ -1,1 +1,1 @@
-ghostlight_library(engine PUBLIC ghost_nodes ghost_image ghost_io ghost_shader)
+ghostlight_library(engine PUBLIC ghost_guard ghost_nodes ghost_image ghost_io ghost_shader)

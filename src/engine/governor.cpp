@@ -1,0 +1,168 @@
+#include "engine/governor.hpp"
+
+#include "engine/guard/qualities.hpp"
+#include "guard/trace.hpp"
+
+namespace ghost::engine {
+
+Governor::Governor(Engine& engine, Board& board, std::function<void(std::string)> send)
+    : engine_(engine), meter_(engine, GuardBoard::of(board).hitches), herald_(GuardBoard::of(board), std::move(send)) {
+    const Decisions decisions = GuardBoard::of(board).decisions.read();
+    gpu_.state = decisions.gpu;
+    cpu_.state = decisions.cpu;
+    presets_ = decisions.presets;
+}
+
+void Governor::new_program() {
+    meter_.new_program();
+    slowed_.clear();
+    quality_of_.reset();
+}
+
+void Governor::reset() {
+    gpu_.reset();
+    cpu_.reset();
+    presets_ = {};
+    settings_.reset();
+}
+
+void Governor::follow_settings() {
+    const show::Settings::Guard& wanted = engine_.settings().guard;
+    const double budget_ms = wanted.budget_ms > 0 ? wanted.budget_ms : 1000 / engine_.settings().fps;
+    if (settings_ == wanted && gpu_rules_.budget_ms == budget_ms) {
+        return;
+    }
+    settings_ = wanted;
+    gpu_rules_ = guard::Rules::for_gpu(budget_ms, guard::ladder_of(wanted.ladder));
+    gpu_.keep_to(gpu_rules_.ladder);
+    if (!wanted.enabled) {
+        gpu_.reset();
+        cpu_.reset();
+    }
+    const guard::PresetGate before = presets_;
+    presets_.ask(guard::preset_of(wanted.preset), budget_ms, wanted.enabled);
+    gpu_.state.version += presets_ != before ? 1 : 0; // The frames in flight say nothing about it.
+    quality_of_.reset();
+    news_ = true;
+}
+
+void Governor::choose_quality() {
+    quality_ = quality_of(presets_.active);
+    for (const StepOwner& owner : step_owners()) {
+        if (gpu_.state.has(owner.step)) {
+            owner.take(quality_);
+        }
+    }
+    for (const Owned& owned : gpu_.state.cuts.empty() ? std::span<const Owned>() : meter_.owners()) {
+        if (const guard::Cut* cut = gpu_.state.find(owned.node->key)) {
+            quality_.reductions.push_back({owned.stage, cut->scale(), cut->period()});
+        }
+    }
+}
+
+void Governor::slow_nodes(bool slow) {
+    graph::Evaluator& evaluator = engine_.evaluator();
+    std::erase_if(slowed_, [&](std::uint32_t node) {
+        const guard::Cut* cut = cpu_.state.find(evaluator.netlist().nodes[node].key);
+        evaluator.throttle(node, slow && cut != nullptr ? cut->period() : 1);
+        return cut == nullptr;
+    });
+}
+
+void Governor::before_draw(Draw draw, std::int64_t frame) {
+    image::Compositor& images = engine_.images();
+    follow_settings();
+    if (quality_of_) { // So that this very frame can act on what has finished since the last.
+        collect();
+    }
+    slow_nodes(draw != Draw::full);
+    frame_ = frame;
+    if (draw == Draw::full) {
+        images.set_quality(full_quality(engine_.settings()));
+        return;
+    }
+    if (std::exchange(quality_of_, images.plans()) != images.plans()) {
+        choose_quality();
+        images.prepare_scaling();
+    }
+    images.set_quality(quality_);
+    if (draw == Draw::played) {
+        FrameMeter::Frame& timed = meter_.start();
+        timed.version = gpu_.state.version;
+        timed.figures.frame = frame;
+        timed.figures.budget_ms = static_cast<float>(gpu_rules_.budget_ms);
+        for (const guard::Policy::Taken& taken : gpu_.state.taken) {
+            timed.figures.steps.push_back(taken.step);
+        }
+    }
+}
+
+void Governor::end_turn() {
+    follow_settings();
+    if (meter_.running()) {
+        judge_cpu(meter_.finish());
+    }
+    collect();
+    if (std::exchange(news_, false)) {
+        herald_.tell({gpu_.state, cpu_.state, presets_}, gpu_rules_.budget_ms, engine_.evaluator().netlist(), frame_);
+    }
+    guard::trace_end(meter_.running());
+}
+
+void Governor::collect() {
+    while (const FrameMeter::Frame* frame = meter_.collect()) {
+        judge_gpu(*frame);
+        if (on_timed) {
+            on_timed(frame->figures);
+        }
+    }
+}
+
+void Governor::judge_cpu(const FrameMeter::Frame& frame) {
+    if (!engine_.settings().guard.enabled) {
+        return;
+    }
+    const auto rules = guard::Rules::for_cpu(gpu_rules_.budget_ms);
+    guard::Timing timing{cpu_.state.version, frame.figures.cpu_ms};
+    if (cpu_.needs_loads(rules, timing.ms)) {
+        timing.loads = meter_.cpu_loads(frame);
+    }
+    cpu_.judge(rules, timing);
+    news_ |= cpu_.state.version != timing.version;
+    if (cpu_.state.cuts.empty()) {
+        return;
+    }
+    // Only a node that has been seen to run can be slowed.
+    const graph::Evaluator& evaluator = engine_.evaluator();
+    for (const graph::Evaluator::Cost& cost : evaluator.costs()) {
+        if (cpu_.state.find(evaluator.netlist().nodes[cost.node].key) != nullptr &&
+            !std::ranges::contains(slowed_, cost.node)) {
+            slowed_.push_back(cost.node);
+        }
+    }
+}
+
+void Governor::judge_gpu(const FrameMeter::Frame& frame) {
+    if (!engine_.settings().guard.enabled || frame.version != gpu_.state.version) {
+        return;
+    }
+    guard::Timing timing{frame.version, frame.figures.gpu_ms};
+    if (gpu_.needs_loads(gpu_rules_, timing.ms) || presets_.pending()) {
+        timing.loads = meter_.gpu_loads();
+    }
+    for (const StepOwner& owner : step_owners()) {
+        timing.idle[std::to_underlying(owner.step)] = owner.idle(engine_.images());
+    }
+    if (presets_.pending()) {
+        presets_.judge(gpu_, timing);
+        news_ |= !presets_.pending();
+        gpu_.state.version += presets_.active == presets_.wanted ? 1 : 0;
+    }
+    gpu_.judge(gpu_rules_, timing);
+    if (gpu_.state.version != frame.version) {
+        quality_of_.reset();
+        news_ = true;
+    }
+}
+
+} // namespace ghost::engine
