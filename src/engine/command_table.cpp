@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 #include "engine/catalog.hpp"
 #include "engine/command.hpp"
+#include "engine/guard/replies.hpp"
 #include "engine/host.hpp"
 #include "engine/paging.hpp"
 #include "engine/session.hpp"
@@ -75,7 +76,8 @@ std::vector<Command> reading() {
          [](Host& host, const Call& call) { return host.screenshot(call); }},
         {"events",
          "What has happened, oldest first: each event has a `cursor`, a `frame` and a `kind`: node_failed, "
-         "node_recovered, engine_restarted, saved, reloaded, reload_failed, conflict or opened. To follow them, pass "
+         "node_recovered, engine_restarted, saved, reloaded, reload_failed, conflict or opened; and PerfGuard's "
+         "degraded, recovered, tripwire_at_ceiling and preset_refused. To follow them, pass "
          "the reply's `cursor` as `after`, with `wait_ms`. `missed` is true if some were too old to keep.",
          Effect::reads,
          {{"after", Kind::integer, "Only events with a higher cursor."}, wait_ms},
@@ -211,6 +213,7 @@ std::span<const Command> commands() {
         std::vector<Command> all = reading();
         all.append_range(editing());
         all.append_range(transport());
+        all.append_range(hitch_commands());
         return all;
     }();
     return table;

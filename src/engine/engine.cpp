@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "engine/owners.hpp"
 #include "graph/element.hpp"
+#include "guard/trace.hpp"
 
 #include <algorithm>
 
@@ -45,6 +46,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
         const Clock::time_point now = Clock::now();
         phase += now - std::exchange(mark, now);
     };
+    guard::trace_phase(guard::Phase::graph);
     if (frame != nullptr) {
         graph.advance(*frame);
     }
@@ -62,6 +64,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
     graph.hold();
 
+    guard::trace_phase(guard::Phase::record);
     images_.set_output(wire(graph.netlist().output), options_.alpha);
     images_.begin_frame(frame != nullptr);
     if (patience == Patience::exact && images_.building()) {
@@ -72,6 +75,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
     const bool changed = images_.draw();
     lap(phases_.record);
+    guard::trace_phase(guard::Phase::checkpoint);
     return changed;
 }
 

@@ -28,6 +28,7 @@ void Host::run() {
     while (!ended_) {
         wait_for(inbox_.descriptor(), POLLIN, next_turn());
         ++board_.pulse().turns;
+        governor_.begin_turn();
         inbox_.run();
         if (loaded_ && !ended_) {
             turn();
@@ -74,7 +75,9 @@ void Host::turn() {
         commit();
         take_screenshots();
     }
+    governor_.before_submit();
     engine_.submit();
+    governor_.end_turn();
     settle_grants();
     if (!may_run() && !warm_up_deadline_ && !std::exchange(finished_, true)) {
         send_(Message{Kind::finished}.pack());
@@ -108,6 +111,9 @@ std::int64_t Host::take_ticks() {
 
 void Host::draw(const graph::Frame* frame, Patience patience) {
     install();
+    using enum Governor::Draw;
+    const bool live = patience == Patience::live && !standing_.paused && (frame != nullptr || may_run());
+    governor_.before_draw(live ? (frame != nullptr ? played : redrawn) : full, standing_.timeline.frames_run());
     unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
     ++standing_.frames_drawn;
     evaluated_ = true;
@@ -163,6 +169,7 @@ void Host::load(Program program, bool fresh) {
         retire(std::move(nothing));
         standing_ = {.timeline = Timeline(next_.settings), .paused = standing_.paused};
         quarantined_.clear();
+        governor_.reset();
         board_.post(standing_);
         std::ranges::for_each(grants_, [](Grant& grant) { grant.frames = 0; });
     }
@@ -178,6 +185,7 @@ void Host::load(Program program, bool fresh) {
 void Host::install() {
     if (next_.evaluator) {
         engine_.swap(next_);
+        governor_.new_program();
         retire(std::exchange(next_, {}));
         standing_.timeline.retime(engine_.settings());
         engine_.evaluator().quarantine(quarantined_);

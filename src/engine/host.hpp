@@ -5,6 +5,7 @@
 #include "engine/board.hpp"
 #include "engine/command.hpp"
 #include "engine/engine.hpp"
+#include "engine/governor.hpp"
 #include "engine/message.hpp"
 #include "engine/state_log.hpp"
 #include "gpu/window.hpp"
@@ -89,6 +90,7 @@ private:
     std::function<void(std::string)> send_;
     Mailbox inbox_;
     Engine engine_;
+    Governor governor_{engine_, board_, send_};
     std::optional<gpu::Window> window_;
     Standing standing_;
     StateLog state_log_;

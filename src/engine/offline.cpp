@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/log.hpp"
+#include "engine/guard/qualities.hpp"
 #include "engine/timeline.hpp"
 #include "graph/link.hpp"
 #include "nodes/registry.hpp"
@@ -32,6 +33,7 @@ Offline::Offline(const show::Document& show, const Options& options, Clock::time
     engine_ = std::make_unique<Engine>(options);
     Program program = engine_->compile(show.settings(), std::move(netlist));
     engine_->swap(program);
+    engine_->images().set_quality(full_quality(show.settings()));
 }
 
 void Offline::run(std::int64_t frames, double start, const std::function<Clock::duration(std::int64_t, bool)>& each) {

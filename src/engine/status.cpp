@@ -1,4 +1,5 @@
 #include "base/log.hpp"
+#include "engine/guard/replies.hpp"
 #include "engine/session.hpp"
 
 #include <fmt/format.h>
@@ -74,6 +75,7 @@ Reply Session::status_reply() {
          {"restarts", restarts_},
          {"safe_image", given_up_},
          {"gpu", {{"name", gpu_}, {"state", gpu_state_}, {"recoveries", recoveries_}}},
+         {"guard", guard_status(board_)},
          {"clock",
           {{"seconds", frame.seconds},
            {"tempo", frame.tempo},
