@@ -57,6 +57,7 @@ struct Workload {
 
 std::span<const Workload> graph_workloads();
 std::span<const Workload> image_workloads();
+std::span<const Workload> guard_workloads();
 std::span<const Workload> file_workloads();
 std::span<const Workload> host_workloads();
 

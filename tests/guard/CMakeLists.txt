@@ -1,0 +1,2 @@
+ghostlight_test(guard ghost_engine)
+add_dependencies(test_guard ghostlight)
