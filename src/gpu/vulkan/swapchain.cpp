@@ -1,5 +1,6 @@
 #include "gpu/vulkan/swapchain.hpp"
 
+#include "base/fit.hpp"
 #include "gpu/vulkan/barrier.hpp"
 
 #include <algorithm>
@@ -12,11 +13,7 @@ constexpr std::uint64_t longest_wait_ns = 20'000'000;
 
 /// The corners of the largest rectangle of the picture's shape in the middle of the window.
 std::array<VkOffset3D, 2> fit(Size picture, Size window) {
-    const auto scaled = [](std::uint64_t side, std::uint64_t times, std::uint64_t over) {
-        return static_cast<std::uint32_t>(std::max<std::uint64_t>(((side * times) + (over / 2)) / over, 1));
-    };
-    const Size size{std::min(window.width, scaled(picture.width, window.height, picture.height)),
-                    std::min(window.height, scaled(picture.height, window.width, picture.width))};
+    const Size size = fit_inside(picture, window);
     const auto corner = [](std::uint32_t x, std::uint32_t y, std::int32_t z) {
         return VkOffset3D{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), z};
     };
