@@ -24,7 +24,7 @@ constexpr double greatest_rate = 10000;
 /// The keys of the object at `path`, if it is one that holds settings.
 Keys known_keys(std::string_view path) {
     if (path.empty()) {
-        return {"ghostlight", "nodes", "size", "fps", "output", "clock", "osc", "guard"};
+        return {"ghostlight", "nodes", "size", "fps", "output", "clock", "osc", "guard", "safe_image"};
     }
     return path == "clock"       ? Keys{"tempo", "ltc", "mtc", "link"}
            : path == "clock.ltc" ? Keys{"device", "file"}
@@ -42,6 +42,8 @@ std::optional<double> rate(std::string_view value) {
     const double number = json::number(value).value_or(0);
     return number >= least_rate && number <= greatest_rate ? std::optional(number) : std::nullopt;
 }
+
+bool is_path(std::string_view value) { return json::is_string(value) && !json::unquote(value).contains('\0'); }
 
 std::string bad_rate(std::string_view key, std::string_view value) {
     return fmt::format(R"("{}" must be a number from {} to {}, not {})", key, least_rate, greatest_rate,
@@ -188,6 +190,8 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
         } else if (name == "output" && expect(json::is_string(value), "the name of a node, in quotes")) {
             head.settings.output = json::unquote(value);
             head.settings.output_line = source.line(written);
+        } else if (name == "safe_image" && expect(is_path(value), "the path of a PNG file, in quotes")) {
+            head.settings.safe_image = json::unquote(value);
         } else if (!known_keys(name).empty() && expect(json::is_object(value), "an object")) {
             read_settings(source, head, name, json::members(value));
         }

@@ -57,6 +57,7 @@ void summarise(const Entry& before, const Entry& after, Change& change) {
 void summarise(const Head& before, const Head& after, Change& change) {
     change.settings |= settings_differ(before, after);
     change.structure |= before.settings.output != after.settings.output;
+    change.structure |= before.settings.safe_image != after.settings.safe_image; // The show names other files.
 }
 
 } // namespace ghost::show
