@@ -45,8 +45,9 @@ Clock::time_point Host::next_turn() const {
     if (!grants_.empty() || !screenshots_.empty()) {
         return {};
     }
+    next = still_.due();
     if (window_ && unpresented_) { // It had no room for the picture.
-        next = Clock::now() + 100ms;
+        next = std::min(next, Clock::now() + 100ms);
     }
     return loaded_ && !standing_.paused && may_run() ? std::min(next, standing_.due) : next;
 }
@@ -126,8 +127,11 @@ void Host::present() {
         unpresented_ = outcome == gpu::Window::Outcome::skipped;
         if (outcome == gpu::Window::Outcome::gone) {
             window_.reset();
+        } else if (!unpresented_) {
+            still_.presented();
         }
     }
+    still_.update(engine_.images().picture());
 }
 
 void Host::take_screenshots() {

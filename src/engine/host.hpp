@@ -8,6 +8,7 @@
 #include "engine/governor.hpp"
 #include "engine/message.hpp"
 #include "engine/state_log.hpp"
+#include "engine/still.hpp"
 #include "gpu/window.hpp"
 
 #include <deque>
@@ -92,6 +93,7 @@ private:
     Engine engine_;
     Governor governor_{engine_, board_, send_};
     std::optional<gpu::Window> window_;
+    StillWriter still_{engine_.gpu(), board_.memory(Board::Part::still)};
     Standing standing_;
     StateLog state_log_;
     std::vector<std::uint64_t> quarantined_;
