@@ -150,6 +150,16 @@ std::vector<Command> editing() {
              session.show().revert(call.request().client, call.flag("discard"));
              return revision_of(session);
          }},
+        {"show_recover",
+         "Brings back unsaved edits that an earlier run of this show left, as one edit that can be undone. `status` "
+         "lists them under journal.recoverable. It is refused if the show has since changed in the same places.",
+         Effect::destroys,
+         {{"name", Kind::string, "Which of them. By default the first."},
+          {"discard", Kind::boolean, "Drop those edits for good instead."}},
+         [](Session& session, const Call& call) -> Answer {
+             return Reply{
+                 to_text(session.journal().recover(call.request().client, call.string("name"), call.flag("discard")))};
+         }},
         {"show_open",
          "Plays another show file from its start, with no state and no undo history. A paused host stays paused.",
          Effect::destroys,
@@ -196,10 +206,13 @@ std::vector<Command> transport() {
              return session.release(call.string("node").value_or(""));
          }},
         {"quit",
-         "Ends the show and the program. Unsaved edits are not saved.",
+         "Ends the show and the program. Unsaved edits are not saved, but a later show_recover can bring them back.",
          Effect::destroys,
-         {},
-         [](Session& session, const Call&) -> Answer {
+         {{"discard", Kind::boolean, "Do not keep unsaved edits for show_recover."}},
+         [](Session& session, const Call& call) -> Answer {
+             if (call.flag("discard")) {
+                 session.journal().abandon();
+             }
              session.quit();
              return Reply{};
          }},

@@ -27,6 +27,9 @@ public:
 
     const show::Document& document() const { return document_; }
     const Checker& checker() const { return checker_; }
+    bool has_file() const { return has_file_; }
+    /// As last read or written.
+    const std::string& saved_text() const { return saved_text_; }
     std::int64_t revision() const { return revision_; }
     /// Whether there have been edits since the file last matched, even if they were undone.
     bool edited() const { return revision_ != saved_revision_; }
@@ -56,7 +59,7 @@ private:
 
     Listener& listener_;
     bool has_file_;
-    std::string saved_text_; ///< As last read or written.
+    std::string saved_text_;
     show::Document document_;
     Checker checker_;
     std::int64_t revision_;

@@ -54,7 +54,8 @@ void Session::answer(RequestId id, Reply reply) {
     constexpr std::size_t longest_error = 64 << 10;
     if (auto waiting = waiting_.extract(id)) {
         reply.error.resize(std::min(reply.error.size(), longest_error));
-        waiting.mapped().done(std::move(reply));
+        journal_.after_writing(
+            [done = std::move(waiting.mapped().done), reply = std::move(reply)] mutable { done(std::move(reply)); });
     }
 }
 
@@ -77,13 +78,14 @@ Clock::time_point Session::expire() {
             next = std::min(next, waiting.deadline);
         }
     }
-    return next;
+    return std::min(next, journal_.poll());
 }
 
 void Session::fail_requests(std::string_view reason) {
     while (!waiting_.empty()) {
         answer(waiting_.begin()->first, {.error = std::string(reason)});
     }
+    journal_.flush();
 }
 
 void Session::engine_started(int process_id, std::function<void(std::string_view)> send) {
@@ -209,13 +211,21 @@ std::vector<std::filesystem::path> Session::files() const {
             named.insert(paths.string(index));
         }
     }
+    const std::filesystem::path safe = safe_image();
+    named.insert(safe.native());
     named.erase("");
     std::vector<std::filesystem::path> files(named.begin(), named.end());
     files.push_back(std::filesystem::absolute(show_->document().file()));
     return files;
 }
 
+std::filesystem::path Session::safe_image() const {
+    const std::string& written = show_->document().settings().safe_image;
+    return written.empty() ? "" : std::filesystem::path(show_->checker().netlist().folder) / written;
+}
+
 void Session::file_changed(const std::filesystem::path& file) {
+    safe_image_version_ += file == safe_image() ? 1 : 0;
     show_->file_changed(file);
     send({Kind::file, {file.native()}});
     released(quarantine_.release_users(show_->checker().netlist(), file.native()));
@@ -224,6 +234,7 @@ void Session::file_changed(const std::filesystem::path& file) {
 void Session::patched(std::string_view patch, std::string_view client) {
     send_subpatches();
     send({Kind::patch, {patch}});
+    journal_.patched(patch);
     std::string members = fmt::format(R"("client":{},"patch":{})", to_text(client), patch);
     std::erase(members, '\n'); // Inside strings it is escaped.
     changes_.add(members);
@@ -241,6 +252,8 @@ void Session::file_event(std::string_view kind, const std::filesystem::path& fil
     if (!message.empty()) {
         log::error("the show plays on as it was: {}", message);
         details["message"] = message;
+    } else {
+        journal_.rebased();
     }
     add_event(kind, details);
     update_errors();
@@ -251,6 +264,7 @@ void Session::open(const std::filesystem::path& file, std::optional<std::string>
         fail("the show has unsaved edits; save it, or open with \"discard\"");
     }
     show_.reset(new OpenShow(file, std::move(text), show_->revision() + 1, *this));
+    journal_.opened(*show_);
     ++openings_;
     changes_.skip();
     engine_errors_.clear();

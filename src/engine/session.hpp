@@ -4,6 +4,7 @@
 #include "engine/command.hpp"
 #include "engine/error_list.hpp"
 #include "engine/feed.hpp"
+#include "engine/journal.hpp"
 #include "engine/message.hpp"
 #include "engine/open_show.hpp"
 #include "engine/quarantine.hpp"
@@ -47,6 +48,9 @@ public:
     std::vector<std::filesystem::path> files() const;
     std::uint64_t files_version() const { return (openings_ << 40) + show_->checker().version(); }
     void file_changed(const std::filesystem::path& file);
+    /// Absolute, or empty if the show has none. The version changes when the file does.
+    std::filesystem::path safe_image() const;
+    std::uint64_t safe_image_version() const { return safe_image_version_; }
 
     void quit() { quitting_ = true; }
     bool quitting() const { return quitting_; }
@@ -54,6 +58,7 @@ public:
     // For the commands.
 
     OpenShow& show() { return *show_; }
+    Journal& journal() { return journal_; }
     void open(const std::filesystem::path& file, std::optional<std::string> text, bool discard);
     std::optional<Reply> status(const Call& call);
     /// Throws unless the node is quarantined. "" is every node.
@@ -92,6 +97,7 @@ private:
     void send_quarantine();
 
     std::unique_ptr<OpenShow> show_;
+    Journal journal_;
     Board board_;
     Feed events_{"events", "cursor"};
     Feed changes_{"changes", "revision"};
@@ -99,6 +105,7 @@ private:
     std::function<void(std::string_view)> send_;
     std::uint64_t subpatches_sent_ = 0; ///< The highest serial.
     std::uint64_t openings_ = 0;
+    std::uint64_t safe_image_version_ = 0;
     std::uint64_t errors_version_ = 0;
     std::set<ErrorList::Entry> engine_errors_;
     ErrorList errors_;

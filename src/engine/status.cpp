@@ -85,6 +85,7 @@ Reply Session::status_reply() {
            {"timecode", nullptr}}},
          {"show",
           {{"file", show_->document().file().string()}, {"revision", show_->revision()}, {"edited", show_->edited()}}},
+         {"journal", journal_.status()},
          {"errors", std::move(errors)},
          {"error_count", errors_.entries().size() + show_->stale_files().size()},
          {"quarantined", std::move(quarantined)}})};
