@@ -15,6 +15,7 @@ ghostlight_bundle(minimal --programs ${programs})
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 
 install(FILES LICENSE DESTINATION share/ghostlight COMPONENT minimal)
+install(FILES packaging/ghostlight@.service DESTINATION share/systemd/user COMPONENT minimal)
 install(DIRECTORY examples DESTINATION share/ghostlight COMPONENT minimal)
 install(DIRECTORY bench/peers DESTINATION share/ghostlight/bench COMPONENT minimal PATTERN __pycache__ EXCLUDE)
 

@@ -19,7 +19,7 @@ public:
 /// What the command line says. Each subcommand reads the members that it has options for.
 struct Arguments {
     std::string show;
-    std::string name; ///< A node type, a benchmark or a folder.
+    std::string name;        ///< A node type, a benchmark or a folder.
     std::string second_file; ///< A patch, or the show to compare with.
     std::optional<std::string> type_glob, name_glob, feeds, fed_by, file_used, pointer;
     std::string gpu;
@@ -39,11 +39,13 @@ struct Arguments {
     double start = 0;
     bool alpha = false;
     bool dry_run = false;
+    bool fullscreen = false;
     bool json = false;
     bool markdown = false;
     bool offscreen = false;
     bool paused = false;
     bool peers = false;
+    bool recover = false;
     bool skip_computed = false;
 };
 

@@ -44,6 +44,9 @@ public:
 
         CLI::App& play = show(add("play", "Play a show", cli::play));
         play.add_flag("--offscreen", arguments_.offscreen, "Open no window");
+        play.add_flag("--fullscreen", arguments_.fullscreen, "Fill the screen, with no cursor")
+            ->excludes("--offscreen");
+        play.add_flag("--recover", arguments_.recover, "Start with the unsaved edits of a run that was interrupted");
         play.add_flag("--paused", arguments_.paused, "Start held");
         play.add_option("--mcp", arguments_.mcp, "Serve MCP on standard input and output, or over HTTP on a local port")
             ->check(check_transport)

@@ -3,6 +3,7 @@
 #include "keeper/keeper.hpp"
 #include "keeper/mcp/transport.hpp"
 #include "keeper/output_window.hpp"
+#include "keeper/service.hpp"
 
 #include <csignal>
 #include <future>
@@ -17,11 +18,16 @@ public:
         playing = &keeper;
         handle([](int signal) {
             std::signal(signal, SIG_DFL);
+            terminated = signal == SIGTERM;
             playing.load()->quit();
         });
-        std::signal(SIGPIPE, SIG_IGN); // Nor does a closed terminal or log end the show.
+        std::signal(SIGPIPE, SIG_IGN); // Nor does a closed terminal or log end the show,
+        std::signal(SIGXFSZ, SIG_IGN); // nor a journal that outgrows a limit on the size of files.
     }
     ~Interrupts() { handle(SIG_DFL); }
+
+    /// By SIGTERM, as when the machine shuts down, which says nothing of whether the edits were wanted.
+    static inline std::atomic<bool> terminated;
 
 private:
     static void handle(void (*handler)(int)) {
@@ -32,11 +38,29 @@ private:
     static inline std::atomic<keeper::Keeper*> playing;
 };
 
+void run_in_window(keeper::Keeper& keeper, const Arguments& arguments) {
+    keeper::OutputWindow window(keeper, std::filesystem::path(arguments.show).stem().string() + " - Ghostlight",
+                                arguments.fullscreen);
+    std::packaged_task<void()> run([&, id = window.x11_id()] { keeper.run(id); });
+    std::future<void> result = run.get_future();
+    const std::jthread thread([&] {
+        run();
+        window.stop();
+    });
+    window.serve();
+    result.get();
+}
+
 } // namespace
 
 int play(const Arguments& arguments) {
+    keeper::Service service;
     keeper::Keeper keeper(
         {arguments.show, arguments.gpu, arguments.size, arguments.paused, arguments.frames, arguments.screenshot});
+    keeper.keep_journal(arguments.recover);
+    if (service) {
+        keeper.observe([&](const keeper::Condition& condition) { return service.report(condition); });
+    }
     const Interrupts interrupts(keeper);
     std::unique_ptr<keeper::mcp::Transport> transport;
     if (arguments.mcp == "stdio") {
@@ -46,18 +70,12 @@ int play(const Arguments& arguments) {
     }
     if (arguments.offscreen) {
         keeper.run();
-        return 0;
+    } else {
+        run_in_window(keeper, arguments);
     }
-    keeper::OutputWindow window(std::filesystem::path(arguments.show).stem().string() + " - Ghostlight",
-                                keeper.first_size());
-    std::packaged_task<void()> run([&, id = window.x11_id()] { keeper.run(id); });
-    std::future<void> result = run.get_future();
-    const std::jthread thread([&] {
-        run();
-        window.stop();
-    });
-    window.serve(keeper);
-    result.get();
+    if (!Interrupts::terminated) {
+        keeper.set_journal_aside();
+    }
     return 0;
 }
 

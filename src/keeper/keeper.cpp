@@ -20,6 +20,24 @@ Keeper::Keeper(Options options)
     : options_(std::move(options)), session_(options_.show, options_.paused, options_.text),
       first_size_(options_.size.value_or(session_.show().document().settings().size)) {}
 
+void Keeper::keep_journal(bool recover) {
+    session_.journal().enable(session_.show(), [this] { inbox_.wake(); });
+    if (recover) {
+        session_.journal().resume();
+        first_size_ = options_.size.value_or(session_.show().document().settings().size);
+    }
+}
+
+Clock::time_point Keeper::tell_observers(bool ending) {
+    Clock::time_point next = Clock::time_point::max();
+    for (const Observer& observer : observers_) {
+        next = std::min(
+            next, observer({session_.engine_ready() && !session_.gpu_failed(), session_.given_up(),
+                            session_.gpu_failed(), ending, session_.safe_image(), session_.safe_image_version()}));
+    }
+    return next;
+}
+
 engine::RequestId Keeper::call(engine::Request request) {
     const engine::RequestId id = ++last_id_;
     std::unique_lock lock(ended_mutex_);
@@ -68,6 +86,7 @@ void Keeper::run(std::uint32_t window) {
         const std::scoped_lock lock(ended_mutex_);
         ended_ = true;
     }
+    tell_observers(true);
     inbox_.run();
     const std::optional<engine::Reply> screenshot = std::move(last_screenshot_);
     session_.fail_requests(has_ended);
@@ -100,8 +119,9 @@ void Keeper::play() {
             watched[2] = {engine_->channel.closed() ? -1 : engine_->channel.descriptor(), engine_->channel.events()};
             watched[3] = {engine_->process->exit_descriptor(), POLLIN};
         }
-        poll_until(watched, std::min({session_.expire(), engine_ ? watch_engine() : restart_at_,
-                                      ending_by_.value_or(Clock::time_point::max())}));
+        poll_until(watched,
+                   std::min({session_.expire(), engine_ ? watch_engine() : restart_at_,
+                             tell_observers(ending_by_.has_value()), ending_by_.value_or(Clock::time_point::max())}));
         if (std::ranges::any_of(watched, &pollfd::revents)) {
             last_word_ = Clock::now();
         }

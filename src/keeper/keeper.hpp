@@ -5,6 +5,7 @@
 #include "base/process.hpp"
 #include "engine/session.hpp"
 #include "keeper/back_off.hpp"
+#include "keeper/condition.hpp"
 #include "keeper/file_watcher.hpp"
 #include "keeper/watchdog.hpp"
 
@@ -31,6 +32,15 @@ public:
 
     /// The size at which the show was to be drawn when it was opened.
     Size first_size() const { return first_size_; }
+
+    /// Before `run`. If `recover`, the show starts with the unsaved edits of a host that was interrupted.
+    void keep_journal(bool recover);
+    /// After `run`, if it was ended on purpose.
+    void set_journal_aside() { session_.journal().set_aside(); }
+    /// Before `run`.
+    void observe(Observer observer) { observers_.push_back(std::move(observer)); }
+    /// For engine::Still, and for one thread.
+    SharedMemory& still() { return session_.board().memory(engine::Board::Part::still); }
 
     /// Plays, into an X11 window unless that is 0, until the show is told to quit or its frames have run. Throws Error
     /// if no engine can start, or the last screenshot cannot be written.
@@ -67,11 +77,14 @@ private:
     Clock::time_point watch_engine();
     void bury_engine(const Exit& exit);
     void begin_ending();
+    /// Returns when to tell them again.
+    Clock::time_point tell_observers(bool ending);
 
     Options options_;
+    Mailbox inbox_; ///< Before the session, whose journal wakes it.
     engine::Session session_;
     Size first_size_;
-    Mailbox inbox_;
+    std::vector<Observer> observers_;
     FileWatcher watcher_;
     std::uint64_t watched_version_ = 0;
     std::uint32_t window_ = 0;

@@ -1,35 +1,74 @@
 #include "keeper/output_window.hpp"
 
+#include "base/log.hpp"
 #include "keeper/keeper.hpp"
+#include "keeper/stand_in.hpp"
 
 #include <SDL3/SDL.h>
 
 #include <algorithm>
 
 namespace ghost::keeper {
+namespace {
 
-OutputWindow::OutputWindow(const std::string& title, Size picture) {
-    SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11", SDL_HINT_OVERRIDE); // Another process can present into it.
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    SDL_SetAppMetadata("Ghostlight", nullptr, "ghostlight");
-    if (!SDL_Init(SDL_INIT_VIDEO)) {
-        fail("cannot open a window ({}); --offscreen plays without one", SDL_GetError());
-    }
+void push_event(std::uint32_t type) {
+    SDL_Event event{.type = type};
+    SDL_PushEvent(&event);
+}
+
+/// The first event to come by then, or none.
+SDL_Event wait_event(Clock::time_point deadline) {
+    SDL_Event event{};
+    const bool forever = deadline == Clock::time_point::max();
+    SDL_WaitEventTimeout(&event,
+                         forever ? -1 : std::max(static_cast<int>(milliseconds(deadline - Clock::now())), 0) + 1);
+    return event;
+}
+
+SDL_Window* create_window(const std::string& title, Size picture, bool fullscreen) {
     SDL_Rect screen{0, 0, INT_MAX, INT_MAX};
     SDL_GetDisplayUsableBounds(SDL_GetPrimaryDisplay(), &screen);
     const double scale =
         std::min({1.0, screen.w / static_cast<double>(picture.width), screen.h / static_cast<double>(picture.height)});
     const auto side = [scale](std::uint32_t pixels) { return std::max(static_cast<int>(pixels * scale), 1); };
-    window_ = SDL_CreateWindow(title.c_str(), side(picture.width), side(picture.height),
-                               SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
+    SDL_Rect place{0, 0, side(picture.width), side(picture.height)};
+    if (fullscreen) { // A bare X server has no window manager to enlarge it.
+        SDL_GetDisplayBounds(SDL_GetPrimaryDisplay(), &place);
+    }
+    return SDL_CreateWindow(title.c_str(), place.w, place.h,
+                            SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY |
+                                (fullscreen ? SDL_WINDOW_FULLSCREEN : 0));
+}
+
+} // namespace
+
+OutputWindow::OutputWindow(Keeper& keeper, const std::string& title, bool fullscreen) : keeper_(keeper) {
+    SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11", SDL_HINT_OVERRIDE); // Another process can present into it.
+    SDL_SetHintWithPriority(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0",
+                            SDL_HINT_OVERRIDE); // Or SDL would load a GPU driver.
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetAppMetadata("Ghostlight", nullptr, "ghostlight");
+    if (!SDL_Init(SDL_INIT_VIDEO)) {
+        fail("cannot open a window on the display that DISPLAY names ({}); --offscreen plays without one",
+             SDL_GetError());
+    }
+    window_ = create_window(title, keeper.first_size(), fullscreen);
     if (window_ == nullptr) {
         fail("cannot open a window: {}", SDL_GetError());
     }
     SDL_SyncWindow(window_);
-    stop_event_ = SDL_RegisterEvents(1);
+    set_fullscreen(fullscreen);
+    stop_event_ = SDL_RegisterEvents(2);
+    stand_in_ = std::make_unique<StandIn>(*window_, keeper, [wake_event = stop_event_ + 1] { push_event(wake_event); });
+    stand_in_->update(fullscreen_); // A new window holds whatever was on the screen.
+    keeper.observe([this](const Condition& condition) {
+        stand_in_->observe(condition);
+        return Clock::time_point::max();
+    });
 }
 
 OutputWindow::~OutputWindow() {
+    stand_in_.reset();
     SDL_DestroyWindow(window_);
     SDL_Quit();
 }
@@ -39,29 +78,45 @@ std::uint32_t OutputWindow::x11_id() const {
         SDL_GetNumberProperty(SDL_GetWindowProperties(window_), SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0));
 }
 
-void OutputWindow::serve(Keeper& keeper) {
-    for (SDL_Event event{}; SDL_WaitEvent(&event) && event.type != stop_event_;) {
+void OutputWindow::serve() {
+    for (SDL_Event event{}; event.type != stop_event_; event = wait_event(stand_in_->update(fullscreen_))) {
         if (event.type == SDL_EVENT_QUIT) {
-            keeper.quit();
+            keeper_.quit();
         } else if (event.type == SDL_EVENT_WINDOW_EXPOSED || event.type == SDL_EVENT_WINDOW_PIXEL_SIZE_CHANGED) {
-            keeper.repaint();
+            stand_in_->damage();
+        } else if (event.type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN || event.type == SDL_EVENT_WINDOW_LEAVE_FULLSCREEN) {
+            set_fullscreen(event.type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN);
         } else if (event.type == SDL_EVENT_KEY_DOWN && !event.key.repeat) {
-            press(keeper, event.key.key, (event.key.mod & SDL_KMOD_CTRL) != 0);
+            press(event.key.key, (event.key.mod & SDL_KMOD_CTRL) != 0);
         }
     }
 }
 
-void OutputWindow::press(Keeper& keeper, std::uint32_t key, bool control) {
-    // Each needs Ctrl, so that no stray key disturbs a show.
-    const auto command = [&](const char* name) {
-        keeper.call({.command = name, .client = "keys", .done = [](const engine::Reply&) {}});
-    };
-    switch (control ? key : SDLK_UNKNOWN) {
+void OutputWindow::set_fullscreen(bool fullscreen) {
+    fullscreen_ = fullscreen;
+    (fullscreen ? SDL_HideCursor : SDL_ShowCursor)();
+}
+
+void OutputWindow::command(const char* name, bool tell) {
+    keeper_.call({.command = name, .client = "keys", .done = [name, tell](const engine::Reply& reply) {
+                      if (!reply.error.empty()) {
+                          log::error("{}: {}", name, reply.error);
+                      } else if (tell) {
+                          log::info("{}: {}", name, reply.json);
+                      }
+                  }});
+}
+
+void OutputWindow::press(std::uint32_t key, bool control) {
+    if (key == SDLK_F11 || key == SDLK_F12) {
+        command(key == SDLK_F11 ? "hitch_pin" : "hitch_export", true);
+    }
+    switch (control ? key : SDLK_UNKNOWN) { // These need Ctrl, so that no stray key disturbs a show.
     case SDLK_F:
-        SDL_SetWindowFullscreen(window_, (SDL_GetWindowFlags(window_) & SDL_WINDOW_FULLSCREEN) == 0);
+        SDL_SetWindowFullscreen(window_, !fullscreen_);
         break;
     case SDLK_P:
-        command(keeper.paused() ? "clock_resume" : "clock_pause");
+        command(keeper_.paused() ? "clock_resume" : "clock_pause");
         break;
     case SDLK_PERIOD:
         command("clock_step");
@@ -74,9 +129,6 @@ void OutputWindow::press(Keeper& keeper, std::uint32_t key, bool control) {
     }
 }
 
-void OutputWindow::stop() const {
-    SDL_Event event{.type = stop_event_};
-    SDL_PushEvent(&event);
-}
+void OutputWindow::stop() const { push_event(stop_event_); }
 
 } // namespace ghost::keeper

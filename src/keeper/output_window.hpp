@@ -1,8 +1,7 @@
 #pragma once
 
-#include "base/size.hpp"
-
 #include <cstdint>
+#include <memory>
 #include <string>
 
 struct SDL_Window;
@@ -10,12 +9,14 @@ struct SDL_Window;
 namespace ghost::keeper {
 
 class Keeper;
+class StandIn;
 
 /// The window that engines present into. It outlives them, and so does its picture. For the main thread.
 class OutputWindow {
 public:
-    /// As large as the picture, or as fits the screen. Throws Error if there is no display.
-    OutputWindow(const std::string& title, Size picture);
+    /// As large as the picture, or as fits the screen. Make it before the keeper runs, and keep it until that has
+    /// ended. Throws Error if there is no display.
+    OutputWindow(Keeper& keeper, const std::string& title, bool fullscreen);
     ~OutputWindow();
     OutputWindow(const OutputWindow&) = delete;
     OutputWindow& operator=(const OutputWindow&) = delete;
@@ -23,14 +24,19 @@ public:
     std::uint32_t x11_id() const;
 
     /// Passes keys and the window's events to the keeper, until `stop` is called from any thread.
-    void serve(Keeper& keeper);
+    void serve();
     void stop() const;
 
 private:
-    void press(Keeper& keeper, std::uint32_t key, bool control);
+    void press(std::uint32_t key, bool control);
+    void command(const char* name, bool tell = false);
+    void set_fullscreen(bool fullscreen);
 
+    Keeper& keeper_;
+    std::unique_ptr<StandIn> stand_in_;
     SDL_Window* window_ = nullptr;
     std::uint32_t stop_event_ = 0;
+    bool fullscreen_ = false;
 };
 
 } // namespace ghost::keeper
