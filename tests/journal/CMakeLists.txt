@@ -1,0 +1,2 @@
+ghostlight_test(journal ghost_engine)
+add_dependencies(test_journal ghostlight)

@@ -1,0 +1,207 @@
+#include "base/fit.hpp"
+#include "stage.hpp"
+#include "support/program.hpp"
+
+#include <fmt/format.h>
+#include <xcb/xcb.h>
+
+#include <fstream>
+#include <sstream>
+
+namespace ghost::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+using testing::Not;
+
+std::string read_proc(const std::filesystem::path& file) {
+    std::ostringstream text;
+    text << std::ifstream(file).rdbuf();
+    return text.str();
+}
+
+/// How often the threads of a process have gone to sleep.
+std::int64_t sleeps_of(int process) {
+    constexpr std::string_view key = "\nvoluntary_ctxt_switches:";
+    std::int64_t total = 0;
+    for (const auto& task : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process))) {
+        const std::string status = read_proc(task.path() / "status");
+        total += status.contains(key) ? std::stoll(status.substr(status.find(key) + key.size())) : 0;
+    }
+    return total;
+}
+
+/// Sends a window what a window manager or a keyboard would.
+class Sender {
+public:
+    Sender(const Display& display, std::uint32_t window)
+        : connection_(xcb_connect(display.name().c_str(), nullptr), xcb_disconnect), window_(window) {}
+
+    void close() {
+        send(xcb_client_message_event_t{.response_type = XCB_CLIENT_MESSAGE,
+                                        .format = 32,
+                                        .window = window_,
+                                        .type = atom("WM_PROTOCOLS"),
+                                        .data = {.data32 = {atom("WM_DELETE_WINDOW")}}});
+    }
+
+    void press(std::uint8_t keycode) {
+        for (const std::uint8_t type : std::array<std::uint8_t, 2>{XCB_KEY_PRESS, XCB_KEY_RELEASE}) {
+            send(xcb_key_press_event_t{.response_type = type, .detail = keycode, .event = window_});
+        }
+    }
+
+private:
+    template <typename Event>
+    void send(const Event& event) {
+        xcb_connection_t* connection = connection_.get();
+        EXPECT_EQ(xcb_request_check(connection, xcb_send_event_checked(connection, 0, window_, 0,
+                                                                       reinterpret_cast<const char*>(&event))),
+                  nullptr);
+    }
+
+    xcb_atom_t atom(std::string_view name) {
+        const auto cookie = xcb_intern_atom(connection_.get(), 0, static_cast<std::uint16_t>(name.size()), name.data());
+        return std::unique_ptr<xcb_intern_atom_reply_t, void (*)(void*)>(
+                   xcb_intern_atom_reply(connection_.get(), cookie, nullptr), std::free)
+            ->atom;
+    }
+
+    std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection_;
+    std::uint32_t window_;
+};
+
+class Window : public Stage {
+protected:
+    void write_png(std::string_view name, Size size, Rgba color) {
+        std::vector<std::byte> bytes(size.area() * 4);
+        for (std::size_t index = 0; index < bytes.size(); ++index) {
+            bytes[index] = static_cast<std::byte>(color[index % 4]);
+        }
+        folder.write(name, io::encode_png(bytes, size, true));
+    }
+
+    /// Lets the engine's copy of a held picture reach the keeper: by then nothing is left to wake either.
+    void await_rest() {
+        const int engine = status()["engine_pid"];
+        eventually("the keeper and the engine to sleep", [&] {
+            const std::int64_t before = sleeps_of(host->process_id()) + sleeps_of(engine);
+            std::this_thread::sleep_for(1100ms);
+            return sleeps_of(host->process_id()) + sleeps_of(engine) == before;
+        });
+    }
+};
+
+TEST_F(Window, ShowsTheMovingPictureFromAKeeperWithNoGpuAndClosingItEndsTheShow) {
+    play(moving_show(), {}, {"SDL_FRAMEBUFFER_ACCELERATION=1"});
+    await_motion();
+    EXPECT_TRUE(shows({128, 72}, {128, 72}));
+    const std::string libraries = read_proc(fmt::format("/proc/{}/maps", host->process_id()));
+    EXPECT_THAT(libraries, HasSubstr("libX11"));
+    for (const char* driver : {"libGL", "libEGL", "libvulkan_", "libVkLayer", "_dri"}) {
+        EXPECT_THAT(libraries, Not(HasSubstr(driver)));
+    }
+
+    Sender sender(display, window);
+    constexpr std::uint8_t f11 = 95;
+    for (const auto& [key, command] : {std::pair(f11, "hitch_pin: "), {f11 + 1, "hitch_export: "}}) {
+        sender.press(key);
+        eventually(command, [&] { return host->log().contains(command); });
+    }
+    sender.close();
+    EXPECT_EQ(host->wait_for_exit().code, 0);
+}
+
+TEST_F(Window, AHeldPictureStaysSharpAndIdleAndTheSmallCopyStandsInOnlyOnceItIsLost) {
+    constexpr Size size{960, 540};
+    Json show = moving_show(size);
+    // Squares of one pixel, which the small copy blurs, in red and yellow.
+    show["nodes"]["out"] = {{"type", "image.checker"},
+                            {"inputs", {{"a", "#ffff00"}, {"b", "#ff0000"}, {"size", 1.0 / size.height}}}};
+    play(show, {"--paused"});
+    const auto is_sharp = [](std::uint32_t color) {
+        return color > 0xffe000 || (color >> 8 > 0xfeff && color < 0xff4000);
+    };
+    const auto sharp = [&] { return shows(size, size, is_sharp); };
+    eventually("the picture", sharp);
+    expose();
+    eventually("the picture after an expose", sharp);
+    display.resize(window, {960, 560});
+    eventually("bars", [&] { return shows({960, 560}, size, is_sharp); });
+    display.resize(window, size);
+    eventually("the picture after a resize", sharp);
+    await_rest();
+
+    with_no_engine("three engines to die", [&] {
+        EXPECT_TRUE(sharp());
+        return status()["restarts"] >= 3;
+    });
+    eventually("an engine", [&] { return status()["gpu"]["state"] == "ok"; });
+    await_rest();
+    kill(status()["engine_pid"], SIGSTOP);
+    expose();
+    const auto is_blurred = [&](std::uint32_t color) { return is_moving_show(color) && !is_sharp(color); };
+    with_no_engine("the small copy", [&] { return !is_moving_show(center()) ? false : is_blurred(center()); });
+    EXPECT_TRUE(shows(size, size, [&](std::uint32_t color) { return is_moving_show(color); }));
+    eventually("the sharp picture again", sharp);
+}
+
+TEST_F(Window, TheKeeperPaintsTheLastHeldPictureWithTheSameBars) {
+    play(moving_show());
+    await_motion();
+    host->call("clock_pause");
+    await_rest();
+    const std::uint32_t held = center();
+    const auto is_held = [held](std::uint32_t color) { return color == held; };
+    with_no_engine("the keeper to give up", [&] { return status()["safe_image"] == true; });
+    EXPECT_TRUE(shows({128, 72}, {128, 72}, is_held)); // The show has no safe image.
+    for (const Size size : {Size{301, 100}, Size{90, 201}}) {
+        display.resize(window, size);
+        with_no_engine("a resized picture", [&] { return shows(size, fit_inside({128, 72}, size), is_held); });
+        expose();
+        with_no_engine("an exposed picture", [&] { return shows(size, fit_inside({128, 72}, size), is_held); });
+    }
+    EXPECT_EQ(status()["safe_image"], true);
+}
+
+TEST_F(Window, TheSafeImageIsLoadedBeforehandFollowsItsFileAndGoesWhenAnEngineDraws) {
+    write_png("art/safe.png", {10, 10}, {255, 255, 255, 128});
+    write_png("art/other.png", {40, 10}, {0, 255, 0, 255});
+    Json show = moving_show();
+    show["safe_image"] = "art/safe.png";
+    play(show, {"--paused"});
+    await_rest();
+    std::filesystem::remove(folder / "art/safe.png");
+    const auto await_color = [&](Size picture, std::uint32_t wanted) {
+        with_no_engine(fmt::format("a safe image of {:06x}", wanted), [&] {
+            return shows({128, 72}, picture, [wanted](std::uint32_t color) { return color == wanted; });
+        });
+    };
+    await_color({72, 72}, 0xbcbcbc);
+    write_png("art/safe.png", {10, 10}, {0, 0, 255, 255});
+    await_color({72, 72}, 0x0000ff);
+    folder.write("art/safe.png", "no picture");
+    with_no_engine("a complaint", [&] { return host->log().contains("the safe image is not loaded"); });
+    expose();
+    await_color({72, 72}, 0x0000ff);
+    host->patch(R"([{"op": "add", "path": "/safe_image", "value": "art/other.png"}])");
+    await_color({128, 32}, 0x00ff00);
+    eventually("the show", [&] { return shows({128, 72}, {128, 72}); });
+}
+
+TEST_F(Window, FullScreenFillsADisplayThatHasNoWindowManager) {
+    play(moving_show(), {"--fullscreen"});
+    eventually("a full screen", [&] { return shows(screen, fit_inside({128, 72}, screen)); });
+}
+
+TEST(NoDisplay, TheErrorSaysWhatToDo) {
+    const Scratch folder;
+    folder.write("show.json", R"({"ghostlight": 1, "nodes": {}})");
+    const Finished finished = ghostlight(folder, {"play", "show.json"}, {"DISPLAY"});
+    EXPECT_EQ(finished.exit.code, 1);
+    EXPECT_THAT(finished.errors, testing::AllOf(HasSubstr("DISPLAY"), HasSubstr("--offscreen")));
+}
+
+} // namespace
+} // namespace ghost::test
