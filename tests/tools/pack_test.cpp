@@ -43,6 +43,18 @@ private:
     int pictures_ = 0;
 };
 
+TEST_F(Packing, TheSafeImageIsCheckedAndTakenAlong) {
+    show("show/show.json", "", R"("safe_image": "../art/logo.png", )");
+    EXPECT_THAT(refusal({"validate", "show/show.json"}), AllOf(HasSubstr("safe_image"), HasSubstr("art/logo.png")));
+    picture("art/logo.png");
+    reply({"query", "show/show.json", "--file", "logo.png"});
+    reply({"pack", "show/show.json", "pack"});
+    EXPECT_EQ(Tree::parse(read("pack/show.json"))["safe_image"], "external/art/logo.png");
+    EXPECT_EQ(read("pack/external/art/logo.png"), read("art/logo.png"));
+    show("show/show.json", "", R"("safe_image": 1, )");
+    EXPECT_THAT(refusal({"validate", "show/show.json"}), HasSubstr("the path of a PNG"));
+}
+
 TEST_F(Packing, APackRendersTheSameAfterTheOriginalsAreGone) {
     picture("old/show/art/größe.png");
     picture("old/show/external/own.png");

@@ -68,7 +68,8 @@ private:
 
     /// The subpatch that a mention opens, or null.
     const Unit* unit_of(const Mention& mention) const {
-        const std::uint32_t inner = outline_.items[mention.spot.item].inner;
+        const std::uint32_t inner =
+            mention.spot.source == nullptr ? graph::none : outline_.items[mention.spot.item].inner;
         return inner == graph::none ? nullptr : outline_.scopes[inner].unit;
     }
 
@@ -131,10 +132,17 @@ private:
                    : place.lexically_relative(folder);
     }
 
-    static std::string pointer_to(const show::Node& node, const Mention& mention) {
+    /// The file that holds a mention's string, and the string's place in it.
+    std::pair<const Unit*, std::string> locate(const Mention& mention) const {
+        if (mention.spot.source == nullptr) {
+            return {mention.base, "/safe_image"};
+        }
+        const std::uint32_t author = mention.spot.source->written_in;
+        const show::Node& node = outline_.node(author);
         const show::Input& input = *mention.spot.source->input;
         const std::string path = show::path_to(show::path_to("/nodes", node.name) + "/inputs", input.name);
-        return input.list ? fmt::format("{}/{}", path, mention.text - input.strings.data()) : path;
+        return {&outline_.unit(author),
+                input.list ? fmt::format("{}/{}", path, mention.text - input.strings.data()) : path};
     }
 
     void rewrite() {
@@ -143,7 +151,6 @@ private:
         std::map<const Unit*, std::vector<show::Operation>> edits;
         for (std::size_t index = 0; index < mentions_.size(); ++index) {
             const Mention& mention = mentions_[index];
-            const std::uint32_t author = mention.spot.source->written_in;
             const std::string spelling = spell(mention, places_[index]);
             const auto [agreed, added] = spellings.try_emplace(mention.text, spelling);
             const bool changes = added && spelling != *mention.text;
@@ -155,9 +162,10 @@ private:
                         *mention.text, changes || agreed->second == *mention.text ? spelling : agreed->second,
                         changes ? "as text" : "from another folder")));
             } else if (changes) {
-                show::Operation edit{show::Operation::Kind::replace, pointer_to(outline_.node(author), mention)};
+                auto [unit, pointer] = locate(mention);
+                show::Operation edit{show::Operation::Kind::replace, std::move(pointer)};
                 show::json::write_string(edit.value, spelling);
-                edits[&outline_.unit(author)].push_back(std::move(edit));
+                edits[unit].push_back(std::move(edit));
                 ++layout_.rewritten_paths;
             }
         }

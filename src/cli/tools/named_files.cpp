@@ -107,6 +107,10 @@ std::string nearest_file(const fs::path& missing) {
 } // namespace
 
 show::Problem Spot::problem(const Outline& outline, std::string message, show::Problem::Kind kind) const {
+    if (source == nullptr) {
+        return {
+            .kind = kind, .file = outline.scopes[0].unit->document->file(), .message = R"("safe_image": )" + message};
+    }
     return {.kind = kind,
             .file = outline.unit(source->written_in).document->file(),
             .line = source->input->line,
@@ -150,6 +154,12 @@ NamedFiles find_files(const Outline& outline) {
                 named.computed.push_back({item, &sources[pin]});
             }
         }
+    }
+    const Outline::Unit* show = outline.scopes[0].unit;
+    if (const std::string& path = show->document->settings().safe_image; !path.empty()) {
+        named.safe_image = std::make_unique<std::string_view>(path);
+        named.mentions.push_back(
+            {{graph::none, nullptr}, named.safe_image.get(), show, add(fs::path(show->folder) / path)});
     }
     return named;
 }

@@ -5,7 +5,7 @@
 
 namespace ghost::cli::tools {
 
-/// One input of one item of an outline.
+/// One input of one item of an outline, or with no source, the show's "safe_image".
 struct Spot {
     std::uint32_t item;
     const graph::Outline::Source* source;
@@ -34,8 +34,9 @@ struct NamedFile {
 struct NamedFiles {
     std::vector<NamedFile> files; ///< Each once, however it is spelled.
     std::vector<Mention> mentions;
-    std::vector<Spot> computed; ///< File inputs whose paths are not known until the show runs.
-    std::vector<Edge> carried;  ///< The wires between items along which paths travel.
+    std::vector<Spot> computed;                   ///< File inputs whose paths are not known until the show runs.
+    std::unique_ptr<std::string_view> safe_image; ///< The text of its mention.
+    std::vector<Edge> carried;                    ///< The wires between items along which paths travel.
 };
 
 NamedFiles find_files(const graph::Outline& outline);

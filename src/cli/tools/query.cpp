@@ -48,8 +48,9 @@ Marks users_of(const show::Document& document, const std::string& wanted) {
     Marks marks(outline.items.size());
     for (const Mention& mention : named.mentions) {
         const NamedFile& file = named.files[mention.file];
-        if (!marks[mention.spot.item] && (meant.contains(file.real) || matches(wanted, *mention.text) ||
-                                          matches(wanted, file.path.filename().native()))) {
+        if (mention.spot.source != nullptr && !marks[mention.spot.item] &&
+            (meant.contains(file.real) || matches(wanted, *mention.text) ||
+             matches(wanted, file.path.filename().native()))) {
             marks[mention.spot.item] = true;
             carried.mark_from(mention.spot.item, marks);
         }
