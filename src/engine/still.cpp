@@ -83,7 +83,10 @@ void StillWriter::update(gpu::Image picture) {
             next_ = Clock::now() + interval;
             ask(picture);
         }
-    } catch (const gpu::OutOfMemory&) {
+    } catch (const gpu::DeviceLost&) {
+        throw;
+    } catch (const Error&) { // As for lack of memory, which must not cost the show.
+        next_ = Clock::now() + interval;
         behind_ = true;
     }
 }

@@ -11,18 +11,16 @@
 namespace ghost::keeper {
 namespace {
 
-void push_event(std::uint32_t type) {
-    SDL_Event event{.type = type};
-    SDL_PushEvent(&event);
-}
-
-/// The first event to come by then, or none.
-SDL_Event wait_event(Clock::time_point deadline) {
-    SDL_Event event{};
-    const bool forever = deadline == Clock::time_point::max();
-    SDL_WaitEventTimeout(&event,
-                         forever ? -1 : std::max(static_cast<int>(milliseconds(deadline - Clock::now())), 0) + 1);
-    return event;
+/// Of SDL's connection to the X server.
+int connection_descriptor(SDL_Window* window) {
+    const std::unique_ptr<SDL_SharedObject, void (*)(SDL_SharedObject*)> xlib(SDL_LoadObject("libX11.so.6"),
+                                                                              SDL_UnloadObject);
+    const auto number = reinterpret_cast<int (*)(void*)>(SDL_LoadFunction(xlib.get(), "XConnectionNumber"));
+    if (number == nullptr) {
+        fail("cannot open a window: {}", SDL_GetError());
+    }
+    return number(
+        SDL_GetPointerProperty(SDL_GetWindowProperties(window), SDL_PROP_WINDOW_X11_DISPLAY_POINTER, nullptr));
 }
 
 SDL_Window* create_window(const std::string& title, Size picture, bool fullscreen) {
@@ -58,8 +56,8 @@ OutputWindow::OutputWindow(Keeper& keeper, const std::string& title, bool fullsc
     }
     SDL_SyncWindow(window_);
     set_fullscreen(fullscreen);
-    stop_event_ = SDL_RegisterEvents(2);
-    stand_in_ = std::make_unique<StandIn>(*window_, keeper, [wake_event = stop_event_ + 1] { push_event(wake_event); });
+    connection_ = connection_descriptor(window_);
+    stand_in_ = std::make_unique<StandIn>(*window_, keeper, [this] { alarm_.wake(); });
     stand_in_->update(fullscreen_); // A new window holds whatever was on the screen.
     keeper.observe([this](const Condition& condition) {
         stand_in_->observe(condition);
@@ -79,7 +77,24 @@ std::uint32_t OutputWindow::x11_id() const {
 }
 
 void OutputWindow::serve() {
-    for (SDL_Event event{}; event.type != stop_event_; event = wait_event(stand_in_->update(fullscreen_))) {
+    while (!stopped_) {
+        Clock::time_point next = stand_in_->update(fullscreen_);
+        if (fullscreen_) { // Where SDL cannot suspend the screen saver, it resets it as it reads events.
+            next = std::min(next, Clock::now() + std::chrono::seconds(30));
+        }
+        if (!take_events()) { // SDL's own wait wakes every three seconds.
+            std::array<pollfd, 2> watched{{{connection_, POLLIN}, {alarm_.descriptor(), POLLIN}}};
+            poll_until(watched, next);
+            take_events();
+        }
+        alarm_.run();
+    }
+}
+
+bool OutputWindow::take_events() {
+    SDL_PumpEvents();
+    bool any = false;
+    for (SDL_Event event{}; SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0; any = true) {
         if (event.type == SDL_EVENT_QUIT) {
             keeper_.quit();
         } else if (event.type == SDL_EVENT_WINDOW_EXPOSED || event.type == SDL_EVENT_WINDOW_PIXEL_SIZE_CHANGED) {
@@ -90,6 +105,7 @@ void OutputWindow::serve() {
             press(event.key.key, (event.key.mod & SDL_KMOD_CTRL) != 0);
         }
     }
+    return any;
 }
 
 void OutputWindow::set_fullscreen(bool fullscreen) {
@@ -129,6 +145,8 @@ void OutputWindow::press(std::uint32_t key, bool control) {
     }
 }
 
-void OutputWindow::stop() const { push_event(stop_event_); }
+void OutputWindow::stop() {
+    alarm_.post([this] { stopped_ = true; });
+}
 
 } // namespace ghost::keeper

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/mailbox.hpp"
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -25,17 +27,21 @@ public:
 
     /// Passes keys and the window's events to the keeper, until `stop` is called from any thread.
     void serve();
-    void stop() const;
+    void stop();
 
 private:
+    /// Returns whether there were any.
+    bool take_events();
     void press(std::uint32_t key, bool control);
     void command(const char* name, bool tell = false);
     void set_fullscreen(bool fullscreen);
 
     Keeper& keeper_;
+    Mailbox alarm_;
     std::unique_ptr<StandIn> stand_in_;
     SDL_Window* window_ = nullptr;
-    std::uint32_t stop_event_ = 0;
+    int connection_ = -1;
+    bool stopped_ = false;
     bool fullscreen_ = false;
 };
 

@@ -21,15 +21,11 @@ std::string read_proc(const std::filesystem::path& file) {
     return text.str();
 }
 
-/// How often the threads of a process have gone to sleep.
-std::int64_t sleeps_of(int process) {
+/// How often a thread has gone to sleep.
+std::int64_t sleeps_of(const std::filesystem::path& thread) {
     constexpr std::string_view key = "\nvoluntary_ctxt_switches:";
-    std::int64_t total = 0;
-    for (const auto& task : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process))) {
-        const std::string status = read_proc(task.path() / "status");
-        total += status.contains(key) ? std::stoll(status.substr(status.find(key) + key.size())) : 0;
-    }
-    return total;
+    const std::string status = read_proc(thread / "status");
+    return status.contains(key) ? std::stoll(status.substr(status.find(key) + key.size())) : 0;
 }
 
 /// Sends a window what a window manager or a keyboard would.
@@ -82,13 +78,22 @@ protected:
         folder.write(name, io::encode_png(bytes, size, true));
     }
 
-    /// Lets the engine's copy of a held picture reach the keeper: by then nothing is left to wake either.
-    void await_rest() {
-        const int engine = status()["engine_pid"];
-        eventually("the keeper and the engine to sleep", [&] {
-            const std::int64_t before = sleeps_of(host->process_id()) + sleeps_of(engine);
-            std::this_thread::sleep_for(1100ms);
-            return sleeps_of(host->process_id()) + sleeps_of(engine) == before;
+    /// Until the window's thread and the whole engine have slept for so long, and so the small copy is up to date. The
+    /// keeper's loop is left out: it hears of every file that another test makes beside the show's folder.
+    void await_rest(Clock::duration length = 500ms) {
+        const std::string engine = fmt::format("/proc/{}/task", status()["engine_pid"].get<int>());
+        const auto sleeps = [&] {
+            std::int64_t total = sleeps_of(fmt::format("/proc/{}", host->process_id()));
+            for (const auto& thread : std::filesystem::directory_iterator(engine)) {
+                total += sleeps_of(thread);
+            }
+            return total;
+        };
+        eventually("the window and the engine to sleep", [&, last = std::int64_t{0}, since = Clock::now()] mutable {
+            std::this_thread::sleep_for(50ms);
+            const std::int64_t now = sleeps();
+            since = std::exchange(last, now) == now ? since : Clock::now();
+            return Clock::now() - since > length;
         });
     }
 };
@@ -114,7 +119,7 @@ TEST_F(Window, ShowsTheMovingPictureFromAKeeperWithNoGpuAndClosingItEndsTheShow)
 }
 
 TEST_F(Window, AHeldPictureStaysSharpAndIdleAndTheSmallCopyStandsInOnlyOnceItIsLost) {
-    constexpr Size size{960, 540};
+    constexpr Size size{960, 40};
     Json show = moving_show(size);
     // Squares of one pixel, which the small copy blurs, in red and yellow.
     show["nodes"]["out"] = {{"type", "image.checker"},
@@ -127,11 +132,11 @@ TEST_F(Window, AHeldPictureStaysSharpAndIdleAndTheSmallCopyStandsInOnlyOnceItIsL
     eventually("the picture", sharp);
     expose();
     eventually("the picture after an expose", sharp);
-    display.resize(window, {960, 560});
-    eventually("bars", [&] { return shows({960, 560}, size, is_sharp); });
+    display.resize(window, {960, 60});
+    eventually("bars", [&] { return shows({960, 60}, size, is_sharp); });
     display.resize(window, size);
     eventually("the picture after a resize", sharp);
-    await_rest();
+    await_rest(3200ms);
 
     with_no_engine("three engines to die", [&] {
         EXPECT_TRUE(sharp());
@@ -142,7 +147,7 @@ TEST_F(Window, AHeldPictureStaysSharpAndIdleAndTheSmallCopyStandsInOnlyOnceItIsL
     kill(status()["engine_pid"], SIGSTOP);
     expose();
     const auto is_blurred = [&](std::uint32_t color) { return is_moving_show(color) && !is_sharp(color); };
-    with_no_engine("the small copy", [&] { return !is_moving_show(center()) ? false : is_blurred(center()); });
+    with_no_engine("the small copy", [&] { return is_blurred(center()); });
     EXPECT_TRUE(shows(size, size, [&](std::uint32_t color) { return is_moving_show(color); }));
     eventually("the sharp picture again", sharp);
 }
