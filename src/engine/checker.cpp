@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ghost::engine {
 
 using Kind = show::Problem::Kind;
@@ -22,7 +24,8 @@ void Checker::follow(const show::Document& document, const show::Change& change,
     }
     for (const graph::LiteralEdit& edit : *edits) {
         netlist_.apply(edit);
-        version_ += netlist_.values[edit.value].type == graph::Type::string ? 1 : 0;
+        const bool is_text = netlist_.values[edit.value].type == graph::Type::string;
+        version_ += is_text && std::ranges::contains(netlist_.files, edit.value, &graph::Netlist::FileUse::value) ? 1 : 0;
     }
 }
 
