@@ -4,18 +4,22 @@
 #include "engine/owners.hpp"
 #include "graph/element.hpp"
 #include "guard/trace.hpp"
+#include "nodes/preload.hpp"
 
 #include <algorithm>
 
 namespace ghost::engine {
 
 Engine::Engine(Options options, const std::function<void()>& wake)
-    : options_(std::move(options)), gpu_(options_.gpu), images_(gpu_, compiler_, wake), assets_(wake),
-      services_{images_, assets_} {
+    : options_(std::move(options)), assets_(wake), preloaded_(nodes::preload_pictures(assets_, options_.pictures)),
+      gpu_(options_.gpu), images_(gpu_, compiler_, wake), services_{images_, assets_} {
     images_.set_fusion(options_.fusion);
 }
 
-Engine::~Engine() { compiler_.stop(); }
+Engine::~Engine() {
+    compiler_.stop();
+    preloaded_.reset(); // While there is a device.
+}
 
 Program Engine::compile(const show::Settings& settings, graph::Netlist netlist) {
     return {settings, std::make_unique<graph::Evaluator>(std::move(netlist), &services_)};
@@ -40,7 +44,7 @@ bool Engine::redraw(Patience patience) { return draw(nullptr, patience); }
 
 bool Engine::draw(const graph::Frame* frame, Patience patience) {
     graph::Evaluator& graph = evaluator();
-    poll_files();
+    bool arrived = poll_files();
     Clock::time_point mark = Clock::now();
     const auto lap = [&mark](Clock::duration& phase) {
         const Clock::time_point now = Clock::now();
@@ -57,12 +61,20 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
             const gpu::Waiting marked = gpu_.waiting();
             assets_.wait();
         }
-        poll_files();
+        arrived |= poll_files();
         lap(phases_.wait);
         graph.evaluate();
         lap(phases_.graph);
     }
     graph.hold();
+    preloaded_.reset();
+    // Each submit sends a slice of what has arrived, through memory that is used again. Sending it all with the frame
+    // would take staging memory as large as the files, which is slow to get.
+    for (std::uint64_t sent = UINT64_MAX; patience == Patience::exact && arrived &&
+                                          std::exchange(sent, gpu_.figures().submits) != gpu_.figures().submits;) {
+        submit();
+        mark = Clock::now();
+    }
 
     guard::trace_phase(guard::Phase::record);
     images_.set_output(wire(graph.netlist().output), options_.alpha);

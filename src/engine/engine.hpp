@@ -16,6 +16,7 @@ struct Options {
     std::optional<Size> size; ///< In place of the show's.
     image::Alpha alpha = image::Alpha::over_black;
     bool fusion = true;
+    std::vector<std::string> pictures; ///< Files that the first frame needs, to load while the device is made.
 };
 
 /// A show that is ready to run.
@@ -86,10 +87,12 @@ private:
     bool draw(const graph::Frame* frame, Patience patience);
 
     Options options_;
+    io::Assets assets_;
+    std::shared_ptr<void> preloaded_; ///< Until the nodes hold the files themselves.
     gpu::Gpu gpu_;
     shader::Compiler compiler_;
     image::Compositor images_;
-    io::Assets assets_;
+
     nodes::Services services_;
     Program program_;
     Phases phases_;

@@ -4,6 +4,7 @@
 #include "base/process.hpp"
 #include "engine/literal_edits.hpp"
 #include "graph/link.hpp"
+#include "nodes/preload.hpp"
 #include "nodes/registry.hpp"
 
 #include <poll.h>
@@ -15,12 +16,14 @@ namespace ghost::engine {
 namespace {
 
 using Kind = Message::Kind;
+using Pictures = std::vector<std::string>;
 
 /// Turns the keeper's messages into work for the frame thread, in order, doing the parsing and compiling itself.
 class Receiver {
 public:
-    /// The host is waited for only when it is first needed, so that the show is read while the device is made.
-    explicit Receiver(std::shared_future<Host*> host) : host_(std::move(host)) {}
+    /// The host is made once it has been told the first show's pictures.
+    Receiver(std::promise<Pictures> pictures, std::shared_future<Host*> host)
+        : pictures_(std::move(pictures)), host_(std::move(host)) {}
 
     void receive(const Message& message) {
         const auto& fields = message.fields;
@@ -74,6 +77,9 @@ public:
     void catch_up() {
         if (netlist_ == nullptr && document_) {
             graph::Netlist netlist = graph::link(*document_, nodes::registry(), library_);
+            if (auto pictures = std::exchange(pictures_, std::nullopt)) {
+                pictures->set_value(nodes::named_pictures(netlist));
+            }
             Program program = host_.get()->compile(document_->settings(), std::move(netlist));
             netlist_ = &program.evaluator->netlist();
             post([program = std::move(program), fresh = std::exchange(fresh_, false)](Host& host) mutable {
@@ -84,8 +90,12 @@ public:
 
     void post(std::move_only_function<void(Host&)> work) {
         catch_up();
-        Host* host = host_.get();
-        host->post([host, work = std::move(work)] mutable { work(*host); });
+        unposted_.push_back(std::move(work));
+        if (!pictures_) {
+            for (auto& each : std::exchange(unposted_, {})) {
+                host_.get()->post([host = host_.get(), each = std::move(each)] mutable { each(*host); });
+            }
+        }
     }
 
 private:
@@ -101,7 +111,9 @@ private:
         }
     }
 
+    std::optional<std::promise<Pictures>> pictures_;
     std::shared_future<Host*> host_;
+    std::vector<std::move_only_function<void(Host&)>> unposted_; ///< What came before the first show.
     std::optional<show::Document> document_;
     graph::Library library_;
     const graph::Netlist* netlist_ = nullptr; ///< Of the latest program, which lives until a later one is posted.
@@ -135,7 +147,7 @@ void serve_keeper(Channel& channel, Mailbox& outbox, Receiver receiver) {
 
 } // namespace
 
-int run_engine_process(const HostOptions& options) {
+int run_engine_process(HostOptions options) {
     std::signal(SIGINT, SIG_IGN); // A terminal's Ctrl-C and a service's stop are for the keeper to act on.
     std::signal(SIGTERM, SIG_IGN);
     pthread_setname_np(pthread_self(), "ghostlight"); // It was started as /proc/self/exe.
@@ -144,8 +156,12 @@ int run_engine_process(const HostOptions& options) {
     Mailbox outbox;
     std::optional<Host> host;
     std::promise<Host*> made;
-    const std::jthread server(serve_keeper, std::ref(channel), std::ref(outbox), Receiver(made.get_future()));
+    std::promise<Pictures> naming;
+    std::future<Pictures> pictures = naming.get_future();
+    const std::jthread server(serve_keeper, std::ref(channel), std::ref(outbox),
+                              Receiver(std::move(naming), made.get_future()));
     try {
+        options.engine.pictures = pictures.get();
         host.emplace(options, board, [&](std::string bytes) {
             outbox.post([&channel, bytes = std::move(bytes)] { channel.send(bytes); });
         });

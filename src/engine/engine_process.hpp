@@ -6,6 +6,6 @@ namespace ghost::engine {
 
 /// The whole life of an engine process. The keeper passes it its channel, and then the board's descriptors.
 /// Returns the exit code once the keeper closes the channel.
-int run_engine_process(const HostOptions& options);
+int run_engine_process(HostOptions options);
 
 } // namespace ghost::engine

@@ -5,6 +5,7 @@
 #include "engine/guard/qualities.hpp"
 #include "engine/timeline.hpp"
 #include "graph/link.hpp"
+#include "nodes/preload.hpp"
 #include "nodes/registry.hpp"
 
 #include <fmt/format.h>
@@ -16,7 +17,7 @@
 
 namespace ghost::engine {
 
-Offline::Offline(const show::Document& show, const Options& options, Clock::time_point began) : began_(began) {
+Offline::Offline(const show::Document& show, Options options, Clock::time_point began) : began_(began) {
     graph::Library library;
     graph::Netlist netlist = graph::link(show, nodes::registry(), library);
     std::string faults;
@@ -30,7 +31,8 @@ Offline::Offline(const show::Document& show, const Options& options, Clock::time
     if (!faults.empty()) {
         throw Error(faults);
     }
-    engine_ = std::make_unique<Engine>(options);
+    options.pictures = nodes::named_pictures(netlist);
+    engine_ = std::make_unique<Engine>(std::move(options));
     Program program = engine_->compile(show.settings(), std::move(netlist));
     engine_->swap(program);
     engine_->images().set_quality(full_quality(show.settings()));

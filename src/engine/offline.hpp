@@ -9,7 +9,7 @@ namespace ghost::engine {
 class Offline {
 public:
     /// Throws Error, listing them, if the show has faults. The first frame is timed from `began`.
-    Offline(const show::Document& show, const Options& options, Clock::time_point began);
+    Offline(const show::Document& show, Options options, Clock::time_point began);
 
     /// `each(index, changed)` is called when a frame has been recorded, and may add a read-back of the picture. It
     /// returns how long it had to wait. Throws Error, naming the node, at the first frame with a node in error.

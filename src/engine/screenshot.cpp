@@ -55,7 +55,7 @@ Reply Screenshot::reply(std::int64_t longest_side, std::size_t most_bytes) const
     std::span<const std::byte> bytes = pixels.wait();
     std::vector<std::byte> halved;
     for (Size now = size;;) {
-        if (std::max(now.width, now.height) <= longest_side) {
+        if (std::cmp_less_equal(std::max(now.width, now.height), longest_side)) {
             if (std::string png = io::encode_png(bytes, now, alpha); png.size() <= most_bytes || now.area() == 1) {
                 return {fmt::format(R"({{"frame":{},"width":{},"height":{},"full_width":{},"full_height":{}}})", frame,
                                     now.width, now.height, size.width, size.height),

@@ -51,7 +51,9 @@ Evaluator::Evaluator(Netlist netlist, nodes::Services* services)
 void Evaluator::take_over(Evaluator& old) {
     auto ours = keys_.begin();
     for (const auto& [key, old_index] : old.keys_) {
-        ours = std::find_if(ours, keys_.end(), [&](const auto& entry) { return entry.first >= key; });
+        while (ours != keys_.end() && ours->first < key) {
+            ++ours;
+        }
         Task& was = old.tasks_[old_index];
         if (ours == keys_.end() || ours->first != key) {
             was.local.reset();

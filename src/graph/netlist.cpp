@@ -72,7 +72,7 @@ std::uint32_t Netlist::find_output(std::string_view name) const {
     }
     Nearest nearest(found.pin);
     std::ranges::for_each(found.entry->type->outputs, [&](const Pin& pin) { nearest.offer(pin.name); });
-    fail("node \"{}\" has no output \"{}\"{}", found.node, found.pin, nearest.hint());
+    fail(R"(node "{}" has no output "{}"{})", found.node, found.pin, nearest.hint());
 }
 
 std::optional<LiteralEdit> Netlist::edit(const show::Document& document, std::string_view node,

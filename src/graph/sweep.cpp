@@ -128,15 +128,15 @@ private:
         alignas(64) std::array<double, scratch_words> scratch; // NOLINT: written before read
         std::array<double*, Plan::most_sweep_words> pointers;  // NOLINT: written before read
         const std::size_t tile = columns_ == 0 ? length_ : scratch_words / columns_ / 8 * 8;
-        std::array<std::uint16_t, Plan::most_sweep_words> moving;  // NOLINT: written before read
+        std::array<std::uint16_t, Plan::most_sweep_words> moving; // NOLINT: written before read
         std::size_t moving_count = 0;
-        for (std::uint16_t index = 0; index < operand_count_; ++index) {
+        for (std::size_t index = 0; index < operand_count_; ++index) {
             const Operand& operand = operands_[index];
             pointers[index] = operand.place == Operand::Place::memory ? nullptr : &scratch[operand.column * tile];
             if (operand.place == Operand::Place::repeated) {
                 fill(operand, 0, std::min(tile, end - begin), pointers[index]);
             } else if (operand.place != Operand::Place::scratch) {
-                moving[moving_count++] = index;
+                moving[moving_count++] = static_cast<std::uint16_t>(index);
             }
         }
         for (std::size_t first = begin; first < end; first += tile) {

@@ -1,14 +1,17 @@
 #include "gpu/gpu.hpp"
 #include "graph/declare.hpp"
+#include "graph/netlist.hpp"
 #include "image/compositor.hpp"
 #include "image/stage.hpp"
 #include "io/assets.hpp"
 #include "io/cube.hpp"
 #include "io/png.hpp"
 #include "nodes/drawing/drawing.hpp"
+#include "nodes/preload.hpp"
 #include "nodes/services.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace ghost::nodes {
 namespace {
@@ -45,22 +48,40 @@ private:
 /// Every node that names the file gives out the same stage, so it is converted, and kept, at most once.
 struct PictureFile {
     struct Stages {
-        Stages(image::Compositor& images, gpu::Image texture) : texels(images, false), picture(images, false) {
-            picture.apply(image::find_operator("file"), {texture}, {.like = texels.show(texture)});
+        Stages(image::Compositor& images, gpu::Image texture) : texels(images, false), out(texels.show(texture)) {
+            if (images.gpu().spec(texture).format != gpu::Format::rgba8_srgb) {
+                out = converted.emplace(images, false).apply(image::find_operator("file"), {texture}, {.like = out});
+            }
         }
 
-        image::Stage texels; ///< Only lends its size.
-        image::Stage picture;
+        image::Stage texels;
+        std::optional<image::Stage> converted;
+        Wire out;
     };
 
     Texture texture;
     std::unique_ptr<Stages> stages;
 };
 
+/// An opaque 8-bit picture needs no premultiplying, so the GPU's sampler can decode it as it is.
+gpu::Format format_for(const io::Picture& picture) {
+    if (picture.depth != 8) {
+        return gpu::Format::rgba16;
+    }
+    std::uint32_t common = UINT32_MAX;
+    const auto bytes = picture.bytes();
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof common) {
+        std::uint32_t pixel = 0;
+        std::memcpy(&pixel, &bytes[at], sizeof pixel);
+        common &= pixel;
+    }
+    return std::bit_cast<std::array<std::uint8_t, 4>>(common)[3] == UINT8_MAX ? gpu::Format::rgba8_srgb
+                                                                              : gpu::Format::rgba8;
+}
+
 PictureFile load_picture(const std::filesystem::path& file) {
     const auto picture = std::make_shared<const io::Picture>(io::read_png(file));
-    return {
-        {{picture->size, picture->depth == 8 ? gpu::Format::rgba8 : gpu::Format::rgba16}, {picture->bytes(), picture}}};
+    return {{{picture->size, format_for(*picture)}, {picture->bytes(), picture}}};
 }
 
 struct LutFile {
@@ -101,7 +122,7 @@ Wire show_file(Context& context, Text path) {
         image::Compositor& images = context.services->images;
         file->stages = std::make_unique<PictureFile::Stages>(images, file->texture.on(images.gpu()));
     }
-    return file->stages->picture.wire();
+    return file->stages->out;
 }
 
 struct Lut {
@@ -127,6 +148,24 @@ Wire apply_lut(Context& context, Wire input, Text path, double amount) {
 }
 
 } // namespace
+
+std::vector<std::string> named_pictures(const Netlist& netlist) {
+    std::vector<std::string> files;
+    for (const Netlist::FileUse& use : netlist.files) {
+        if (const View paths = netlist.literal(use.value); netlist.entries[use.entry].type->name == "image.file") {
+            files.emplace_back(paths.string(0));
+        }
+    }
+    return files;
+}
+
+std::shared_ptr<void> preload_pictures(io::Assets& assets, const std::vector<std::string>& files) {
+    const auto tickets = std::make_shared<std::vector<io::Ticket<load_picture>>>();
+    for (const std::string& file : files) {
+        tickets->emplace_back().request(assets, file);
+    }
+    return tickets;
+}
 
 void add_picture_files(Registry& registry) {
     registry.add(node("image.file", "A PNG file, at its own size.", {pin::file("file")}, {pin::image("out")},
