@@ -19,8 +19,11 @@ Pixel pixel_at(int which) {
 
 vec4 unpacked(uint red_green, uint blue_alpha) { return vec4(unpackHalf2x16(red_green), unpackHalf2x16(blue_alpha)); }
 
-// Also done before a store, because devices round those in different ways.
-vec4 rounded(vec4 color) { return unpacked(packHalf2x16(color.rg), packHalf2x16(color.ba)); }
+// Also done before a store, because devices round those in different ways. NVIDIA's compiler drops a conversion to
+// halves and straight back, so the bits are touched in between.
+vec4 rounded(vec4 color) {
+    return unpacked(packHalf2x16(color.rg) | constants.zero, packHalf2x16(color.ba) | constants.zero);
+}
 
 Linear read_stretched(Pixel at, ReadImage image) {
     return read_box(Sampled(image, vec2(read_size(image))), linear_clamp, at.uv, constants.texel, 16);

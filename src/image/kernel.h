@@ -20,7 +20,7 @@ struct KernelConstants {
     float aspect;
     float per_aspect;
     float scale; // Multiplies lengths in pixels.
-    uint padding;
+    uint zero;   // Always 0, which no compiler can know.
 };
 
 SHARED_END
