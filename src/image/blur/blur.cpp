@@ -41,6 +41,7 @@ Gaussian gaussian_of(double sigma, int most = INT_MAX) {
 }
 
 Size size_of(int width, int height) { return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)}; }
+ivec2 sides_of(Size size) { return {static_cast<int>(size.width), static_cast<int>(size.height)}; }
 
 void blur_along(gpu::Gpu& gpu, gpu::Image source, gpu::Image target, ivec2 along, Gaussian gaussian) {
     const Size size = gpu.spec(target).size;
@@ -55,30 +56,38 @@ struct Cells {
     gpu::Image texels; ///< Laid out as filters.glsl says.
     int first = 0;     ///< Along each side.
     ivec2 count{};
-    int to_a_tile = 0;
+    ivec2 to_a_tile{};
 };
 
 /// The source's pixels are numbered from `first`, which is not above 0.
 Cells reduce(gpu::Gpu& gpu, gpu::Image source, int first, int factor) {
-    Cells cells{.first = -((factor - 2 - first) / factor) - 2, .to_a_tile = std::min(tile_cells, tile_pixels / factor)};
+    Cells cells{.first = -((factor - 2 - first) / factor) - 2,
+                .to_a_tile = {tile_pixels / factor, std::clamp(tile_pixels / 4 / factor, 2, reduced_rows)}};
     const auto count_for = [&](std::uint32_t pixels) {
         const int last = first + static_cast<int>(pixels) - 1;
         return ((last + factor - 1) / factor) + 2 - cells.first;
     };
-    const auto texels_for = [&](int count) {
+    const auto texels_for = [](int count, int to_a_tile) {
         const int counted = count + 2;
-        return counted + (2 * (counted / cells.to_a_tile)) + std::min(counted % cells.to_a_tile, 2) - 4;
+        return counted + (2 * (counted / to_a_tile)) + std::min(counted % to_a_tile, 2) - 4;
     };
     const Size size = gpu.spec(source).size;
     cells.count = {count_for(size.width), count_for(size.height)};
-    cells.texels = gpu.transient_image({size_of(texels_for(cells.count.x), texels_for(cells.count.y))});
+    const ivec2 texels{texels_for(cells.count.x, cells.to_a_tile.x), texels_for(cells.count.y, cells.to_a_tile.y)};
+    cells.texels = gpu.transient_image({size_of(texels.x, texels.y)});
 
     const int corner = ((cells.first - 1) * factor) - first;
     gpu::Pass pass = gpu.pass(label);
     pass.dispatch(
         gpu.pipeline(shaders::blur_reduce),
-        gpu::cover(size_of(cells.count.x + 2, cells.count.y + 2), size_of(cells.to_a_tile, cells.to_a_tile)),
-        ReduceConstants{pass.read(source), pass.write(cells.texels), {corner, corner}, factor, cells.to_a_tile});
+        gpu::cover(size_of(cells.count.x + 2, cells.count.y + 2), size_of(cells.to_a_tile.x, cells.to_a_tile.y)),
+        ReduceConstants{pass.read(source),
+                        pass.write(cells.texels),
+                        sides_of(size),
+                        texels,
+                        {corner, corner},
+                        cells.to_a_tile,
+                        factor});
     return cells;
 }
 
@@ -87,8 +96,8 @@ void enlarge(gpu::Gpu& gpu, const Cells& cells, gpu::Image target, int factor, G
     const Size size = gpu.spec(target).size;
     gpu::Pass pass = gpu.pass(label);
     pass.dispatch(gpu.pipeline(shaders::blur_enlarge), gpu::cover(size, size_of(side, side)),
-                  EnlargeConstants{pass.read(cells.texels), pass.write(target), cells.to_a_tile, cells.first,
-                                   cells.count, factor, side, gaussian});
+                  EnlargeConstants{pass.read(cells.texels), pass.write(target), sides_of(gpu.spec(cells.texels).size),
+                                   sides_of(size), cells.to_a_tile, cells.first, cells.count, factor, side, gaussian});
 }
 
 void blur_over_cells(gpu::Gpu& gpu, gpu::Image source, gpu::Image target, double sigma) {

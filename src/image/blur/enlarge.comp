@@ -16,22 +16,24 @@ const int most_window = most_cells + 2 * most_radius;
 const int middle_start = most_window * most_window;
 const int middle_pitch = most_window + 1;
 const int result_pitch = most_cells + 1;
-shared vec4 memory[middle_start + most_cells * middle_pitch];
+// They hold halves, so that twice as many workgroups fit on a core.
+shared uvec2 memory[middle_start + most_cells * middle_pitch];
+
+vec4 get(int place) { return vec4(unpackHalf2x16(memory[place].x), unpackHalf2x16(memory[place].y)); }
+
+void put(int place, vec4 color) {
+    color = clamp(color, -65504.0, 65504.0); // Rounded parts may add up to more than the largest half.
+    memory[place] = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+}
 
 vec4 load_cell(ivec2 cell) {
     const ivec2 counted = clamp(cell - constants.first_cell, ivec2(0), constants.cell_count - 1) + 2;
-    const int cells = constants.source_cells;
-    const ivec2 tile = ivec2((vec2(counted) + 0.5) / float(cells));
+    const ivec2 cells = constants.source_cells;
+    const ivec2 tile = ivec2((vec2(counted) + 0.5) / vec2(cells));
     const ivec2 in_tile = counted - tile * cells;
     const vec2 parts = vec2(lessThan(in_tile, ivec2(2))) + 1.0;
-    const vec2 middle = vec2(texel_of(tile.x, in_tile.x, cells), texel_of(tile.y, in_tile.y, cells)) + 0.5 * parts;
-    return sample_image(constants.source, linear_clamp, middle / vec2(read_size(constants.source))) * parts.x * parts.y;
-}
-
-// The column and row of an index, without the cost of dividing integers.
-ivec2 place_of(int index, int width) {
-    const int row = int((float(index) + 0.5) / float(width));
-    return ivec2(index - row * width, row);
+    const vec2 middle = vec2(texel_of(tile, in_tile, cells)) + 0.5 * parts;
+    return sample_image(constants.source, linear_clamp, middle / vec2(constants.source_size)) * parts.x * parts.y;
 }
 
 // Makes three neighbouring sums at once, which share all but two of their reads.
@@ -40,51 +42,55 @@ void convolve(int from, int from_step, int to, int to_step) {
     vec3 weights = vec3(0.0);
     for (int offset = -constants.gaussian.radius; offset < constants.gaussian.radius + 3; ++offset, from += from_step) {
         weights = vec3(weight_at(constants.gaussian, offset), weights.xy);
-        const vec4 color = memory[from];
+        const vec4 color = get(from);
         sums[0] += color * weights.x;
         sums[1] += color * weights.y;
         sums[2] += color * weights.z;
     }
-    memory[to] = sums[0];
-    memory[to + to_step] = sums[1];
-    memory[to + 2 * to_step] = sums[2];
+    put(to, sums[0]);
+    put(to + to_step, sums[1]);
+    put(to + 2 * to_step, sums[2]);
 }
 
 vec4 interpolate_row(int place, vec3 shares) {
-    return memory[place] * shares.x + memory[place + 1] * shares.y + memory[place + 2] * shares.z;
+    return get(place) * shares.x + get(place + 1) * shares.y + get(place + 2) * shares.z;
 }
 
 // Makes every other pixel of a column. `offset` is the first, counted from the start of the result's second cell.
 void interpolate(ivec2 pixel, int end, ivec2 offset) {
-    const int factor = constants.factor;
-    const ivec2 cell = offset / factor;
-    const vec3 across = spline_at(offset.x - cell.x * factor, factor);
+    const float factor = float(constants.factor);
+    const ivec2 cell = ivec2(uvec2(offset) / uint(constants.factor));
+    vec2 phase = vec2(offset - cell * constants.factor);
+    const vec3 across = spline_at(phase.x, factor);
     int place = cell.y * result_pitch + cell.x;
-    vec4 before;
-    vec4 own = interpolate_row(place, across);
-    vec4 after = interpolate_row(place += result_pitch, across);
-    for (int phase = offset.y - cell.y * factor + factor; pixel.y < end; pixel.y += 2, phase += 2) {
-        for (; phase >= factor; phase -= factor) {
-            before = own;
-            own = after;
-            after = interpolate_row(place += result_pitch, across);
+    vec4 before = interpolate_row(place, across);
+    vec4 own = interpolate_row(place += result_pitch, across);
+    do {
+        const vec4 after = interpolate_row(place += result_pitch, across);
+        const vec4 back = before - own;
+        const vec4 on = after - own;
+        const int stop = min(end, pixel.y + int(factor - phase.y));
+        for (; pixel.y < stop; pixel.y += 2, phase.y += 2.0) {
+            const vec3 down = spline_at(phase.y, factor);
+            store(constants.target, pixel, own + back * down.x + on * down.z);
         }
-        const vec3 down = spline_at(phase, factor);
-        store(constants.target, pixel, before * down.x + own * down.y + after * down.z);
-    }
+        before = own;
+        own = after;
+        phase.y -= factor;
+    } while (pixel.y < end);
 }
 
 void main() {
     const int thread = int(gl_LocalInvocationIndex);
     const int side = constants.side;
     const ivec2 corner = ivec2(gl_WorkGroupID.xy) * side;
-    const ivec2 end = min(corner + side, write_size(constants.target));
+    const ivec2 end = min(corner + side, constants.target_size);
     const ivec2 corner_cell = corner / constants.factor;
     const ivec2 triples = ((end - 1) / constants.factor - corner_cell + 5) / 3;
     const ivec2 window = triples * 3 + 2 * constants.gaussian.radius;
 
     for (int i = thread; i < window.x * window.y; i += threads) {
-        memory[i] = load_cell(corner_cell - 1 - constants.gaussian.radius + place_of(i, window.x));
+        put(i, load_cell(corner_cell - 1 - constants.gaussian.radius + place_of(i, window.x)));
     }
     barrier();
     if (thread < window.x * triples.y) {

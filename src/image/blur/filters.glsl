@@ -6,18 +6,23 @@ float weight_at(Gaussian gaussian, int distance) {
 
 // The shares of the cell before, its own cell and the cell after in the pixel that is `phase` into a cell. They are
 // three boxes of one cell, convolved: the shortest filter whose mean and variance are the same at every phase.
-vec3 spline_at(int phase, int factor) {
-    const float from_start = float(phase);
-    const float to_end = float(factor - 1 - phase);
-    const float scale = 0.5 / (float(factor) * float(factor));
-    const float before = to_end * (to_end + 1.0) * scale;
-    const float after = from_start * (from_start + 1.0) * scale;
+vec3 spline_at(float phase, float factor) {
+    const float to_end = factor - 1.0 - phase;
+    const float scale = 0.5 / (factor * factor);
+    const float before = to_end * (to_end * scale + scale);
+    const float after = phase * (phase * scale + scale);
     return vec3(before, 1.0 - before - after, after);
 }
 
 // A tile reads only its own pixels, so its first two and last two sums are parts of cells that it shares with a
 // neighbour. The two parts are stored side by side, where one filtered read adds them up.
 // Returns the first texel of a cell, which is counted from two before the first one that is stored.
-int texel_of(int tile, int cell_in_tile, int cells) {
+ivec2 texel_of(ivec2 tile, ivec2 cell_in_tile, ivec2 cells) {
     return tile * (cells + 2) + cell_in_tile + min(cell_in_tile, 2) - 4;
+}
+
+// The column and row of an index, without the cost of dividing integers.
+ivec2 place_of(int index, int width) {
+    const int row = int((float(index) + 0.5) / float(width));
+    return ivec2(index - row * width, row);
 }
