@@ -62,7 +62,7 @@ struct PlaceConstants {
     vec2 size;
     uint count;
     uint source;
-    uint cells;
+    uvec2 grid; // Of a sprite sheet.
     float cell_aspect;
 };
 
@@ -76,7 +76,9 @@ struct ListConstants {
 struct Atlas {
     ReadImage whole;
     ReadImage reduced; // With mip levels. Its cells have sides that are powers of two, so no level mixes two cells.
-    uvec2 grid;
+    vec2 grid;
+    vec2 whole_cell; // Pixels.
+    vec2 reduced_cell;
 };
 
 struct DrawConstants {

@@ -1,5 +1,11 @@
 // How much of a pixel a shape covers. Distances are in pixels, and negative inside.
 
+#ifdef SPRITES
+uint form_of(Shape shape) { return rectangle; }
+#else
+uint form_of(Shape shape) { return shape.flags & form_bits; }
+#endif
+
 // Steps towards the nearest point by treating the ellipse as its circle of curvature there.
 vec2 nearer_on_ellipse(vec2 point, vec2 radii, vec2 unit) {
     const vec2 center = (radii.x - radii.y) * (radii.x + radii.y) * vec2(1.0, -1.0) * unit * unit * unit / radii;
@@ -56,7 +62,7 @@ float ramp(float distance, float edge) {
 // The share inside the outline that is `inset` within the shape's own.
 float inside(Shape shape, vec2 local, float distance, float inset) {
     const float share = ramp(distance + inset, shape.edge);
-    if ((shape.flags & form_bits) != rectangle) {
+    if (form_of(shape) != rectangle) {
         return share;
     }
     const vec2 beyond = abs(local) - shape.outline.half_size + inset; // A distance overrates sharp corners.
@@ -72,11 +78,14 @@ float speck(Shape shape, vec2 point) {
 
 float coverage(Shape shape, vec2 point, vec2 local) {
     const vec2 half_size = shape.outline.half_size;
-    const uint form = shape.flags & form_bits;
+    const uint form = form_of(shape);
     // Samples of a shape of a few pixels would sum to more or less as it moves, so it turns into a speck.
     const float longer = max(half_size.x, half_size.y);
     const float detail = clamp(form == rectangle ? 2.0 * longer - 1.0 : (longer - 1.0) / 1.5, min(shape.edge - 1.0, 1.0), 1.0);
-    float share = speck(shape, point);
+    float share = 0.0;
+    if (detail < 1.0) {
+        share = speck(shape, point);
+    }
     if (detail == 0.0 && shape.glow == 0.0) {
         return share;
     }

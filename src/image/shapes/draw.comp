@@ -8,9 +8,11 @@
 #include "image/shapes/sprite.glsl"
 
 // Draws one tile. Its threads sift a stretch of the bin's list together, and then each draws what is left, in order,
-// on its own pixel.
-const uint threads = tile_side * tile_side;
-layout(local_size_x = tile_side, local_size_y = tile_side) in;
+// on its own pixels.
+const uint run = 4; // Pixels to a thread, a band apart. They share the cost of barriers and of reading shapes.
+const uint threads = tile_side * tile_side / run;
+const uint band = tile_side / run;
+layout(local_size_x = tile_side, local_size_y = band) in;
 CONSTANTS(DrawConstants);
 READ_BUFFER(Shapes, Shape);
 WRITE_BUFFER(Colors, vec4);
@@ -22,13 +24,14 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Li
 shared uvec2 hits[threads];     // Entries, with only the shapes that touch the tile.
 shared uint hit_bits[threads / 32]; // Which of them have any.
 
-Linear draw(Linear below, uint index, vec2 point) {
-    const Outline outline = Shapes(constants.shapes).at[index].outline;
-    vec2 local = local_of(outline, point);
-    if (any(greaterThan(abs(local), outline.half_size + outline.reach))) {
+Linear colors[run];
+ivec2 first_pixel = ivec2(gl_WorkGroupID.xy * tile_side + gl_LocalInvocationID.xy);
+
+Linear drawn_over(Linear below, Shape shape, vec2 point) {
+    vec2 local = local_of(shape.outline, point);
+    if (any(greaterThan(abs(local), shape.outline.half_size + shape.outline.reach))) {
         return below;
     }
-    const Shape shape = Shapes(constants.shapes).at[index];
     local *= vec2((shape.flags & mirrored_x) != 0 ? -1.0 : 1.0, (shape.flags & mirrored_y) != 0 ? -1.0 : 1.0);
     Linear color = vec4(unpackHalf2x16(shape.color.x), unpackHalf2x16(shape.color.y)) * coverage(shape, point, local);
 #ifdef SPRITES
@@ -36,6 +39,16 @@ Linear draw(Linear below, uint index, vec2 point) {
 #endif
     const vec4 sum = color + below * ((shape.flags & adds) != 0 ? 1.0 : 1.0 - color.a);
     return vec4(sum.rgb, min(sum.a, 1.0));
+}
+
+void draw(uint index) {
+    Shape shape = Shapes(constants.shapes).at[index];
+#ifdef SPRITES // What is true of every sprite, so that the compiler drops the rest of `coverage`.
+    shape = Shape(shape.outline, shape.color, shape.flags, 1.0, 0.0, 0.0, 0.0, shape.area);
+#endif
+    [[unroll]] for (uint i = 0; i < run; ++i) {
+        colors[i] = drawn_over(colors[i], shape, vec2(first_pixel + ivec2(0, i * band)) + 0.5);
+    }
 }
 
 void sift(uvec2 entry, uint thread) {
@@ -59,11 +72,12 @@ void main() {
         return;
     }
     const ivec2 size = write_size(constants.target);
-    const ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), size - 1);
-    const uint slot = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * threads + thread;
-    // The background is of the same size, or a single pixel.
-    Linear color = constants.begin > 0 ? Colors(constants.unfinished).at[slot]
-                                       : load(constants.background, min(pixel, read_size(constants.background) - 1));
+    const uint slot = ((gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * threads + thread) * run;
+    const ivec2 last = read_size(constants.background) - 1; // It is of the same size, or a single pixel.
+    [[unroll]] for (uint i = 0; i < run; ++i) {
+        colors[i] = constants.begin > 0 ? Colors(constants.unfinished).at[slot + i]
+                                        : load(constants.background, min(first_pixel + ivec2(0, i * band), last));
+    }
 
     // When the list is short, up to 32 threads share the shapes of one entry.
     const uint sharing = clamp(findMSB(threads) - findMSB(max(listed, 1) * 2 - 1), 0, 5);
@@ -81,19 +95,25 @@ void main() {
         }
         barrier();
         for (uint word = 0; word < threads / 32; ++word) {
-            for (uint entries = hit_bits[word]; entries != 0; entries &= entries - 1) {
-                uvec2 hit = hits[lowest_of(word, entries)];
+            uint entries = hit_bits[word];
+            if (entries != 0) { // Lavapipe would pay for the body of a `for` even if there were none.
                 do {
-                    color = draw(color, min(lowest_of(hit.x, hit.y), constants.last_shape), vec2(pixel) + 0.5);
-                } while ((hit.y &= hit.y - 1) != 0);
+                    uvec2 hit = hits[lowest_of(word, entries)];
+                    do {
+                        draw(min(lowest_of(hit.x, hit.y), constants.last_shape));
+                    } while ((hit.y &= hit.y - 1) != 0);
+                } while ((entries &= entries - 1) != 0);
             }
         }
         barrier();
     }
 
-    if (end < listed) {
-        Colors(constants.unfinished).at[slot] = color;
-    } else if (pixel == ivec2(gl_GlobalInvocationID.xy)) {
-        store(constants.target, pixel, min(color, 65504.0));
+    [[unroll]] for (uint i = 0; i < run; ++i) {
+        const ivec2 pixel = first_pixel + ivec2(0, i * band);
+        if (end < listed) {
+            Colors(constants.unfinished).at[slot + i] = colors[i];
+        } else if (all(lessThan(pixel, size))) {
+            store(constants.target, pixel, min(colors[i], 65504.0));
+        }
     }
 }

@@ -54,7 +54,9 @@ void lay_figure(inout Shape shape) {
     uint number = uint(clamp(read1(spreads.columns.points), 3.0, most_points)) * (form == star ? 2 : 1);
     if (constants.source == from_sprites) {
         const int cell = int(floor(read1(spreads.columns.cell)));
-        number = cell >= 0 ? uint(cell) % constants.cells : constants.cells - 1 - uint(-1 - cell) % constants.cells;
+        const uint cells = constants.grid.x * constants.grid.y;
+        number = cell >= 0 ? uint(cell) % cells : cells - 1 - uint(-1 - cell) % cells;
+        number = number % constants.grid.x | number / constants.grid.x << column_bits;
     }
     shape.outline.axis = normalize(vec2(cos(angle), -sin(angle)));
     shape.outline.half_size = 0.5 * abs(size);

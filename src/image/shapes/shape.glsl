@@ -5,6 +5,7 @@ const float pi = 3.141592653589793;
 
 // Shape::flags: the form in the lowest two bits, then these, then the count of corners or the sprite's cell.
 const uint form_bits = 3, adds = 4, mirrored_x = 8, mirrored_y = 16, number_shift = 5;
+const int column_bits = 12; // A cell is its column, and then its row.
 
 // The number of the lowest bit that is set in a word of a mask. Lavapipe runs a loop's body once more after its end,
 // and still makes the reads that all threads share, so an index must be in range even when there is no such bit.

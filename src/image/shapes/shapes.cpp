@@ -35,6 +35,8 @@ constexpr std::uint32_t cpu_entries_each = 1536;
 
 const gpu::Label label("shapes");
 
+float real(std::uint32_t number) { return static_cast<float>(number); }
+
 void narrow(const double* numbers, float* floats, std::size_t count, bool turns) {
     const auto work = [=](std::size_t begin, std::size_t end) {
         for (std::size_t at = begin; at < end; ++at) {
@@ -89,6 +91,10 @@ gpu::Image reduce_sheet(gpu::Gpu& gpu, const Picture& sheet, Size grid) {
     return reduced;
 }
 
+vec2 cell_of(Size sheet, Size grid) {
+    return {real(sheet.width) / real(grid.width), real(sheet.height) / real(grid.height)};
+}
+
 const gpu::Shader& draw_shader(Shapes::Source source) {
     return source == Shapes::Source::sprites ? shaders::shapes_draw_sprites : shaders::shapes_draw;
 }
@@ -140,7 +146,6 @@ void Shapes::place(const Setting& setting, Size grid) {
     };
     parallel_for(upload_.size(), copy_grain, std::cref(copy));
     {
-        const auto real = [](std::uint32_t number) { return static_cast<float>(number); };
         gpu::Pass pass = gpu_.pass(label);
         pass.dispatch(gpu_.pipeline(shaders::shapes_place), {bins.words / (most_bins / 32)},
                       PlaceConstants{.columns = staged.address,
@@ -150,7 +155,7 @@ void Shapes::place(const Setting& setting, Size grid) {
                                      .size = {real(setting.size.width), real(setting.size.height)},
                                      .count = count_,
                                      .source = std::to_underlying(source_),
-                                     .cells = grid.width * grid.height,
+                                     .grid = {grid.width, grid.height},
                                      .cell_aspect = real(setting.sheet.width * grid.height) /
                                                     real(setting.sheet.height * grid.width)});
     }
@@ -178,8 +183,12 @@ void Shapes::paint(gpu::Gpu& gpu, std::span<const Picture> inputs, const Picture
     }
     for (std::uint32_t begin = 0; begin < bins.words; begin += each) {
         gpu::Pass pass = gpu.pass(label);
-        const Atlas atlas =
-            sprites ? Atlas{pass.read(inputs[1].image), pass.read(reduced), {grid.width, grid.height}} : Atlas{};
+        const Atlas atlas = sprites ? Atlas{pass.read(inputs[1].image),
+                                            pass.read(reduced),
+                                            {real(grid.width), real(grid.height)},
+                                            cell_of(setting.sheet, grid),
+                                            cell_of(gpu.spec(reduced).size, grid)}
+                                    : Atlas{};
         pass.dispatch(gpu.pipeline(draw_shader(source_)), tiles,
                       DrawConstants{.shapes = pass.read(shapes_),
                                     .lists = pass.read(lists_),

@@ -68,7 +68,8 @@ constexpr std::array line_pins{
 constexpr std::array sprite_pins{
     position,
     TraitPin{Trait::size,
-             pin::vec2("size", 0.1, 0.1).doc("Heights. Equal numbers keep the proportions, and negative ones mirror")},
+             pin::vec2("size", 0.1, 0.1)
+                 .doc("Heights: y is the height, and x times the cell's aspect is the width. Negative ones mirror")},
     rotation,
     TraitPin{Trait::color, pin::color("tint")},
     TraitPin{Trait::cell, pin::integer("cell").doc("Counted along the rows from the top left; it wraps")},
