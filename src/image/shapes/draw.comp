@@ -21,7 +21,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Li
     uvec2 entries[];
 };
 
-shared uvec2 hits[threads];     // Entries, with only the shapes that touch the tile.
+shared uvec2 hits[threads];         // Entries, with only the shapes that touch the tile.
 shared uint hit_bits[threads / 32]; // Which of them have any.
 
 Linear colors[run];
