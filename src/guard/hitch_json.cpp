@@ -96,6 +96,7 @@ Json to_trace(std::span<const HitchRing::Entry> entries) {
         const Hitch& hitch = entry.hitch;
         const auto ms = [&](Phase phase) { return hitch.phase_ms[std::to_underlying(phase)]; };
         std::vector<Share> phases;
+        phases.reserve(phase_names.size());
         for (std::size_t phase = 0; phase < phase_names.size(); ++phase) {
             phases.push_back({Name(phase_names[phase]), hitch.phase_ms[phase]});
         }

@@ -47,15 +47,15 @@ void Policy::judge(const Rules& rules, const Timing& timing) {
     std::ranges::rotate(state.recent_ms, state.recent_ms.begin() + 1);
     state.recent_ms.back() = ms_;
     state.hold -= state.hold > 0 ? 1 : 0;
-    if (state.trial > 0 && --state.trial == 0) {
-        state.setbacks = 0;
-    }
+    state.setbacks = state.trial == 1 ? 0 : state.setbacks;
+    state.trial -= state.trial > 0 ? 1 : 0;
     const bool over = ms_ > rules.budget_ms;
     state.over = over ? state.over + 1 : 0;
     state.within = over || !state.at_ceiling ? 0 : state.within + 1;
     state.calm = may_release(rules, timing) ? state.calm + 1 : 0;
 
-    const bool cliff = std::ranges::min(state.recent_ms) > cliff_share * rules.budget_ms;
+    state.falling &= over;
+    const bool cliff = state.falling || std::ranges::min(state.recent_ms) > cliff_share * rules.budget_ms;
     if (state.over >= frames_to_climb && (cliff || state.hold == 0)) {
         climb(rules, cliff);
     } else if (state.calm >= frames_to_release << state.setbacks) {
@@ -125,6 +125,7 @@ void Policy::climb(const Rules& rules, bool cliff) {
     }
     state.setbacks += std::exchange(state.trial, 0) > 0 && state.setbacks < most_setbacks ? 1 : 0;
     changed();
+    state.falling = cliff;
     state.before_ms = steps == 1 && !cut ? before_ms : 0; // Only then is the saving one step's own.
 }
 

@@ -74,6 +74,7 @@ public:
         std::uint32_t within = 0; ///< Counted only at the ceiling.
         std::uint32_t calm = 0;
         double peak_ms = 0;         ///< Of those calm frames.
+        bool falling = false;       ///< No frame has been within budget since a cliff, and so it is not over.
         std::uint32_t hold = 0;     ///< Frames left, as is the next.
         std::uint32_t trial = 0;    ///< Until the last release counts as sound.
         std::uint32_t setbacks = 0; ///< Releases in a row that were not.

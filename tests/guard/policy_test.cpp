@@ -156,6 +156,12 @@ TEST(Policy, TakesACliffAtOnceAndDoesNotJudgeItOnLateTimings) {
     EXPECT_EQ(show.policy.state.find(2), nullptr);
 }
 
+TEST(Policy, FinishesACliffThatFellShortWithoutHolding) {
+    Show show{.loads = {pixels(1, 24)}, .honesty = 0};
+    EXPECT_THAT(show.run(50).changes, ElementsAre(3, 6));
+    EXPECT_LE(show.times[6], budget);
+}
+
 TEST(Policy, LowersResolutionThenRateThenShedsThenTripsOnce) {
     const auto after = [](double ms) {
         Show show{{pixels(1, ms), load(0, 2, {{emergency_present, 1}})}};
