@@ -31,7 +31,7 @@ std::string show_text(std::string_view guard, std::string_view output = "load") 
                        output, guard);
 }
 
-const Scratch& with_show(const Scratch& folder, std::string_view show) {
+const Scratch& with_show(Scratch& folder, std::string_view show) {
     folder.write("show.json", show);
     return folder;
 }
@@ -249,7 +249,7 @@ TEST(Guard, NamesWhatIsWrongWithItsSetting) {
              {R"({"preset": 3})", "eco, balanced, high, ultra"},
              {R"({"budget_ms": 0})", R"("budget_ms" must be a number)"},
              {R"({"enabled": "no"})", "true or false"}}) {
-        const Scratch folder;
+        Scratch folder;
         const Finished finished = ghostlight(with_show(folder, show_text(guard)), {"validate", "show.json"});
         EXPECT_EQ(finished.exit.code, 1) << guard;
         EXPECT_THAT(finished.output + finished.errors, HasSubstr(complaint));
