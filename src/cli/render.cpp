@@ -10,7 +10,7 @@
 
 namespace ghost::cli {
 
-int render(const Arguments& arguments) {
+int render(const Arguments& arguments) try {
     const Clock::time_point began = Clock::now();
     const std::int64_t frames = arguments.frames.value_or(1);
     if (!std::isfinite(arguments.start)) {
@@ -48,6 +48,8 @@ int render(const Arguments& arguments) {
         fmt::print("{}", arguments.json ? report : "");
     }
     return 0;
+} catch (const gpu::DeviceLost& loss) {
+    fail("{}; the render stops, since a new device could not promise the same bytes", loss.what());
 }
 
 } // namespace ghost::cli

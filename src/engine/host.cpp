@@ -26,12 +26,16 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
 
 void Host::run() {
     while (!ended_) {
-        wait_for(inbox_.descriptor(), POLLIN, next_turn());
+        wait_for(inbox_.descriptor(), POLLIN, loaded_ ? std::min(next_turn(), recovery_.next_turn()) : next_turn());
         ++board_.pulse().turns;
         governor_.begin_turn();
         inbox_.run();
         if (loaded_ && !ended_) {
-            turn();
+            try {
+                turn();
+            } catch (const gpu::DeviceLost& loss) {
+                recover(loss);
+            }
         }
         ++board_.pulse().turns;
     }
@@ -55,9 +59,12 @@ Clock::time_point Host::next_turn() const {
 void Host::turn() {
     const bool playing = !standing_.paused && may_run();
     const bool arrived = engine_.poll_files();
+    const std::optional<Patience> redraw = recovery_.begin_turn(standing_.timeline.frames_run(), playing);
     if (warm_up_deadline_) {
         warm_up();
-    } else if (!grants_.empty() && may_run()) {
+    } else if (redraw) {
+        draw(nullptr, *redraw);
+    } else if (!grants_.empty() && grants_.front().frames > 0 && may_run()) {
         --grants_.front().frames;
         install();
         draw(&standing_.timeline.advance(), Patience::exact);
@@ -72,16 +79,27 @@ void Host::turn() {
     }
     if (!warm_up_deadline_) {
         present();
-        report_errors();
         commit();
-        take_screenshots();
     }
     governor_.before_submit();
-    engine_.submit();
+    recovery_.submit(standing_.timeline.frames_run(), !playing && (grants_.empty() || grants_.front().frames == 0));
     governor_.end_turn();
+    unpresented_ |= window_ && window_->missed();
+    if (!warm_up_deadline_) {
+        report_errors();
+        take_screenshots();
+    }
     settle_grants();
     if (!may_run() && !warm_up_deadline_ && !std::exchange(finished_, true)) {
         send_(Message{Kind::finished}.pack());
+    }
+}
+
+void Host::recover(const gpu::DeviceLost& loss) {
+    commit(); // The graph may have run its frame.
+    if (const std::uint64_t blamed = recovery_.recover(loss); blamed != 0) {
+        quarantined_.push_back(blamed);
+        quarantine(quarantined_);
     }
 }
 
@@ -89,7 +107,7 @@ void Host::warm_up() {
     const std::int64_t drawn = standing_.frames_drawn;
     draw(nullptr, Patience::live);
     standing_.frames_drawn = drawn;
-    if (!engine_.images().warm() || !engine_.images().picture() ||
+    if (!engine_.images().warm() || !engine_.images().whole() ||
         (engine_.assets().pending() && Clock::now() < *warm_up_deadline_)) {
         return;
     }
@@ -122,7 +140,7 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
 }
 
 void Host::present() {
-    if (window_ && unpresented_ && engine_.images().picture()) {
+    if (window_ && unpresented_ && engine_.images().whole()) {
         const gpu::Window::Outcome outcome = window_->present(engine_.images().picture());
         unpresented_ = outcome == gpu::Window::Outcome::skipped;
         if (outcome == gpu::Window::Outcome::gone) {
@@ -131,34 +149,48 @@ void Host::present() {
             still_.presented();
         }
     }
-    still_.update(engine_.images().picture());
+    still_.update(engine_.images().whole() ? engine_.images().picture() : gpu::Image{});
 }
 
 void Host::take_screenshots() {
-    for (const Call& call : std::exchange(screenshots_, {})) {
+    for (; !screenshots_.empty() && !recovery_.mending(); screenshots_.erase(screenshots_.begin())) {
         try {
-            const graph::Netlist& netlist = engine_.evaluator().netlist();
-            const auto node = call.string("node");
-            const std::uint32_t value = node ? netlist.find_output(*node) : netlist.output;
-            const bool alpha = call.flag("alpha");
-            const gpu::Image picture =
-                value == netlist.output && !alpha && !stale_
-                    ? engine_.images().picture()
-                    : engine_.images().draw_aside(engine_.wire(value),
-                                                  alpha ? image::Alpha::straight : image::Alpha::over_black);
-            Screenshot shot{engine_.gpu().read_back(picture), engine_.gpu().spec(picture).size, alpha,
-                            standing_.timeline.frames_run()};
-            reply_later(call.id(), [shot = std::move(shot), call] {
-                return shot.reply(call.integer("max_side").value_or(INT64_MAX), call.request().most_png_bytes);
-            });
+            try {
+                take_screenshot(screenshots_.front());
+            } catch (const gpu::OutOfMemory&) { // It may pass at once.
+                take_screenshot(screenshots_.front());
+            }
+        } catch (const gpu::DeviceLost&) {
+            throw;
         } catch (const Error& error) {
-            reply(call.id(), {.error = error.what()});
+            reply(screenshots_.front().id(), {.error = error.what()});
         }
     }
 }
 
+void Host::take_screenshot(const Call& call) {
+    if (!engine_.images().whole()) {
+        fail("there is no picture: out of GPU memory");
+    }
+    const graph::Netlist& netlist = engine_.evaluator().netlist();
+    const auto node = call.string("node");
+    const std::uint32_t value = node ? netlist.find_output(*node) : netlist.output;
+    const bool alpha = call.flag("alpha");
+    const gpu::Image picture = value == netlist.output && !alpha && !stale_
+                                   ? engine_.images().picture()
+                                   : engine_.images().draw_aside(engine_.wire(value), alpha ? image::Alpha::straight
+                                                                                            : image::Alpha::over_black);
+    Screenshot shot{engine_.gpu().read_back(picture), engine_.gpu().spec(picture).size, alpha,
+                    standing_.timeline.frames_run()};
+    engine_.gpu().submit();
+    reply_later(call, [shot = std::move(shot), call] {
+        return shot.reply(call.integer("max_side").value_or(INT64_MAX), call.request().most_png_bytes);
+    });
+}
+
 void Host::settle_grants() {
-    while (!grants_.empty() && !warm_up_deadline_ && (grants_.front().frames == 0 || !may_run())) {
+    while (!grants_.empty() && !warm_up_deadline_ && !recovery_.mending() &&
+           (grants_.front().frames == 0 || !may_run())) {
         reply(grants_.front().id, position());
         grants_.pop_front();
     }
@@ -174,6 +206,7 @@ void Host::load(Program program, bool fresh) {
         standing_ = {.timeline = Timeline(next_.settings), .paused = standing_.paused};
         quarantined_.clear();
         governor_.reset();
+        recovery_.forget();
         board_.post(standing_);
         std::ranges::for_each(grants_, [](Grant& grant) { grant.frames = 0; });
     }
@@ -263,12 +296,14 @@ void Host::reply(RequestId id, const Reply& reply) const {
     send_(Message{Kind::reply, {std::to_string(id), reply.json, reply.png, reply.error}}.pack());
 }
 
-void Host::reply_later(RequestId id, std::move_only_function<Reply()> make) {
-    jobs_.add([this, id, make = std::move(make)] mutable {
+void Host::reply_later(const Call& call, std::move_only_function<Reply()> make) {
+    jobs_.add([this, call, make = std::move(make)] mutable {
         try {
-            reply(id, make());
+            reply(call.id(), make());
+        } catch (const gpu::DeviceLost&) {
+            post([this, call] { this->call(call); });
         } catch (const std::exception& error) {
-            reply(id, {.error = error.what()});
+            reply(call.id(), {.error = error.what()});
         }
     });
 }
@@ -307,11 +342,9 @@ std::optional<Reply> Host::read_pin(const Call& call) {
     }
     graph::Evaluator& evaluator = engine_.evaluator();
     const std::uint32_t value = evaluator.netlist().find_output(pin);
-    reply_later(call.id(),
-                [page = ElementPage(evaluator.read(value), evaluator.netlist().values[value].type,
-                                    call.integer("offset").value_or(0), call.integer("limit").value_or(INT64_MAX))] {
-                    return Reply{page.json()};
-                });
+    reply_later(call, [page = ElementPage(evaluator.read(value), evaluator.netlist().values[value].type,
+                                          call.integer("offset").value_or(0),
+                                          call.integer("limit").value_or(INT64_MAX))] { return Reply{page.json()}; });
     return std::nullopt;
 }
 

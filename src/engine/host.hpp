@@ -7,6 +7,7 @@
 #include "engine/engine.hpp"
 #include "engine/governor.hpp"
 #include "engine/message.hpp"
+#include "engine/recovery.hpp"
 #include "engine/state_log.hpp"
 #include "engine/still.hpp"
 #include "gpu/window.hpp"
@@ -69,6 +70,7 @@ private:
     /// When there is next something to do, if nothing is posted.
     Clock::time_point next_turn() const;
     void turn();
+    void recover(const gpu::DeviceLost& loss);
     /// Draws the held frame until the first picture is whole, so that the clock does not start on a blank one.
     void warm_up();
     /// Returns how many ticks have come due.
@@ -76,6 +78,7 @@ private:
     void draw(const graph::Frame* frame, Patience patience);
     void present();
     void take_screenshots();
+    void take_screenshot(const Call& call);
     void settle_grants();
     /// Swaps in the program that is waiting, if one is.
     void install();
@@ -84,8 +87,8 @@ private:
     /// Puts the state and the standing on the board, as one.
     void commit();
     void reply(RequestId id, const Reply& reply) const;
-    /// Makes the reply on another thread.
-    void reply_later(RequestId id, std::move_only_function<Reply()> make);
+    /// Makes the reply on another thread. If the device is lost meanwhile, the call is made again.
+    void reply_later(const Call& call, std::move_only_function<Reply()> make);
 
     Board& board_;
     std::function<void(std::string)> send_;
@@ -96,6 +99,7 @@ private:
     StillWriter still_{engine_.gpu(), board_.memory(Board::Part::still)};
     Standing standing_;
     StateLog state_log_;
+    Recovery recovery_{engine_, board_, send_};
     std::vector<std::uint64_t> quarantined_;
     std::int64_t most_frames_;
     Program next_;

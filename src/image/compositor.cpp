@@ -40,6 +40,7 @@ struct Compositor::State {
     bool fuse = true;
     bool writes = false; ///< This frame draws the writers.
     bool whole = false;
+    bool outdated = false; ///< Every kept image is, though no stage has changed.
     std::uint32_t epoch = stages.gpu.epoch();
     Tick now = 0;
 };
@@ -143,6 +144,9 @@ void Compositor::State::take_in_changes() {
     if (epoch != stages.gpu.epoch()) {
         epoch = stages.gpu.epoch();
         whole = false;
+        outdated = true;
+    }
+    if (std::exchange(outdated, false)) { // Only here, or they would count as restless and fuse in another way.
         stages.touch_all();
     }
     if (std::exchange(stages.rewired, false)) {
@@ -190,7 +194,7 @@ void Compositor::State::spoil(const gpu::OutOfMemory& error) {
     if (writes) {
         stages.distrust_writers();
     }
-    stages.touch_all();
+    outdated = true;
     stages.starved = true;
     whole = false;
 }

@@ -65,5 +65,37 @@ TEST(Device, ComesBackFromALossThroughRebuildsThatFail) {
     EXPECT_THAT(fetch<float>(gpu, chain(gpu, loaded, 1)), testing::Each(8));
 }
 
+TEST(Device, SendsASkippedFramesUploadsAgain) {
+    Gpu gpu;
+    const Image loaded = gpu.create_image(small_floats, contents(std::vector(small_floats.size.area(), 7.0F)));
+    const Readback skipped = gpu.read_back(chain(gpu, loaded, 1));
+    next_submit = VK_ERROR_OUT_OF_HOST_MEMORY;
+    EXPECT_THROW(gpu.submit(), FrameSkipped);
+    EXPECT_THROW(skipped.wait(), OutOfMemory);
+    EXPECT_THAT(fetch<float>(gpu, chain(gpu, loaded, 1)), testing::Each(8));
+    EXPECT_EQ(gpu.epoch(), 0);
+}
+
+TEST(Device, TimesEachOwnersPassesWhetherOrNotTheyAreIsolated) {
+    Gpu gpu;
+    for (const auto decoys : {std::optional<std::uint32_t>(), std::optional(2U)}) {
+        gpu.isolate(decoys);
+        Image image = gpu.create_image(small_floats);
+        for (const std::uint32_t owner : {4, 9}) {
+            gpu.set_owner(owner);
+            image = chain(gpu, image, 1);
+        }
+        gpu.set_owner(no_owner);
+        EXPECT_THAT(fetch<float>(gpu, image), testing::Each(2));
+        const FrameTimes& times = gpu.last_frame();
+        EXPECT_EQ(times.serial, gpu.serial());
+        std::vector<std::uint32_t> owners;
+        for (const PassTime& pass : times.passes) {
+            owners.resize(owners.size() + (pass.label == any_label ? 1 : 0), pass.owner);
+        }
+        EXPECT_THAT(owners, testing::ElementsAre(4, 9));
+    }
+}
+
 } // namespace
 } // namespace ghost::test

@@ -18,11 +18,11 @@ std::vector<Workload> choose(std::string_view name) {
     std::vector<Workload> chosen;
     Nearest nearest(name);
     std::string names;
-    for (const auto& group :
-         {graph_workloads(), image_workloads(), guard_workloads(), file_workloads(), host_workloads()}) {
+    for (const auto& group : {graph_workloads(), image_workloads(), guard_workloads(), file_workloads(),
+                              host_workloads(), checkpoint_workloads()}) {
         for (const Workload& workload : group) {
             nearest.offer(workload.name);
-            names += fmt::format("\n  {:<8} {}", workload.name, workload.summary);
+            names += fmt::format("\n  {:<10} {}", workload.name, workload.summary);
             if (name.empty() || name == workload.name) {
                 chosen.push_back(workload);
             }
