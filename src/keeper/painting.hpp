@@ -2,10 +2,10 @@
 
 #include "engine/still.hpp"
 
+#include <SDL3/SDL_surface.h>
+
 #include <filesystem>
 #include <memory>
-
-struct SDL_Surface;
 
 /// What the keeper paints, on the CPU. Each covers the whole of `target`.
 namespace ghost::keeper {

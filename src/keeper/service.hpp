@@ -3,7 +3,6 @@
 #include "base/descriptor.hpp"
 #include "keeper/condition.hpp"
 
-#include <optional>
 #include <string>
 
 namespace ghost::keeper {
@@ -25,8 +24,8 @@ private:
 
     std::string address_;
     Descriptor socket_;
-    std::optional<Clock::duration> ping_interval_;
-    Clock::time_point next_ping_;
+    Clock::duration ping_interval_{};
+    Clock::time_point next_ping_ = Clock::time_point::max();
     std::string_view status_; ///< The last that was sent.
     bool ready_ = false;
     bool warned_ = false;

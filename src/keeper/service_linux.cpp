@@ -53,6 +53,7 @@ Service::Service() : address_(take_variable("NOTIFY_SOCKET")) {
     std::from_chars(timeout.data(), timeout.data() + timeout.size(), microseconds);
     if (microseconds > 0 && (watched.empty() || watched == std::to_string(getpid()))) {
         ping_interval_ = from_seconds(std::clamp(static_cast<double>(microseconds) / 2e6, 0.001, 3600.0));
+        next_ping_ = {};
     }
 }
 
@@ -68,10 +69,10 @@ Clock::time_point Service::report(const Condition& condition) {
         status_ = status;
         ready_ = ready;
     }
-    if (ping_interval_ && now >= next_ping_) {
-        next_ping_ = now + (send("WATCHDOG=1\n") ? *ping_interval_ : 50ms);
+    if (now >= next_ping_) {
+        next_ping_ = now + (send("WATCHDOG=1\n") ? ping_interval_ : 50ms);
     }
-    return ping_interval_ ? next_ping_ : Clock::time_point::max();
+    return next_ping_;
 }
 
 bool Service::send(std::string_view message) {

@@ -4,9 +4,9 @@
 #include "keeper/condition.hpp"
 #include "keeper/painting.hpp"
 
-#include <optional>
+#include <SDL3/SDL_video.h>
 
-struct SDL_Window;
+#include <optional>
 
 namespace ghost::keeper {
 
