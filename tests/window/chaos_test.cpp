@@ -1,4 +1,5 @@
 #include "base/fit.hpp"
+#include "loss/faulty.hpp"
 #include "stage.hpp"
 
 #include <fmt/format.h>
@@ -10,9 +11,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-enum class Fault : std::uint8_t { thrown, slow, crash, hang, killed, stopped };
+enum class Fault : std::uint8_t { thrown, slow, crash, hang, lost, killed, stopped };
 /// The watchdog takes most of a second to notice a hang or a stop.
-constexpr std::array weights{30, 30, 15, 3, 19, 3};
+constexpr std::array weights{25, 25, 14, 3, 14, 16, 3};
 constexpr Size picture{128, 72};
 
 class Chaos : public Stage {
@@ -34,19 +35,24 @@ protected:
 
     void cause(Fault fault) {
         const Json before = status();
-        const bool fatal = fault >= Fault::crash;
         if (fault >= Fault::killed) {
             kill(before["engine_pid"], fault == Fault::killed ? SIGKILL : SIGSTOP);
+        } else if (fault == Fault::lost) {
+            layer.set(fmt::format("{} 1 lost sticky", std::array{"submit", "present", "acquire"}[random() % 3]));
         } else {
             set("fault", "mode", std::array{"throw", "slow", "crash", "hang"}[static_cast<int>(fault)]);
         }
         disturb();
         eventually("the fault to tell", [&] {
             const Json now = status();
-            return fatal ? now["restarts"] > before["restarts"] && now["gpu"]["state"] == "ok"
-                         : now["frame"] > before["frame"].get<int>() + 1 &&
-                               (fault == Fault::slow || !now["errors"].empty());
+            if (fault == Fault::lost) {
+                return now["gpu"]["recoveries"] > before["gpu"]["recoveries"];
+            }
+            return fault >= Fault::crash ? now["restarts"] > before["restarts"] && now["gpu"]["state"] == "ok"
+                                         : now["frame"] > before["frame"].get<int>() + 1 &&
+                                               (fault == Fault::slow || !now["errors"].empty());
         });
+        layer.set(""); // A new engine would count calls anew.
         await_motion();
         set("fault", "mode", "none");
         // Twenty engines in a row that are killed young mean giving up, which is not the subject here.
@@ -56,6 +62,7 @@ protected:
     }
 
     std::mt19937 random{4}; // NOLINT(bugprone-random-generator-seed): the same faults on every run
+    Faults layer{""};
     Json edits = Json::object();
     std::atomic<int> screenshots = 0;
     std::atomic<int> blanks = 0;
@@ -100,7 +107,7 @@ private:
 };
 
 TEST_F(Chaos, TwoHundredFaultsLeaveNoBlankFrameAndLoseNoEdit) {
-    play(moving_show(picture));
+    play(moving_show(picture), {}, layer.environment());
     await_motion();
     std::discrete_distribution<int> faults(weights.begin(), weights.end());
     {
@@ -114,6 +121,7 @@ TEST_F(Chaos, TwoHundredFaultsLeaveNoBlankFrameAndLoseNoEdit) {
     }
     RecordProperty("screenshots", screenshots);
     RecordProperty("restarts", status()["restarts"].get<int>());
+    RecordProperty("recoveries", status()["gpu"]["recoveries"].get<int>());
     EXPECT_GT(screenshots, 400);
     EXPECT_EQ(blanks, 0);
     for (const auto& [name, value] : edits.items()) {

@@ -110,10 +110,10 @@ TEST_F(Window, ShowsTheMovingPictureFromAKeeperWithNoGpuAndClosingItEndsTheShow)
 
     Sender sender(display, window);
     constexpr std::uint8_t f11 = 95;
-    for (const auto& [key, command] : {std::pair(f11, "hitch_pin: "), {f11 + 1, "hitch_export: "}}) {
-        sender.press(key);
-        eventually(command, [&] { return host->log().contains(command); });
-    }
+    sender.press(f11);
+    eventually("the outcome of F11", [&] { return host->log().contains("hitch_pin: "); });
+    sender.press(f11 + 1);
+    eventually("the outcome of F12", [&] { return host->log().contains("hitch_export: "); });
     sender.close();
     EXPECT_EQ(host->wait_for_exit().code, 0);
 }
