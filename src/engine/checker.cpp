@@ -12,35 +12,32 @@ namespace ghost::engine {
 
 using Kind = show::Problem::Kind;
 
-Checker::Checker(const show::Document& document) { link(document, {}, Refuse::nothing); }
+Checker::Checker(const show::Document& document) { link(document, Refuse::nothing); }
 
-void Checker::follow(const show::Document& document) { link(document, library_, Refuse::errors); }
+void Checker::follow(const show::Document& document) { link(document, Refuse::errors); }
 
 void Checker::follow(const show::Document& document, const show::Change& change, bool undoing) {
     const auto edits = literal_edits(netlist_, document, change);
-    if (!edits) {
-        link(document, library_, undoing ? Refuse::unseen_errors : Refuse::errors);
+    if (!edits || rereading()) {
+        link(document, undoing ? Refuse::unseen_errors : Refuse::errors);
         return;
     }
     for (const graph::LiteralEdit& edit : *edits) {
         netlist_.apply(edit);
         const bool is_text = netlist_.values[edit.value].type == graph::Type::string;
-        version_ += is_text && std::ranges::contains(netlist_.files, edit.value, &graph::Netlist::FileUse::value) ? 1 : 0;
+        version_ +=
+            is_text && std::ranges::contains(netlist_.files, edit.value, &graph::Netlist::FileUse::value) ? 1 : 0;
     }
 }
 
-bool Checker::reread(const show::Document& document, const std::filesystem::path& subpatch) {
+void Checker::link(const show::Document& document, Refuse refuse) {
     graph::Library library = library_;
-    if (!library.forget(subpatch)) {
-        return false;
+    bool at_stake = false; // A file that could not be read at all has nothing to lose.
+    for (const std::filesystem::path& file : rereading_) {
+        at_stake = at_stake || library.open(file).has_value();
+        library.forget(file);
     }
-    // A file that could not be read at all has nothing to lose.
-    const bool had_content = graph::Library(library_).open(subpatch).has_value();
-    link(document, std::move(library), had_content ? Refuse::file_errors_too : Refuse::nothing);
-    return true;
-}
-
-void Checker::link(const show::Document& document, graph::Library library, Refuse refuse) {
+    refuse = rereading() && !at_stake ? Refuse::nothing : refuse;
     graph::Netlist netlist = graph::link(document, nodes::registry(), library);
     // The hint at the end of a message depends on the other names in the show.
     const auto identity = [](const show::Problem& problem) {
@@ -55,9 +52,8 @@ void Checker::link(const show::Document& document, graph::Library library, Refus
     std::string text;
     int added = 0;
     for (const show::Problem& problem : netlist.problems) {
-        const bool counts = problem.kind == Kind::error
-                                ? refuse != Refuse::nothing
-                                : problem.kind == Kind::file_error && refuse == Refuse::file_errors_too;
+        const bool counts =
+            problem.kind == Kind::error ? refuse != Refuse::nothing : problem.kind == Kind::file_error && at_stake;
         if (counts && !known.contains(identity(problem)) && ++added <= most_listed) {
             text += (text.empty() ? "" : "\n") + problem.text();
         }
@@ -74,6 +70,7 @@ void Checker::link(const show::Document& document, graph::Library library, Refus
     library.prune();
     netlist_ = std::move(netlist);
     library_ = std::move(library);
+    rereading_.clear();
     ++version_;
 }
 

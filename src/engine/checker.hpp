@@ -22,17 +22,19 @@ public:
     /// A change of values costs only as much as those values. If `undoing`, errors that have been mended may return.
     void follow(const show::Document& document, const show::Change& change, bool undoing = false);
     void follow(const show::Document& document);
-    /// Reads a subpatch file again, and refuses it if that breaks anything. False if the show does not use it.
-    bool reread(const show::Document& document, const std::filesystem::path& subpatch);
+    /// The next `follow` reads these subpatch files again, and also refuses what breaks them.
+    void reread(std::vector<std::filesystem::path> subpatches) { rereading_ = std::move(subpatches); }
+    bool rereading() const { return !rereading_.empty(); }
 
     /// Changes when the problems or the files that the show names may have.
     std::uint64_t version() const { return version_; }
 
 private:
-    enum class Refuse : std::uint8_t { nothing, unseen_errors, errors, file_errors_too };
-    void link(const show::Document& document, graph::Library library, Refuse refuse);
+    enum class Refuse : std::uint8_t { nothing, unseen_errors, errors };
+    void link(const show::Document& document, Refuse refuse);
 
     graph::Library library_;
+    std::vector<std::filesystem::path> rereading_;
     graph::Netlist netlist_;
     std::set<std::string> seen_errors_; ///< All that were ever let in.
     std::uint64_t version_ = 0;

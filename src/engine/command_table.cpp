@@ -179,17 +179,17 @@ std::vector<Command> editing() {
 std::vector<Command> transport() {
     return {
         {"clock_pause",
-         "Holds the show on the last frame that ran.",
+         "Holds the show on the last frame that ran, and ends any step of over 1000 frames.",
          Effect::changes,
          {},
          nullptr,
-         [](Host& host, const Call&) -> Answer { return host.set_paused(true); }},
+         [](Host& host, const Call&) -> Answer { return host.pause(); }},
         {"clock_resume",
          "Plays on from where the show was held.",
          Effect::changes,
          {},
          nullptr,
-         [](Host& host, const Call&) -> Answer { return host.set_paused(false); }},
+         [](Host& host, const Call&) -> Answer { return host.resume(); }},
         {"clock_step",
          "Pauses, then runs some frames as fast as they go, each exactly 1/fps long and as `ghostlight render` would "
          "draw it. Replies once they have run, with `frame`, the number of frames run so far.",

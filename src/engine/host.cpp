@@ -3,6 +3,7 @@
 #include "base/process.hpp"
 #include "engine/elements.hpp"
 #include "engine/screenshot.hpp"
+#include "engine/turnstile.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -86,7 +87,7 @@ void Host::turn() {
     governor_.end_turn();
     unpresented_ |= window_ && window_->missed();
     if (!warm_up_deadline_) {
-        report_errors();
+        report();
         take_screenshots();
     }
     settle_grants();
@@ -116,7 +117,7 @@ void Host::warm_up() {
     if (standing_.timeline.frames_run() == 0) {
         standing_.due = Clock::now();
     }
-    report_errors();
+    report();
     commit();
     send_(Message{Kind::ready, {engine_.gpu().name()}}.pack());
 }
@@ -129,13 +130,19 @@ std::int64_t Host::take_ticks() {
 }
 
 void Host::draw(const graph::Frame* frame, Patience patience) {
+    if (frame == nullptr) {
+        remember_pins();
+    }
     install();
     using enum Governor::Draw;
     const bool live = patience == Patience::live && !standing_.paused && (frame != nullptr || may_run());
     governor_.before_draw(live ? (frame != nullptr ? played : redrawn) : full, standing_.timeline.frames_run());
     unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
     ++standing_.frames_drawn;
-    evaluated_ = true;
+    if (frame != nullptr) {
+        retire(std::exchange(ran_, {}));
+    }
+    ran_current_ = !ran_.evaluator;
     stale_ = engine_.images().building();
 }
 
@@ -205,6 +212,7 @@ void Host::load(Program program, bool fresh) {
         retire(std::move(nothing));
         standing_ = {.timeline = Timeline(next_.settings), .paused = standing_.paused};
         quarantined_.clear();
+        retire(std::exchange(ran_, {}));
         governor_.reset();
         recovery_.forget();
         board_.post(standing_);
@@ -223,11 +231,21 @@ void Host::install() {
     if (next_.evaluator) {
         engine_.swap(next_);
         governor_.new_program();
+        if (ran_current_ && standing_.paused && standing_.timeline.frames_run() != 0) {
+            ran_ = std::exchange(next_, {});
+        }
         retire(std::exchange(next_, {}));
         standing_.timeline.retime(engine_.settings());
         engine_.evaluator().quarantine(quarantined_);
-        evaluated_ = false;
+        ran_current_ = false;
         new_program_ = true;
+    }
+}
+
+void Host::remember_pins() {
+    if (ran_current_ && standing_.paused && standing_.timeline.frames_run() != 0 &&
+        (next_.evaluator || !engine_.evaluator().up_to_date())) {
+        engine_.evaluator().remember();
     }
 }
 
@@ -263,7 +281,11 @@ void Host::commit() {
     board_.post(standing_);
 }
 
-void Host::report_errors() {
+void Host::report() {
+    if (const io::Assets& assets = engine_.assets(); assets.files_version() != files_version_) {
+        files_version_ = assets.files_version();
+        send_(Message{Kind::files, assets.files()}.pack());
+    }
     if (const std::uint64_t version = engine_.errors_version(); version != errors_version_) {
         errors_version_ = version;
         const std::vector<NodeError> errors = engine_.errors();
@@ -312,19 +334,27 @@ Reply Host::position() const {
     return {fmt::format(R"({{"frame":{},"paused":{}}})", standing_.timeline.frames_run(), standing_.paused)};
 }
 
-Reply Host::set_paused(bool paused) {
-    if (std::exchange(standing_.paused, paused) && !paused) {
+Reply Host::pause() {
+    standing_.paused = true;
+    for (Grant& grant : grants_) {
+        grant.frames = grant.background ? 0 : grant.frames;
+    }
+    return position();
+}
+
+Reply Host::resume() {
+    if (std::exchange(standing_.paused, false)) {
         standing_.due = Clock::now();
     }
     return position();
 }
 
 std::optional<Reply> Host::step(RequestId id, std::int64_t frames) {
-    set_paused(true);
+    standing_.paused = true;
     if (frames == 0) {
         return position();
     }
-    grants_.push_back({id, frames});
+    grants_.push_back({id, frames, frames > Turnstile::most_awaited_frames});
     return std::nullopt;
 }
 
@@ -335,14 +365,17 @@ std::optional<Reply> Host::screenshot(const Call& call) {
 
 std::optional<Reply> Host::read_pin(const Call& call) {
     const std::string pin = *call.string("pin");
+    graph::Evaluator* ran = ran_current_ ? &engine_.evaluator() : ran_.evaluator.get();
     // The last frame that ran had no such pin if its node is new, and there is no such frame before the first.
-    if (!evaluated_ || standing_.timeline.frames_run() == 0 || !engine_.evaluator().netlist().has_output(pin)) {
+    if (ran == nullptr || standing_.timeline.frames_run() == 0 || !ran->netlist().has_output(pin)) {
+        remember_pins();
         install();
-        engine_.evaluator().evaluate();
+        ran = &engine_.evaluator();
+        ran->evaluate();
     }
-    graph::Evaluator& evaluator = engine_.evaluator();
+    graph::Evaluator& evaluator = *ran;
     const std::uint32_t value = evaluator.netlist().find_output(pin);
-    reply_later(call, [page = ElementPage(evaluator.read(value), evaluator.netlist().values[value].type,
+    reply_later(call, [page = ElementPage(evaluator.recall(value), evaluator.netlist().values[value].type,
                                           call.integer("offset").value_or(0),
                                           call.integer("limit").value_or(INT64_MAX))] { return Reply{page.json()}; });
     return std::nullopt;

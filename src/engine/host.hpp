@@ -55,7 +55,9 @@ public:
     // For the commands.
 
     Reply position() const;
-    Reply set_paused(bool paused);
+    /// Also ends the steps that run in the background.
+    Reply pause();
+    Reply resume();
     std::optional<Reply> step(RequestId id, std::int64_t frames);
     std::optional<Reply> read_pin(const Call& call);
     std::optional<Reply> screenshot(const Call& call);
@@ -64,6 +66,7 @@ private:
     struct Grant {
         RequestId id;
         std::int64_t frames; ///< Still to run.
+        bool background;
     };
 
     bool may_run() const { return standing_.timeline.frames_run() < most_frames_; }
@@ -83,7 +86,10 @@ private:
     /// Swaps in the program that is waiting, if one is.
     void install();
     void retire(Program program);
-    void report_errors();
+    /// Before a held show is evaluated again, keeps its pins as the last frame left them.
+    void remember_pins();
+    /// Tells the keeper which nodes are failing and which files are in use, if that has changed.
+    void report();
     /// Puts the state and the standing on the board, as one.
     void commit();
     void reply(RequestId id, const Reply& reply) const;
@@ -103,13 +109,15 @@ private:
     std::vector<std::uint64_t> quarantined_;
     std::int64_t most_frames_;
     Program next_;
+    Program ran_; ///< That of the last frame that ran, while a held show has gone on to another.
     std::deque<Grant> grants_;
     std::vector<Call> screenshots_;
     std::optional<Clock::time_point> warm_up_deadline_; ///< For the files; set until the first picture is whole.
     std::uint64_t errors_version_ = UINT64_MAX;
+    std::uint64_t files_version_ = 0;
     bool loaded_ = false;
     bool new_program_ = true;  ///< Since the last commit.
-    bool evaluated_ = false;   ///< Since the last program was swapped in.
+    bool ran_current_ = false; ///< The engine's program holds the pins of the last frame that ran.
     bool stale_ = false;       ///< The held picture lacks an edit.
     bool unpresented_ = false; ///< The window lacks the picture.
     bool finished_ = false;

@@ -25,6 +25,7 @@ struct Message {
         // To the keeper.
         ready,     ///< The GPU's name. The first picture has been drawn.
         errors,    ///< The frames that had run, then node and message for each node that is failing.
+        files,     ///< The path of each file that it holds.
         reply,     ///< Id, JSON, PNG and error.
         event,     ///< Its kind, and its details as a JSON object.
         blame,     ///< The key of a node to quarantine, and why.

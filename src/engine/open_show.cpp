@@ -3,16 +3,27 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "engine/overlap.hpp"
+#include "show/json_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace ghost::engine {
 namespace {
 
 bool is_empty(std::string_view patch) { return !patch.contains('{'); }
+
+/// What a file stands for that is empty when it is opened. One that is emptied later is broken.
+constexpr std::string_view blank_show = R"({"ghostlight": 1, "nodes": {}})";
+
+std::string read_show(const std::filesystem::path& file, bool may_be_blank) {
+    std::string text = read_file(file, limits::show_bytes);
+    return may_be_blank && text.find_first_not_of(show::json::spaces) == std::string::npos ? std::string(blank_show)
+                                                                                           : text;
+}
 
 class Conflict : public Error {
 public:
@@ -23,7 +34,7 @@ public:
 
 OpenShow::OpenShow(const std::filesystem::path& file, std::optional<std::string> text, std::int64_t revision,
                    Listener& listener)
-    : listener_(listener), has_file_(!text), saved_text_(text ? std::move(*text) : read_file(file, limits::show_bytes)),
+    : listener_(listener), has_file_(!text), saved_text_(text ? std::move(*text) : read_show(file, true)),
       document_(show::Document::parse(saved_text_, file)), checker_(document_), revision_(revision),
       saved_revision_(revision) {}
 
@@ -55,6 +66,9 @@ show::Check OpenShow::check() {
 void OpenShow::publish(std::string_view patch, std::string_view client) {
     if (!is_empty(patch)) {
         ++revision_;
+        std::erase_if(stale_files_, [this](const auto& stale) {
+            return !checker_.library().files().contains(stale.first) && stale.first != real_path(document_.file());
+        });
         listener_.patched(patch, client);
     }
 }
@@ -65,6 +79,7 @@ void OpenShow::patch(std::string_view client, std::string_view patch, std::strin
         history(client).record(change, gesture);
     }
     publish(change.patch, client);
+    retry_stale_files(); // The edit may have been one side of a conflict.
 }
 
 void OpenShow::undo(std::string_view client, bool skip) {
@@ -82,7 +97,7 @@ void OpenShow::undo(std::string_view client, bool skip) {
 void OpenShow::redo(std::string_view client) { publish(history(client).redo(document_, check()).patch, client); }
 
 std::string OpenShow::read_text() const {
-    return !has_file_ ? saved_text_ : read_file(document_.file(), limits::show_bytes);
+    return !has_file_ ? saved_text_ : read_show(document_.file(), saved_text_ == blank_show);
 }
 
 void OpenShow::save(bool overwrite) {
@@ -120,21 +135,48 @@ void OpenShow::revert(std::string_view client, bool discard) {
 
 void OpenShow::file_changed(const std::filesystem::path& file) {
     const std::filesystem::path real = real_path(file);
+    if (real != real_path(document_.file()) && !checker_.library().files().contains(real)) {
+        return;
+    }
     try {
-        bool changed = false;
-        if (real == real_path(document_.file())) {
-            changed = take_in_show();
-        } else if (checker_.reread(document_, file)) {
-            listener_.subpatch_changed();
-            changed = true;
-        }
-        if (stale_files_.erase(real) != 0 || changed) {
-            listener_.file_event("reloaded", file, "");
-        }
+        take_in({real});
     } catch (const Error& error) {
         if (std::exchange(stale_files_[real], error.what()) != error.what()) {
-            listener_.file_event(dynamic_cast<const Conflict*>(&error) != nullptr ? "conflict" : "reload_failed", file,
+            listener_.file_event(dynamic_cast<const Conflict*>(&error) != nullptr ? "conflict" : "reload_failed", real,
                                  error.what());
+        }
+        if (stale_files_.size() == 1) {
+            return;
+        }
+    }
+    retry_stale_files();
+}
+
+void OpenShow::retry_stale_files() try {
+    take_in({std::from_range, stale_files_ | std::views::keys});
+} catch (const Error&) { // NOLINT(bugprone-empty-catch): each is listed with its own reason already
+}
+
+void OpenShow::take_in(const std::vector<std::filesystem::path>& files) {
+    std::vector<std::filesystem::path> subpatches = files;
+    const bool with_show = std::erase(subpatches, real_path(document_.file())) != 0;
+    bool changed = !subpatches.empty();
+    checker_.reread(subpatches);
+    try {
+        changed = (with_show && take_in_show()) || changed;
+        if (checker_.rereading()) {
+            checker_.follow(document_);
+        }
+    } catch (const Error&) {
+        checker_.reread({});
+        throw;
+    }
+    if (!subpatches.empty()) {
+        listener_.subpatch_changed();
+    }
+    for (const std::filesystem::path& file : files) {
+        if (stale_files_.erase(file) != 0 || changed) {
+            listener_.file_event("reloaded", std::ranges::contains(subpatches, file) ? file : document_.file(), "");
         }
     }
 }
@@ -155,10 +197,10 @@ bool OpenShow::take_in_show() {
         const show::Document base = show::Document::parse(saved_text_, document_.file());
         const std::string theirs = show::diff(base, disk);
         if (const auto both = overlap(show::diff(base, document_), theirs)) {
-            throw Conflict(
-                fmt::format("{} changed on disk at {}, where the show has an unsaved edit; show_reload takes the "
-                            "file's version and show_save keeps the show's",
-                            document_.file().string(), *both));
+            throw Conflict(fmt::format(
+                "{} changed on disk at {}, where the show has an unsaved edit; show_reload with \"discard\" takes the "
+                "file's version, and show_save with \"overwrite\" keeps the show's",
+                document_.file().string(), *both));
         }
         publish(show::apply_patch(document_, theirs, {.check = check()}).patch, "");
     }

@@ -54,6 +54,10 @@ private:
     show::Check check();
     void publish(std::string_view patch, std::string_view client);
     std::string read_text() const;
+    /// Takes in what has changed in all these files, by their real paths, or throws and takes in none of it.
+    void take_in(const std::vector<std::filesystem::path>& files);
+    /// A show and its subpatches may be right only together.
+    void retry_stale_files();
     /// Returns whether the file had changed.
     bool take_in_show();
 

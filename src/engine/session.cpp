@@ -24,70 +24,6 @@ Session::Session(const std::filesystem::path& file, bool paused, std::optional<s
     update_errors();
 }
 
-void Session::call(RequestId id, Request request) {
-    waiting_[id].done = std::move(request.done);
-    try {
-        const Call call(id, std::move(request));
-        const Command& command = call.command();
-        if (auto reply = command.in_keeper == nullptr ? std::nullopt : command.in_keeper(*this, call)) {
-            answer(id, std::move(*reply));
-        } else if (command.in_engine != nullptr) {
-            if (!send_ && given_up_) {
-                fail("no engine will run; the keeper goes on trying");
-            }
-            std::string message = Message{Kind::call,
-                                          {std::to_string(id), command.name, call.request().arguments,
-                                           std::to_string(call.request().most_png_bytes)}}
-                                      .pack();
-            if (send_) {
-                send_(message);
-            } else {
-                waiting_[id].unsent = std::move(message);
-            }
-        }
-    } catch (const std::exception& error) {
-        answer(id, {.error = error.what()});
-    }
-}
-
-void Session::answer(RequestId id, Reply reply) {
-    constexpr std::size_t longest_error = 64 << 10;
-    if (auto waiting = waiting_.extract(id)) {
-        reply.error.resize(std::min(reply.error.size(), longest_error));
-        journal_.after_writing(
-            [done = std::move(waiting.mapped().done), reply = std::move(reply)] mutable { done(std::move(reply)); });
-    }
-}
-
-void Session::cancel(RequestId id) {
-    if (const auto waiting = waiting_.extract(id); waiting && waiting.mapped().what == Waiting::For::engine) {
-        send({Kind::cancel, {std::to_string(id)}});
-    }
-}
-
-Clock::time_point Session::expire() {
-    Clock::time_point next = Clock::time_point::max();
-    for (auto entry = waiting_.begin(); entry != waiting_.end();) {
-        const auto& [id, waiting] = *entry++;
-        if (waiting.what == Waiting::For::first_picture && (has_drawn() || restarts_ > 0)) {
-            answer(id, status_reply());
-        } else if (waiting.what == Waiting::For::feed &&
-                   (waiting.feed->latest() != waiting.after || Clock::now() >= waiting.deadline)) {
-            answer(id, {waiting.feed->reply(waiting.after)});
-        } else {
-            next = std::min(next, waiting.deadline);
-        }
-    }
-    return std::min(next, journal_.poll());
-}
-
-void Session::fail_requests(std::string_view reason) {
-    while (!waiting_.empty()) {
-        answer(waiting_.begin()->first, {.error = std::string(reason)});
-    }
-    journal_.flush();
-}
-
 void Session::engine_started(int process_id, std::function<void(std::string_view)> send) {
     engine_id_ = process_id;
     send_ = std::move(send);
@@ -176,6 +112,9 @@ void Session::receive(const Message& message) {
         add_event(fields.at(0), Json::parse(fields.at(1)));
     } else if (message.kind == Kind::blame) {
         blame(message.number(0), fields.at(1));
+    } else if (message.kind == Kind::files) {
+        loaded_files_.assign(fields.begin(), fields.end());
+        ++file_lists_;
     } else if (message.kind == Kind::reply) {
         answer(message.number(0), {std::string(fields.at(1)), std::string(fields.at(2)), std::string(fields.at(3))});
     } else if (message.kind == Kind::errors) {
@@ -196,7 +135,7 @@ void Session::engine_stopped(std::string_view reason, bool given_up) {
     engine_ready_ = false;
     add_event("engine_restarted", {{"message", reason}});
     for (auto entry = waiting_.begin(); entry != waiting_.end();) {
-        if (const auto& [id, waiting] = *entry++; waiting.what == Waiting::For::engine) {
+        if (const auto& [id, waiting] = *entry++; waiting.in_engine) {
             answer(id, {.error = fmt::format("{} before it replied; it is being restarted", reason)});
         }
     }
@@ -204,7 +143,7 @@ void Session::engine_stopped(std::string_view reason, bool given_up) {
 
 std::vector<std::filesystem::path> Session::files() const {
     const graph::Netlist& netlist = show_->checker().netlist();
-    std::set<std::string_view> named;
+    std::set<std::string_view> named(loaded_files_.begin(), loaded_files_.end());
     for (const graph::Netlist::FileUse& use : netlist.files) {
         const graph::View paths = netlist.literal(use.value);
         for (std::size_t index = 0; index < paths.count; ++index) {
@@ -228,6 +167,7 @@ void Session::file_changed(const std::filesystem::path& file) {
     safe_image_version_ += file == safe_image() ? 1 : 0;
     show_->file_changed(file);
     send({Kind::file, {file.native()}});
+    errors_version_ = 0; // It may have been missing.
     released(quarantine_.release_users(show_->checker().netlist(), file.native()));
 }
 
@@ -265,7 +205,7 @@ void Session::open(const std::filesystem::path& file, std::optional<std::string>
     }
     show_.reset(new OpenShow(file, std::move(text), show_->revision() + 1, *this));
     journal_.opened(*show_);
-    ++openings_;
+    ++file_lists_;
     changes_.skip();
     engine_errors_.clear();
     quarantine_ = {};
@@ -283,15 +223,6 @@ std::optional<Reply> Session::check_output(std::string_view pin, bool image) con
         fail("\"{}\" is of type {}; use {}", pin, graph::name(type), image ? "pin_get" : "screenshot");
     }
     return std::nullopt;
-}
-
-std::optional<Reply> Session::follow(const Feed& feed, const Call& call) {
-    Waiting& waiting = waiting_[call.id()];
-    waiting.what = Waiting::For::feed;
-    waiting.feed = &feed;
-    waiting.after = call.integer("after").value_or(0);
-    waiting.deadline = Clock::now() + std::chrono::milliseconds(call.integer("wait_ms").value_or(0));
-    return call.integer("wait_ms").value_or(0) == 0 ? std::optional(Reply{feed.reply(waiting.after)}) : std::nullopt;
 }
 
 } // namespace ghost::engine

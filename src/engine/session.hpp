@@ -8,6 +8,7 @@
 #include "engine/message.hpp"
 #include "engine/open_show.hpp"
 #include "engine/quarantine.hpp"
+#include "engine/turnstile.hpp"
 
 namespace ghost::engine {
 
@@ -21,8 +22,8 @@ public:
     void call(RequestId id, Request request);
     /// Drops a request without a reply, and any frames of it that have not run.
     void cancel(RequestId id);
-    /// Replies to the requests that have waited long enough. Returns when the next will have.
-    Clock::time_point expire();
+    /// Runs and answers the requests that have waited long enough. Returns when the next will have.
+    Clock::time_point attend();
     void fail_requests(std::string_view reason);
 
     /// `send` takes packed messages to the new engine, beginning with the show.
@@ -46,7 +47,7 @@ public:
 
     /// The show's file and those that it names. They change only when the version does.
     std::vector<std::filesystem::path> files() const;
-    std::uint64_t files_version() const { return (openings_ << 40) + show_->checker().version(); }
+    std::uint64_t files_version() const { return (file_lists_ << 32) + show_->checker().version(); }
     void file_changed(const std::filesystem::path& file);
     /// Absolute, or empty if the show has none. The version changes when the file does.
     std::filesystem::path safe_image() const;
@@ -72,10 +73,12 @@ public:
 private:
     /// A request that has no reply yet.
     struct Waiting {
-        enum class For : std::uint8_t { engine, first_picture, feed };
-        For what = For::engine;
         std::function<void(Reply)> done;
+        bool in_engine = false;
         std::string unsent; ///< Its message, while there is no engine to take it.
+    };
+    /// A request that waits for news on a feed or, with none, for the first picture.
+    struct Watcher {
         const Feed* feed = nullptr;
         std::int64_t after = 0;
         Clock::time_point deadline = Clock::time_point::max();
@@ -87,6 +90,7 @@ private:
 
     void send_show(Message::Kind kind);
     void send_subpatches();
+    void run(const Call& call);
     void answer(RequestId id, Reply reply);
     /// Gathers the errors of the document and of the engine, and makes events of what has changed.
     /// The engine says when it found its own, since it may have run on by now.
@@ -102,9 +106,12 @@ private:
     Feed events_{"events", "cursor"};
     Feed changes_{"changes", "revision"};
     std::map<RequestId, Waiting> waiting_;
+    std::map<RequestId, Watcher> watchers_;
+    Turnstile turnstile_;
     std::function<void(std::string_view)> send_;
-    std::uint64_t subpatches_sent_ = 0; ///< The highest serial.
-    std::uint64_t openings_ = 0;
+    std::uint64_t subpatches_sent_ = 0;     ///< The highest serial.
+    std::vector<std::string> loaded_files_; ///< What the engine holds, computed paths included.
+    std::uint64_t file_lists_ = 0;          ///< Counts those lists, and the shows opened.
     std::uint64_t safe_image_version_ = 0;
     std::uint64_t errors_version_ = 0;
     std::set<ErrorList::Entry> engine_errors_;

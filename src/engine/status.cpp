@@ -1,6 +1,7 @@
 #include "base/log.hpp"
 #include "engine/guard/replies.hpp"
 #include "engine/session.hpp"
+#include "graph/subpatch.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -13,6 +14,27 @@ namespace ghost::engine {
 
 using Cause = ErrorList::Entry::Cause;
 
+namespace {
+
+/// For the nodes that have no error yet.
+void add_missing_files(const graph::Netlist& netlist, std::set<ErrorList::Entry>& entries) {
+    for (const graph::Netlist::FileUse& use : netlist.files) {
+        const std::string node(netlist.path(use.entry));
+        const graph::View paths = netlist.literal(use.value);
+        const auto known = entries.lower_bound({node});
+        if (paths.count == 0 || paths.string(0).empty() ||
+            netlist.entries[use.entry].type->name.starts_with(graph::subpatch::use) ||
+            (known != entries.end() && known->node == node)) {
+            continue;
+        }
+        if (std::error_code why; !std::filesystem::exists(std::filesystem::status(paths.string(0), why))) {
+            entries.emplace(node, Cause::running, fmt::format("cannot read {}: {}", paths.string(0), why.message()));
+        }
+    }
+}
+
+} // namespace
+
 void Session::add_event(std::string_view kind, const Json& details) {
     Json event{{"frame", board_.read().timeline.frames_run()}, {"kind", kind}};
     event.update(details);
@@ -23,8 +45,14 @@ void Session::add_event(std::string_view kind, const Json& details) {
 void Session::update_errors(std::optional<std::int64_t> frames_run) {
     const std::int64_t frame = frames_run.value_or(board_.read().timeline.frames_run());
     errors_version_ = files_version();
+    const graph::Netlist& netlist = show_->checker().netlist();
+    // A held engine has not heard of the latest edits.
+    std::erase_if(engine_errors_, [&](const ErrorList::Entry& entry) {
+        return !entry.node.empty() && !netlist.has_output(entry.node);
+    });
     std::set<ErrorList::Entry> entries = engine_errors_;
-    for (const show::Problem& problem : show_->checker().netlist().problems) {
+    add_missing_files(netlist, entries);
+    for (const show::Problem& problem : netlist.problems) {
         if (problem.kind != show::Problem::Kind::warning) {
             entries.emplace(problem.node, Cause::document, problem.text());
         }
@@ -46,7 +74,7 @@ void Session::update_errors(std::optional<std::int64_t> frames_run) {
 }
 
 std::optional<Reply> Session::status(const Call& call) {
-    waiting_[call.id()].what = Waiting::For::first_picture;
+    watchers_[call.id()] = {};
     return has_drawn() ? std::optional(status_reply()) : std::nullopt;
 }
 

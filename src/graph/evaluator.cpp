@@ -80,6 +80,7 @@ void Evaluator::advance(const Frame& frame) {
     frame_ = frame;
     held_ = false;
     ++advances_;
+    remembered_.reset();
     costs_.clear();
     for (const std::uint32_t index : queue_) {
         tasks_[index].state = tasks_[index].next_state;
@@ -339,14 +340,20 @@ void Evaluator::files_changed() {
     std::ranges::for_each(file_steps_, [this](std::uint32_t step) { dirty_.add(step); });
 }
 
-View Evaluator::read(std::uint32_t value) {
+void Evaluator::remember() {
+    if (!remembered_) {
+        remembered_ = memory_;
+    }
+}
+
+View Evaluator::read(std::uint32_t value, Memory& memory) {
     if (const std::uint32_t node = netlist_.values[value].node; node != none) {
         const Plan::Step& step = plan_.steps[plan_.step_of[node]];
         if (step.kind == Kind::sweep && plan_.tasks[step.task].node != node) {
-            store_sweep(netlist_, members(step), memory_);
+            store_sweep(netlist_, members(step), memory);
         }
     }
-    return memory_.view(value);
+    return memory.view(value);
 }
 
 void Evaluator::for_each_failure(const std::function<void(std::uint32_t, std::string_view)>& visit) const {

@@ -35,7 +35,11 @@ public:
     const Netlist& netlist() const { return netlist_; }
     const Frame& frame() const { return frame_; }
     /// The elements of any value. They last until the next change.
-    View read(std::uint32_t value);
+    View read(std::uint32_t value) { return read(value, memory_); }
+    /// Keeps a copy of every value, unless it has one, until the next frame starts.
+    void remember();
+    /// As `read`, from that copy if there is one.
+    View recall(std::uint32_t value) { return read(value, remembered_ ? *remembered_ : memory_); }
 
     /// Calls `visit(entry, message)` for each node whose last run threw.
     void for_each_failure(const std::function<void(std::uint32_t, std::string_view)>& visit) const;
@@ -90,6 +94,7 @@ private:
         double skipped = 0;       ///< Seconds of the frames that it sat out.
     };
 
+    View read(std::uint32_t value, Memory& memory);
     void run_block(const Plan::Step& step);
     void run_task(const Plan::Step& step);
     bool sits_out(std::uint32_t task);
@@ -112,6 +117,7 @@ private:
     Netlist netlist_;
     Plan plan_;
     Memory memory_;
+    std::optional<Memory> remembered_;
     DirtySet dirty_;
     nodes::Services* services_;
     std::vector<Task> tasks_;

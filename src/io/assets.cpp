@@ -35,8 +35,19 @@ std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, K
     }
     auto entry = std::make_shared<Entry>();
     entries_.emplace(normal, std::pair(kind, entry));
+    ++opened_;
     start(normal, kind, entry);
     return entry;
+}
+
+std::vector<std::string_view> Assets::files() const {
+    std::vector<std::string_view> held;
+    for (const auto& [file, entry] : entries_) {
+        if (!entry.second.expired()) {
+            held.emplace_back(file.native());
+        }
+    }
+    return held;
 }
 
 void Assets::reload(const std::filesystem::path& file) {

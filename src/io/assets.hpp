@@ -39,6 +39,10 @@ public:
     /// Loads a file again, if it is in use. Its content stays until the new is ready, and for good if that is broken.
     void reload(const std::filesystem::path& file);
 
+    /// The files that tickets hold, and a number that changes when one is added.
+    std::vector<std::string_view> files() const;
+    std::uint64_t files_version() const { return opened_; }
+
     /// For Ticket.
     std::shared_ptr<Entry> open(const std::filesystem::path& file, Kind kind);
 
@@ -53,6 +57,7 @@ private:
     std::function<void()> arrived_;
     std::multimap<std::filesystem::path, std::pair<Kind, std::weak_ptr<Entry>>> entries_;
     std::size_t unpublished_ = 0;
+    std::uint64_t opened_ = 0;
     std::mutex mutex_; ///< Guards `arrivals_`.
     std::vector<Arrival> arrivals_;
     Jobs jobs_; ///< Last, so that no job outlives the rest.

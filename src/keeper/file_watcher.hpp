@@ -25,6 +25,7 @@ public:
     std::set<std::filesystem::path> take_changes();
 
 private:
+    void place_watches();
     /// Watches each folder on the way to `path` for the name that leads on.
     void watch_path(const std::filesystem::path& path, std::size_t file, std::map<std::filesystem::path, int>& folders);
 

@@ -17,7 +17,13 @@ namespace fs = std::filesystem;
 FileWatcher::FileWatcher() : events_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
 
 void FileWatcher::watch(std::vector<fs::path> files) {
-    files_ = std::move(files);
+    if (files != files_) {
+        files_ = std::move(files);
+        place_watches();
+    }
+}
+
+void FileWatcher::place_watches() {
     std::set<int> unused(std::from_range, names_ | std::views::keys | std::views::keys);
     names_.clear();
     std::map<fs::path, int> folders;
@@ -77,7 +83,7 @@ std::set<fs::path> FileWatcher::take_changes() {
         }
     }
     if (!changed.empty()) {
-        watch(std::move(files_)); // A folder or a link on the way may be new.
+        place_watches(); // A folder or a link on the way may be new.
     }
     std::erase_if(changed, [](const fs::path& file) {
         std::error_code unknown;

@@ -111,7 +111,9 @@ void Keeper::play() {
         if (!engine_ && Clock::now() >= restart_at_) {
             start_engine();
         }
-        if (std::exchange(watched_version_, session_.files_version()) != watched_version_) {
+        const Clock::time_point next_request = session_.attend();
+        if (watched_version_ != session_.files_version()) {
+            watched_version_ = session_.files_version();
             watcher_.watch(session_.files());
         }
         std::array<pollfd, 4> watched{{{inbox_.descriptor(), POLLIN}, {watcher_.descriptor(), POLLIN}, {-1}, {-1}}};
@@ -120,7 +122,7 @@ void Keeper::play() {
             watched[3] = {engine_->process->exit_descriptor(), POLLIN};
         }
         poll_until(watched,
-                   std::min({session_.expire(), engine_ ? watch_engine() : restart_at_,
+                   std::min({next_request, engine_ ? watch_engine() : restart_at_,
                              tell_observers(ending_by_.has_value()), ending_by_.value_or(Clock::time_point::max())}));
         if (std::ranges::any_of(watched, &pollfd::revents)) {
             last_word_ = Clock::now();

@@ -46,7 +46,7 @@ public:
     /// if no engine can start, or the last screenshot cannot be written.
     void run(std::uint32_t window = 0);
 
-    /// Requests run in the order in which they are made, and none waits for the reply of another. Those that have
+    /// Each client's requests run in the order in which they are made (engine/turnstile.hpp). Those that have
     /// no reply when `run` ends, or are made later, fail.
     engine::RequestId call(engine::Request request);
     /// Waits for the reply.

@@ -25,9 +25,10 @@ TEST_F(Holding, TheClockAndPinsAreThoseOfTheLastFrameThatRan) {
 
     set("x", "b", 100);
     host->patch(R"([{"op": "add", "path": "/nodes/y", "value": {"type": "math.add", "inputs": {"a": [1, 2]}}}])");
-    EXPECT_EQ(pin("x"), Json::array({34}));
     EXPECT_EQ(pin("y"), Json::array({1, 2}));
     EXPECT_EQ(status()["frames_drawn"], 31);
+    color();
+    EXPECT_EQ(pin("x"), Json::array({34}));
     step();
     EXPECT_EQ(pin("x"), Json::array({130}));
     EXPECT_THAT(host->refusal("pin_get", {{"pin", "time.second"}}), HasSubstr("mean \"seconds\""));
@@ -42,7 +43,10 @@ TEST_F(Holding, SteppedFramesAreRendersAndARedrawShowsEditsWithoutAdvancing) {
     step(3);
     EXPECT_EQ(host->screenshot_png(), read_file(other / "frame_2.png", SIZE_MAX));
     set("ink", "color", {0, 1, 0, 1});
+    set("sum", "b", 7);
     EXPECT_GT(color()[1], 0);
+    EXPECT_EQ(pin("sum"), Json::array({3}));
+    call("undo");
     EXPECT_EQ(pixel(host->screenshot({{"node", "ink"}}), 0, 0), (Rgba{0, 255, 0, 255}));
     call("undo");
     step(3);
@@ -82,6 +86,27 @@ TEST_F(Holding, ALongStepBlocksNothingAndCanBeCancelled) {
     host->cancel(id);
     const std::int64_t frame = step()["frame"];
     EXPECT_EQ(step()["frame"], frame + 1);
+
+    const int again = host->send("clock_step", {{"frames", 1'000'000'000}});
+    const Json paused_at = call("clock_pause")["frame"];
+    EXPECT_EQ(host->receive(again)["frame"], paused_at);
+}
+
+TEST_F(Holding, CommandsSentTogetherGiveWhatTheyWouldOneByOne) {
+    play(stateful);
+    const auto set_b = [&](int value) {
+        host->send("show_patch", {{"patch", {{{"op", "add"}, {"path", "/nodes/sum/inputs/b"}, {"value", value}}}}});
+    };
+    host->send("clock_step", {{"frames", 30}});
+    const int shot = host->send("screenshot");
+    set_b(10);
+    host->send("clock_step", {{"frames", 2}});
+    const int read = host->send("pin_get", {{"pin", "sum"}});
+    set_b(100);
+    step();
+    EXPECT_EQ(host->receive(shot)["frame"], 30);
+    EXPECT_EQ(host->receive(read)["value"], Json::array({50}));
+    EXPECT_EQ(pin("sum"), Json::array({150}));
 }
 
 TEST_F(Holding, FramesCountsThoseThatRanAndTheLastScreenshotShowsEdits) {

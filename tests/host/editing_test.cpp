@@ -151,6 +151,57 @@ TEST_F(Editing, APictureIsTheNodesErrorUntilItAppearsAndReloadsAfter) {
     EXPECT_EQ(status()["frame"], 0);
 }
 
+TEST_F(Editing, AnEmptyFileIsAShowToBuildOn) {
+    folder.write("empty.json", "");
+    host = std::make_unique<McpClient>(
+        folder, std::vector<std::string>{"empty.json", "--offscreen", "--paused", "--size", "4x4"});
+    host->patch(R"([{"op": "add", "path": "/nodes/a", "value": {"type": "math.add"}}])");
+    call("show_save");
+    EXPECT_THAT(read_file(folder / "empty.json", SIZE_MAX), HasSubstr("math.add"));
+}
+
+TEST_F(Editing, AShowAndASubpatchThatOnlyFitTogetherReloadTogether) {
+    const auto save = [&](std::string_view part, std::string_view wired) {
+        save_by_rename("part.json",
+                       show_of(fmt::format(R"("{}": {{"type": "subpatch.output", "inputs": {{"value": 4}}}})", part)));
+        save_by_rename("show.json",
+                       show_of(fmt::format(R"("u": {{"type": "subpatch", "inputs": {{"file": "part.json"}}}},
+            "a": {{"type": "math.add", "inputs": {{"a": {{"from": "u.{}"}}}}}})",
+                                           wired)));
+    };
+    play("");
+    status();
+    save("x", "x");
+    await("reloaded");
+    save("y", "y");
+    await_status([](const Json& now) { return now["show"]["revision"] == 2 && now["errors"].empty(); });
+    step();
+    EXPECT_EQ(pin("u.y"), Json::array({4}));
+
+    save_by_rename("part.json", "{");
+    await_status([](const Json& now) { return now["errors"].size() == 1; });
+    host->patch(R"([{"op": "replace", "path": "/nodes", "value": {}}])");
+    EXPECT_TRUE(status()["errors"].empty());
+}
+
+TEST_F(Editing, AHeldShowListsAMissingFileAndForgetsARemovedNode) {
+    play(R"("fault": {"type": "debug.fault", "inputs": {"mode": "throw"}})");
+    EXPECT_EQ(status()["errors"][0]["node"], "fault");
+    host->patch(
+        R"([{"op": "replace", "path": "/nodes", "value": {"pic": {"type": "image.file", "inputs": {"file": "no.png"}}}}])");
+    ASSERT_EQ(status()["errors"].size(), 1);
+    EXPECT_EQ(status()["errors"][0]["node"], "pic");
+}
+
+TEST_F(Editing, AFileReloadsThoughItsPathComesByWire) {
+    folder.write("a.png", png_of({9, 8, 7, 255}));
+    play(R"("name": {"type": "flow.delay", "inputs": {"initial": "a.png", "x": "a.png"}},
+            "out": {"type": "image.file", "inputs": {"file": {"from": "name"}}})");
+    EXPECT_EQ(color(), (Rgba{9, 8, 7, 255}));
+    save_by_rename("a.png", "half a file");
+    EXPECT_EQ(await("node_failed")["node"], "out");
+}
+
 TEST_F(Editing, ASubpatchReloadsUnlessItIsBroken) {
     const auto part = [](int value) {
         return show_of(fmt::format(R"("x": {{"type": "subpatch.output", "inputs": {{"value": {}}}}})", value));
