@@ -8,6 +8,7 @@
 #include "nodes/registry.hpp"
 
 #include <poll.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <future>
@@ -151,6 +152,9 @@ int run_engine_process(HostOptions options) {
     std::signal(SIGINT, SIG_IGN); // A terminal's Ctrl-C and a service's stop are for the keeper to act on.
     std::signal(SIGTERM, SIG_IGN);
     pthread_setname_np(pthread_self(), "ghostlight"); // It was started as /proc/self/exe.
+    // The next engine cannot start while a core is dumped. Linux takes a limit of 1 to mean no dump to a pipe either.
+    const rlimit no_core{1, 1};
+    setrlimit(RLIMIT_CORE, &no_core);
     Channel channel{Descriptor(first_passed_descriptor)};
     Board board(first_passed_descriptor + 1);
     Mailbox outbox;

@@ -76,7 +76,7 @@ void Host::turn() {
     } else if (!screenshots_.empty()) {
         draw(nullptr, playing ? Patience::live : Patience::exact);
     } else if (!playing && (arrived || (window_ && stale_))) {
-        draw(nullptr, Patience::live);
+        draw(nullptr, Patience::exact);
     }
     if (!warm_up_deadline_) {
         present();
@@ -106,9 +106,10 @@ void Host::recover(const gpu::DeviceLost& loss) {
 
 void Host::warm_up() {
     const std::int64_t drawn = standing_.frames_drawn;
-    draw(nullptr, Patience::live);
+    // What a held show draws is kept for its stepped frames, which have to be those of `render`.
+    draw(nullptr, standing_.paused ? Patience::exact : Patience::live);
     standing_.frames_drawn = drawn;
-    if (!engine_.images().warm() || !engine_.images().whole() ||
+    if ((!engine_.images().warm() && !standing_.paused) || !engine_.images().whole() ||
         (engine_.assets().pending() && Clock::now() < *warm_up_deadline_)) {
         return;
     }

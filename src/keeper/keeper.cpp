@@ -225,7 +225,10 @@ Clock::time_point Keeper::watch_engine() {
 }
 
 void Keeper::bury_engine(const Exit& exit) {
-    const EngineProcess dead = std::move(engine_.value());
+    EngineProcess dead = std::move(engine_.value());
+    if (exit.signal != SIGKILL) {
+        dead.hang.reset(); // It was already dying.
+    }
     engine_.reset();
     if (!dead.last_words.empty() && !session_.has_drawn()) {
         throw Error(dead.last_words);
