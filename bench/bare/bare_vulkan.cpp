@@ -10,15 +10,14 @@
 
 namespace {
 
-constexpr std::uint32_t spirv[] = {
-    // NOLINT(modernize-avoid-c-arrays): the list gives the length
+constexpr auto spirv = std::to_array<std::uint32_t>({
 #include "fill.inc"
-};
+});
 constexpr std::uint32_t word_count = 64;
 
-void require(bool holds, const char* what) {
+void require(bool holds, const char* complaint) {
     if (!holds) {
-        std::fprintf(stderr, "the bare Vulkan program cannot %s\n", what);
+        std::fputs(complaint, stderr);
         std::_Exit(1);
     }
 }
@@ -27,7 +26,7 @@ template <typename Info, typename Handle>
 Handle make(VkDevice device, VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
             const Info& info) {
     Handle handle{};
-    require(create(device, &info, nullptr, &handle) == VK_SUCCESS, "make an object");
+    require(create(device, &info, nullptr, &handle) == VK_SUCCESS, "cannot make an object\n");
     return handle;
 }
 
@@ -39,7 +38,7 @@ VkPhysicalDevice find_gpu(const char* name) {
     std::uint32_t count = gpus.size();
     require(vkCreateInstance(&info, nullptr, &instance) == VK_SUCCESS &&
                 vkEnumeratePhysicalDevices(instance, &count, gpus.data()) == VK_SUCCESS,
-            "start Vulkan");
+            "cannot start Vulkan\n");
     for (std::uint32_t index = 0; index < count; ++index) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(gpus[index], &properties);
@@ -47,7 +46,7 @@ VkPhysicalDevice find_gpu(const char* name) {
             return gpus[index];
         }
     }
-    require(false, "find the GPU");
+    require(false, "cannot find the GPU\n");
     return nullptr;
 }
 
@@ -62,7 +61,7 @@ VkDevice make_device(VkPhysicalDevice gpu) {
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue};
     VkDevice device = nullptr;
-    require(vkCreateDevice(gpu, &info, nullptr, &device) == VK_SUCCESS, "make a device");
+    require(vkCreateDevice(gpu, &info, nullptr, &device) == VK_SUCCESS, "cannot make a device\n");
     return device;
 }
 
@@ -84,7 +83,7 @@ const std::uint32_t* back(VkPhysicalDevice gpu, VkDevice device, VkBuffer buffer
     void* mapped = nullptr;
     require(vkBindBufferMemory(device, buffer, memory, 0) == VK_SUCCESS &&
                 vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped) == VK_SUCCESS,
-            "map memory");
+            "cannot map memory\n");
     return static_cast<const std::uint32_t*>(mapped);
 }
 
@@ -95,12 +94,13 @@ void dispatch(VkDevice device, VkDeviceAddress address) {
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = make(device, vkCreateShaderModule,
-                                 {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, sizeof spirv, spirv}),
+                                 {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, sizeof spirv, spirv.data()}),
                   .pName = "main"},
         .layout = make(device, vkCreatePipelineLayout,
                        {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range})};
     VkPipeline pipeline = nullptr;
-    require(vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &pipeline) == VK_SUCCESS, "build a pipeline");
+    require(vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &pipeline) == VK_SUCCESS,
+            "cannot build a pipeline\n");
 
     const VkCommandBufferAllocateInfo one{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -110,7 +110,7 @@ void dispatch(VkDevice device, VkDeviceAddress address) {
     VkCommandBuffer commands = nullptr;
     require(vkAllocateCommandBuffers(device, &one, &commands) == VK_SUCCESS &&
                 vkBeginCommandBuffer(commands, &begin) == VK_SUCCESS,
-            "record");
+            "cannot record\n");
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdPushConstants(commands, info.layout, range.stageFlags, 0, range.size, &address);
     vkCmdDispatch(commands, 1, 1, 1);
@@ -124,13 +124,13 @@ void dispatch(VkDevice device, VkDeviceAddress address) {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     require(vkEndCommandBuffer(commands) == VK_SUCCESS && vkQueueSubmit(queue, 1, &submit, nullptr) == VK_SUCCESS &&
                 vkQueueWaitIdle(queue) == VK_SUCCESS,
-            "run its dispatch");
+            "cannot run its dispatch\n");
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    require(argc == 2, "run without the name of a GPU");
+    require(argc == 2, "cannot run without the name of a GPU\n");
     VkPhysicalDevice gpu = find_gpu(argv[1]);
     VkDevice device = make_device(gpu);
     const VkBufferDeviceAddressInfo buffer{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
@@ -140,7 +140,7 @@ int main(int argc, char** argv) {
                                                            .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT})};
     const std::uint32_t* words = back(gpu, device, buffer.buffer);
     dispatch(device, vkGetBufferDeviceAddress(device, &buffer));
-    require(words[word_count - 1] == word_count - 1, "read what it wrote");
+    require(words[word_count - 1] == word_count - 1, "cannot read what it wrote\n");
     std::puts("ready");
     std::fflush(stdout);
     std::getchar();

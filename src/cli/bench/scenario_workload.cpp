@@ -55,6 +55,7 @@ std::string scenario_show(Size size, std::uint32_t index) {
 std::string scenario_text(const Setup& setup, std::uint32_t index) {
     const auto frames =
         static_cast<std::int64_t>(static_cast<double>(setup.frames) * (0.25 + (1.5 * chance(index, "length"))));
+    const std::int64_t middle = frames / 2;
     return fmt::format(R"({{"show": {0}, "steps": [
   {{"frame": {2}, "pin": "drift", "equals": {5}, "tolerance": 0.005}},
   {{"image": "{1}-a.png", "tolerance": 0}},
@@ -66,9 +67,9 @@ std::string scenario_text(const Setup& setup, std::uint32_t index) {
   {{"pixel": [{7}, {8}], "max": [255, 0, 0]}},
   {{"image": "{1}-b.png", "tolerance": 0}}],
  "invariants": [{9}]}})",
-                       scenario_show(setup.size, index), index, frames / 2, frames * 3 / 4, frames,
-                       static_cast<double>(frames - (frames + 1) / 2) / 240, 20 + index, setup.size.width / 2,
-                       setup.size.height / 2, index % 4 == 0 ? R"({"pin": "wave", "min": 0, "max": 1})" : "");
+                       scenario_show(setup.size, index), index, middle, frames * 3 / 4, frames,
+                       static_cast<double>(middle) / 240, 20 + index, setup.size.width / 2, setup.size.height / 2,
+                       index % 4 == 0 ? R"({"pin": "wave", "min": 0, "max": 1})" : "");
 }
 
 struct SuiteRun {

@@ -3,6 +3,7 @@
 #include "base/process.hpp"
 
 #include <map>
+#include <memory>
 
 namespace ghost::cli::bench {
 
@@ -28,7 +29,7 @@ public:
 private:
     std::string name_;
     Descriptor socket_; ///< Its input and output.
-    std::optional<Process> process_;
+    std::unique_ptr<Process> process_;
     std::string unread_;
 };
 

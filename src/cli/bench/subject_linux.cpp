@@ -44,14 +44,12 @@ Subject::Subject(Launch launch) : name_(launch.arguments.at(0)) {
     auto [ours, theirs] = make_socket_pair();
     socket_ = std::move(ours);
     launch.input = launch.output = theirs.get();
-    process_.emplace(launch);
+    process_ = std::make_unique<Process>(launch);
 }
 
 Subject::~Subject() {
     shutdown(socket_.get(), SHUT_WR);
-    if (process_) {
-        wait_for(process_->exit_descriptor(), POLLIN, Clock::now() + std::chrono::seconds(5));
-    }
+    wait_for(process_->exit_descriptor(), POLLIN, Clock::now() + std::chrono::seconds(5));
 }
 
 void Subject::write_line(std::string line) const {
@@ -78,7 +76,7 @@ std::string Subject::read_line() {
 
 Usage Subject::usage() const {
     Usage usage;
-    for (const int id : family_of(process_.value().id())) {
+    for (const int id : family_of(process_->id())) {
         clockid_t clock = 0;
         timespec used{};
         if (clock_getcpuclockid(id, &clock) != 0 || clock_gettime(clock, &used) != 0) {
