@@ -52,7 +52,7 @@ public:
           references_(arguments.out.empty() ? "test-failures" : arguments.out, arguments.update) {}
 
     std::span<const Outcome> run() {
-        const std::size_t jobs = arguments_.jobs.value_or(std::clamp(core_count() / 2, 1U, 8U));
+        const std::size_t jobs = arguments_.jobs.value_or(std::clamp(core_count() / 2, 1U, 4U));
         std::vector<std::jthread> workers;
         while (workers.size() < std::min(jobs, outcomes_.size())) {
             workers.emplace_back([this] { work(); });
@@ -63,6 +63,9 @@ public:
 private:
     void work() {
         std::optional<Host> host;
+        // Drivers make devices one at a time, so hosts that started together would all be late. In turn, the first is
+        // at work while the next starts, and none starts once there is nothing left for it.
+        std::unique_lock turn(starting_);
         for (std::size_t index = 0; (index = next_++) < outcomes_.size();) {
             Outcome& outcome = outcomes_[index];
             try {
@@ -70,6 +73,7 @@ private:
                 if (!host || host->size() != scenario.size) {
                     host.emplace(arguments_.gpu, scenario.size);
                 }
+                turn = {};
                 const Clock::time_point start = Clock::now();
                 if (!run_scenario(scenario, *host, references_, outcome)) {
                     host.reset();
@@ -91,6 +95,7 @@ private:
     const Arguments& arguments_;
     std::vector<Outcome> outcomes_;
     std::atomic<std::size_t> next_ = 0;
+    std::mutex starting_;
     std::mutex printing_;
     std::vector<bool> done_;
     std::size_t printed_ = 0;
