@@ -45,6 +45,10 @@ bool Engine::redraw(Patience patience) { return draw(nullptr, patience); }
 bool Engine::draw(const graph::Frame* frame, Patience patience) {
     graph::Evaluator& graph = evaluator();
     bool arrived = poll_files();
+    services_.hurried = patience == Patience::live && (frame != nullptr || services_.uploading);
+    if (std::exchange(services_.uploading, false)) {
+        graph.files_changed();
+    }
     Clock::time_point mark = Clock::now();
     const auto lap = [&mark](Clock::duration& phase) {
         const Clock::time_point now = Clock::now();

@@ -14,6 +14,10 @@ namespace ghost::nodes {
 struct Services {
     image::Compositor& images;
     io::Assets& assets;
+    /// The frame must not wait, so a node shows its old file while a new one goes up to the GPU a slice at a time.
+    bool hurried = false;
+    /// Set by a node that does, to be run again on the next frame.
+    bool uploading = false;
 };
 
 } // namespace ghost::nodes

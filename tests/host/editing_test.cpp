@@ -151,6 +151,20 @@ TEST_F(Editing, APictureIsTheNodesErrorUntilItAppearsAndReloadsAfter) {
     EXPECT_EQ(status()["frame"], 0);
 }
 
+TEST_F(Editing, APlayingShowKeepsItsPictureUntilALargeOneIsWhole) {
+    constexpr Size large{4096, 2048}; // Several frames' worth of uploading.
+    folder.write("small.png", png_of({9, 8, 7, 255}));
+    folder.write("large.png", io::encode_png(std::vector(large.area() * 4, std::byte{200}), large, false));
+    play(R"("out": {"type": "image.file", "inputs": {"file": "small.png"}})", {});
+    EXPECT_EQ(color(), (Rgba{9, 8, 7, 255}));
+    set("out", "file", "large.png");
+    await_status([&](const Json&) {
+        const Rgba now = color();
+        EXPECT_THAT(now[0], testing::AnyOf(9, 200));
+        return now[0] == 200;
+    });
+}
+
 TEST_F(Editing, AnEmptyFileIsAShowToBuildOn) {
     folder.write("empty.json", "");
     host = std::make_unique<McpClient>(

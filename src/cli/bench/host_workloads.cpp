@@ -181,10 +181,45 @@ Result measure_host(const Setup& setup) {
     return result;
 }
 
+std::string restart_show(const Setup& setup) { return trails_show(setup.size, 0); }
+
+/// From SIGKILL until a new engine's frame has come back from the GPU.
+Result measure_restart(const Setup& setup) {
+    const tools::TemporaryFolder folder(fs::temp_directory_path());
+    write_file(folder.path() / "show.json", restart_show(setup), Durability::crash);
+    McpHost host(folder.path() / "show.json", setup);
+    host.call("clock_resume");
+    const auto await = [&](const char* counter, std::int64_t above) {
+        Json status = host.call("status");
+        for (const auto deadline = Clock::now() + std::chrono::minutes(1); status.at(counter) <= above;
+             status = host.call("status")) {
+            if (Clock::now() > deadline) {
+                fail("the show does not play: {}", to_text(status));
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        return status;
+    };
+    std::vector<double> times;
+    Json status = host.call("status");
+    for (std::uint32_t kills = 0; kills < setup.count; ++kills) {
+        status = await("frame", status.at("frame").get<std::int64_t>() + setup.frames);
+        const Clock::time_point start = Clock::now();
+        kill(status.at("engine_pid"), SIGKILL);
+        status = await("frame", await("restarts", kills).at("frame"));
+        host.call("screenshot", R"({"max_side":64})");
+        times.push_back(milliseconds(Clock::now() - start));
+    }
+    std::ranges::sort(times);
+    return {{.gpu = status.at("gpu").at("name")},
+            {at_most("unasked_restarts", status.at("restarts").get<double>() - setup.count, 0)},
+            {{"median_ms", times[times.size() / 2]}, at_most("longest_ms", times.back(), 500)}};
+}
+
 } // namespace
 
 std::span<const Workload> host_workloads() {
-    static constexpr std::array<Workload, 2> workloads{{
+    static constexpr std::array<Workload, 3> workloads{{
         {"host",
          "A held host over MCP: its idle CPU, replies, patches and memory",
          50'000,
@@ -199,6 +234,13 @@ std::span<const Workload> host_workloads() {
          {640, 360},
          first_scenario_show,
          measure_hosts},
+        {"restart",
+         "a playing show with feedback, whose engine is killed count times",
+         10,
+         120,
+         {1920, 1080},
+         restart_show,
+         measure_restart},
     }};
     return workloads;
 }

@@ -111,18 +111,27 @@ void throw_if_broken(const auto& ticket) {
     }
 }
 
+struct Picture {
+    io::Ticket<load_picture> ticket;
+    io::Ticket<load_picture> shown; ///< Keeps `out` alive.
+    Wire out;
+};
+
 Wire show_file(Context& context, Text path) {
-    auto& ticket = context.local<io::Ticket<load_picture>>();
-    PictureFile* file = ticket.request(context.services->assets, path);
-    throw_if_broken(ticket);
-    if (file == nullptr) {
-        return {};
+    Services& services = *context.services;
+    Picture& picture = context.local<Picture>();
+    PictureFile* file = picture.ticket.request(services.assets, path);
+    throw_if_broken(picture.ticket);
+    if (file != nullptr && !file->stages) {
+        const gpu::Image texture = file->texture.on(services.images.gpu());
+        if (services.hurried && !services.images.gpu().ready(texture)) {
+            services.uploading = true;
+            return picture.out;
+        }
+        file->stages = std::make_unique<PictureFile::Stages>(services.images, texture);
     }
-    if (!file->stages) {
-        image::Compositor& images = context.services->images;
-        file->stages = std::make_unique<PictureFile::Stages>(images, file->texture.on(images.gpu()));
-    }
-    return file->stages->out;
+    picture.shown = picture.ticket;
+    return picture.out = file == nullptr ? Wire{} : file->stages->out;
 }
 
 struct Lut {
