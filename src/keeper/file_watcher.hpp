@@ -25,9 +25,12 @@ public:
     std::set<std::filesystem::path> take_changes();
 
 private:
+    /// The watch on a folder: for the folder itself if the flag is set, and otherwise for the names in it.
+    using Folders = std::map<std::pair<std::filesystem::path, bool>, int>;
+
     void place_watches();
-    /// Watches each folder on the way to `path` for the name that leads on.
-    void watch_path(const std::filesystem::path& path, std::size_t file, std::map<std::filesystem::path, int>& folders);
+    /// Watches for any step of `path` to change.
+    void watch_path(const std::filesystem::path& path, std::size_t file, Folders& folders);
 
     Descriptor events_;
     std::vector<std::filesystem::path> files_;

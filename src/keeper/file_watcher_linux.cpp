@@ -26,7 +26,7 @@ void FileWatcher::watch(std::vector<fs::path> files) {
 void FileWatcher::place_watches() {
     std::set<int> unused(std::from_range, names_ | std::views::keys | std::views::keys);
     names_.clear();
-    std::map<fs::path, int> folders;
+    Folders folders;
     for (std::size_t file = 0; file < files_.size(); ++file) {
         watch_path(files_[file], file, folders);
         if (const fs::path real = real_path(files_[file]); real != files_[file]) {
@@ -41,20 +41,25 @@ void FileWatcher::place_watches() {
     }
 }
 
-void FileWatcher::watch_path(const fs::path& path, std::size_t file, std::map<fs::path, int>& folders) {
+void FileWatcher::watch_path(const fs::path& path, std::size_t file, Folders& folders) {
     fs::path folder = path.root_path();
     for (const fs::path& name : path.relative_path()) {
-        const auto [watch, added] = folders.try_emplace(folder);
+        // A plain folder can tell of its own going, which spares hearing of all that happens beside it, as in /tmp.
+        std::error_code unknown;
+        const bool plain = fs::is_directory(fs::symlink_status(folder / name, unknown));
+        const auto [watch, added] = folders.try_emplace({plain ? folder / name : folder, plain});
         if (added) {
+            const std::uint32_t events =
+                plain ? IN_MOVE_SELF | IN_DELETE_SELF : IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE;
             watch->second =
-                inotify_add_watch(events_.get(), folder.c_str(), IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | IN_ONLYDIR);
+                inotify_add_watch(events_.get(), watch->first.first.c_str(), events | IN_ONLYDIR | IN_MASK_ADD);
             if (watch->second < 0 && (errno == ENOSPC || !events_) && !std::exchange(warned_, true)) {
                 log::warning("files will not reload when they change; raise fs.inotify.max_user_{}",
                              events_ ? "watches" : "instances");
             }
         }
         if (watch->second >= 0) {
-            names_.emplace(std::pair(watch->second, name.native()), file);
+            names_.emplace(std::pair(watch->second, plain ? "" : name.native()), file);
         }
         folder /= name;
     }

@@ -148,6 +148,10 @@ TEST_F(Editing, APictureIsTheNodesErrorUntilItAppearsAndReloadsAfter) {
     save_by_rename("media/a.png", png_of({1, 2, 3, 255}));
     await("node_recovered");
     EXPECT_EQ(color(), (Rgba{1, 2, 3, 255}));
+    folder.write("other/a.png", "broken");
+    fs::rename(folder / "media", folder / "old");
+    fs::rename(folder / "other", folder / "media");
+    await("node_failed");
     EXPECT_EQ(status()["frame"], 0);
 }
 

@@ -1,14 +1,11 @@
 #include "playing.hpp"
 
 #include "base/error.hpp"
+#include "support/eventually.hpp"
 
 #include <fmt/format.h>
 
-#include <thread>
-
 namespace ghost::test {
-
-using namespace std::chrono_literals;
 
 std::string Playing::show_of(std::string_view nodes) {
     return fmt::format(R"({{"ghostlight": 1, "size": [16, 9], {}"nodes": {{{}}}}})",
@@ -44,12 +41,11 @@ Json Playing::await(std::string_view kind) {
 }
 
 Json Playing::await_status(const std::function<bool(const Json&)>& condition) {
-    for (const auto deadline = Clock::now() + 60s; Clock::now() < deadline; std::this_thread::sleep_for(5ms)) {
-        if (Json now = status(); condition(now)) {
-            return now;
-        }
+    Json now;
+    if (!eventually([&] { return condition(now = status()); })) {
+        fail("the status stayed at {}:\n{}", now.dump(), host->log());
     }
-    fail("the status stayed at {}:\n{}", status().dump(), host->log());
+    return now;
 }
 
 } // namespace ghost::test

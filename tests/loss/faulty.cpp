@@ -55,16 +55,6 @@ std::vector<std::string> Faults::environment(std::vector<std::string> more) cons
     return more;
 }
 
-bool eventually(const std::function<bool()>& holds) {
-    for (const auto deadline = Clock::now() + std::chrono::minutes(1); Clock::now() < deadline;) {
-        if (holds()) {
-            return true;
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-    return false;
-}
-
 int difference(const std::string& first, const std::string& second) {
     const io::Picture one = io::decode_png(first, "first");
     const io::Picture other = io::decode_png(second, "second");

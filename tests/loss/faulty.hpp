@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/eventually.hpp"
 #include "support/mcp_client.hpp"
 
 #include <gmock/gmock.h>
@@ -29,9 +30,6 @@ public:
 private:
     int serial_ = 0;
 };
-
-/// Polls until the condition holds, and returns false if it does not within a minute.
-bool eventually(const std::function<bool()>& holds);
 
 /// A first picture may be drawn before its nodes are fused, and then rounds differently.
 constexpr int fusion_error = 1;

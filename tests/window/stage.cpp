@@ -1,6 +1,7 @@
 #include "stage.hpp"
 
 #include "base/error.hpp"
+#include "support/eventually.hpp"
 
 #include <fmt/format.h>
 
@@ -9,10 +10,8 @@ namespace ghost::test {
 using namespace std::chrono_literals;
 
 void eventually(std::string_view what, const std::function<bool()>& condition) {
-    for (const auto deadline = Clock::now() + 60s; !condition(); std::this_thread::sleep_for(3ms)) {
-        if (Clock::now() > deadline) {
-            fail("waited in vain for {}", what);
-        }
+    if (!eventually(condition)) {
+        fail("waited in vain for {}", what);
     }
 }
 
