@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <iostream>
 
 namespace ghost::cli {
 namespace {
@@ -194,7 +195,7 @@ int main(int argc, char** argv) {
     try {
         return ghost::cli::CommandLine().run(argc, argv);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "ghostlight: %s\n", error.what());
+        std::cerr << "ghostlight: " << error.what() << '\n';
         return dynamic_cast<const ghost::cli::Misuse*>(&error) != nullptr ? 2 : 1;
     }
 }

@@ -42,7 +42,8 @@ void for_each_pin(const Json& type, auto&& row) {
 }
 
 std::string summary(const Json& type) {
-    return text(type, "doc") + (type.contains("componentwise") ? " Also takes vectors and colours, by wire or as [[x, y]]." : "");
+    return text(type, "doc") +
+           (type.contains("componentwise") ? " Also takes vectors and colours, by wire or as [[x, y]]." : "");
 }
 
 void print_details(const Json& type) {

@@ -2,12 +2,24 @@
 
 #include "base/posted.hpp"
 
+#include <fmt/format.h>
+
 namespace ghost::engine {
 
 struct Board::Shared {
     Pulse pulse;
     Posted<Standing> standing;
 };
+
+void Standing::set_paused(bool pause) {
+    if (std::exchange(paused, pause) && !pause) {
+        due = Clock::now();
+    }
+}
+
+std::string Standing::json() const {
+    return fmt::format(R"({{"frame":{},"paused":{}}})", timeline.frames_run(), paused);
+}
 
 Board::Board() {
     for (auto& part : parts_) {

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace ghost::engine {
@@ -19,6 +20,10 @@ struct Standing {
     std::uint64_t log_bytes = 0; ///< How much of the state log belongs to this moment,
     std::uint32_t log = 0;       ///< and which of the two it is.
     bool paused = false;
+
+    void set_paused(bool pause);
+    /// What the clock's commands reply.
+    std::string json() const;
 };
 
 /// What the frame thread is doing, for the watchdog.

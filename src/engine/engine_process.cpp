@@ -36,7 +36,7 @@ public:
             return;
         case Kind::show:
         case Kind::new_show:
-            document_ = show::Document::parse(std::string(fields[1]), fields[0]);
+            document_ = std::make_unique<show::Document>(show::Document::parse(std::string(fields[1]), fields[0]));
             fresh_ = message.kind == Kind::new_show;
             [[fallthrough]];
         case Kind::relink:
@@ -101,7 +101,7 @@ public:
 
 private:
     void patch(std::string_view text) {
-        const show::Change change = show::apply_patch(document_.value(), text, {show::PatchKind::replay});
+        const show::Change change = show::apply_patch(*document_, text, {show::PatchKind::replay});
         auto edits = netlist_ == nullptr ? std::nullopt : literal_edits(*netlist_, *document_, change);
         if (!edits) {
             netlist_ = nullptr;
@@ -115,7 +115,7 @@ private:
     std::optional<std::promise<Pictures>> pictures_;
     std::shared_future<Host*> host_;
     std::vector<std::move_only_function<void(Host&)>> unposted_; ///< What came before the first show.
-    std::optional<show::Document> document_;
+    std::unique_ptr<show::Document> document_;
     graph::Library library_;
     const graph::Netlist* netlist_ = nullptr; ///< Of the latest program, which lives until a later one is posted.
     bool fresh_ = false;

@@ -127,7 +127,16 @@ void Governor::judge_cpu(const FrameMeter::Frame& frame) {
     if (cpu_.needs_loads(rules, timing.ms)) {
         timing.loads = meter_.cpu_loads(frame);
     }
+    const bool was_at_ceiling = cpu_.state.at_ceiling;
     cpu_.judge(rules, timing);
+    // It is not the ceiling while the GPU, whose times come late, is also over budget and has more to give up.
+    const bool gpu_climbing =
+        !gpu_.state.at_ceiling && (gpu_.state.over > 0 || gpu_.state.falling || gpu_.state.hold > 0);
+    if (cpu_.state.at_ceiling && !was_at_ceiling &&
+        (gpu_climbing || cpu_.state.over < 2 * guard::Policy::frames_to_climb)) {
+        cpu_.state.at_ceiling = false;
+        cpu_.state.version = timing.version;
+    }
     news_ |= cpu_.state.version != timing.version;
     if (cpu_.state.cuts.empty()) {
         return;

@@ -126,6 +126,11 @@ Clock::time_point GpuCheckpoint::next_turn() const {
     return behind_ ? (failed_ ? due_ : ran_ + quiet) : Clock::time_point::max();
 }
 
+bool GpuCheckpoint::hurry() {
+    ran_ = std::min(ran_, Clock::now() - quiet);
+    return !failed_ && (behind_ || copier_.slices() > 0);
+}
+
 void GpuCheckpoint::restore(std::int64_t frames_run) {
     conclude();
     saved_.clear();

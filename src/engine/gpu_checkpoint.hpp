@@ -25,6 +25,8 @@ public:
     void conclude();
     /// When a held show next has something to record.
     Clock::time_point next_turn() const;
+    /// Saves a held show without waiting to see whether it stays held. Returns whether there is anything left to save.
+    bool hurry();
 
     /// On a new device, records the passes that put the state back.
     void restore(std::int64_t frames_run);

@@ -47,7 +47,7 @@ Clock::time_point Host::next_turn() const {
     if (warm_up_deadline_) {
         return *warm_up_deadline_ > Clock::now() ? *warm_up_deadline_ : next;
     }
-    if (!grants_.empty() || !screenshots_.empty()) {
+    if ((!grants_.empty() && !saving_) || !screenshots_.empty()) {
         return {};
     }
     next = still_.due();
@@ -110,7 +110,7 @@ void Host::warm_up() {
     draw(nullptr, standing_.paused ? Patience::exact : Patience::live);
     standing_.frames_drawn = drawn;
     if ((!engine_.images().warm() && !standing_.paused) || !engine_.images().whole() ||
-        (engine_.assets().pending() && Clock::now() < *warm_up_deadline_)) {
+        (engine_.assets().pending() && Clock::now() < warm_up_deadline_)) {
         return;
     }
     warm_up_deadline_.reset();
@@ -197,8 +197,14 @@ void Host::take_screenshot(const Call& call) {
 }
 
 void Host::settle_grants() {
+    saving_ = false;
     while (!grants_.empty() && !warm_up_deadline_ && !recovery_.mending() &&
            (grants_.front().frames == 0 || !may_run())) {
+        // Many frames can go by between two checkpoints, and those that are acknowledged must not be lost.
+        saving_ = grants_.front().asked > 1 && recovery_.saving();
+        if (saving_) {
+            return;
+        }
         reply(grants_.front().id, position());
         grants_.pop_front();
     }
@@ -331,22 +337,16 @@ void Host::reply_later(const Call& call, std::move_only_function<Reply()> make) 
     });
 }
 
-Reply Host::position() const {
-    return {fmt::format(R"({{"frame":{},"paused":{}}})", standing_.timeline.frames_run(), standing_.paused)};
-}
-
 Reply Host::pause() {
     standing_.paused = true;
     for (Grant& grant : grants_) {
-        grant.frames = grant.background ? 0 : grant.frames;
+        grant.frames = grant.asked > Turnstile::most_awaited_frames ? 0 : grant.frames;
     }
     return position();
 }
 
 Reply Host::resume() {
-    if (std::exchange(standing_.paused, false)) {
-        standing_.due = Clock::now();
-    }
+    standing_.set_paused(false);
     return position();
 }
 
@@ -355,7 +355,7 @@ std::optional<Reply> Host::step(RequestId id, std::int64_t frames) {
     if (frames == 0) {
         return position();
     }
-    grants_.push_back({id, frames, frames > Turnstile::most_awaited_frames});
+    grants_.push_back({id, frames, frames});
     return std::nullopt;
 }
 
@@ -365,7 +365,7 @@ std::optional<Reply> Host::screenshot(const Call& call) {
 }
 
 std::optional<Reply> Host::read_pin(const Call& call) {
-    const std::string pin = *call.string("pin");
+    const std::string pin = call.string("pin").value_or("");
     graph::Evaluator* ran = ran_current_ ? &engine_.evaluator() : ran_.evaluator.get();
     // The last frame that ran had no such pin if its node is new, and there is no such frame before the first.
     if (ran == nullptr || standing_.timeline.frames_run() == 0 || !ran->netlist().has_output(pin)) {

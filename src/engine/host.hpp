@@ -54,7 +54,7 @@ public:
 
     // For the commands.
 
-    Reply position() const;
+    Reply position() const { return {standing_.json()}; }
     /// Also ends the steps that run in the background.
     Reply pause();
     Reply resume();
@@ -66,7 +66,7 @@ private:
     struct Grant {
         RequestId id;
         std::int64_t frames; ///< Still to run.
-        bool background;
+        std::int64_t asked;
     };
 
     bool may_run() const { return standing_.timeline.frames_run() < most_frames_; }
@@ -120,6 +120,7 @@ private:
     bool ran_current_ = false; ///< The engine's program holds the pins of the last frame that ran.
     bool stale_ = false;       ///< The held picture lacks an edit.
     bool unpresented_ = false; ///< The window lacks the picture.
+    bool saving_ = false;      ///< A step has run, and its reply waits for the checkpoint.
     bool finished_ = false;
     bool ended_ = false;
     Jobs jobs_; ///< Last, so that no job outlives the rest.

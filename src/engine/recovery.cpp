@@ -111,6 +111,8 @@ void Recovery::follow_shortage() {
     }
 }
 
+bool Recovery::saving() { return held_ && engine_.images().whole() && checkpoint_.hurry(); }
+
 bool Recovery::mending() const { return !restored_ || retry_at_ == Clock::time_point{}; }
 
 Clock::time_point Recovery::next_turn() const {

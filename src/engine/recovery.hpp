@@ -25,6 +25,8 @@ public:
     Clock::time_point next_turn() const;
     /// Whether the picture is not whole, and the next few turns may make it so.
     bool mending() const;
+    /// Hurries a held show's checkpoint along. True until that is whole, or cannot be made.
+    bool saving();
 
     /// Makes a new device, or throws Error. Returns the key of a node that it has blamed, or 0.
     std::uint64_t recover(const gpu::DeviceLost& loss);

@@ -14,7 +14,7 @@ namespace ghost::engine {
 using Kind = Message::Kind;
 
 Session::Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text)
-    : show_(new OpenShow(file, std::move(text), 0, *this)) {
+    : show_(std::make_unique<OpenShow>(file, std::move(text), 0, *this)) {
     board_.post({.timeline = Timeline(show_->document().settings()), .paused = paused});
     for (const show::Problem& problem : show_->checker().netlist().problems) {
         if (problem.kind == show::Problem::Kind::warning) {
@@ -49,6 +49,9 @@ bool Session::blame(std::uint64_t key, std::string_view reason) {
     if (quarantine_.add(show_->checker().netlist(), key, reason) == nullptr) {
         return false;
     }
+    for (const std::string& patch : std::exchange(late_patches_, {})) {
+        quarantine_.release_edited(late_call_ == board_.pulse().marker.calls ? patch : "[]");
+    }
     send_quarantine();
     update_errors();
     return true;
@@ -70,6 +73,16 @@ Reply Session::release(std::string_view node) {
     }
     released(nodes);
     return {to_text({{"released", nodes}})};
+}
+
+std::optional<Reply> Session::set_paused(bool paused) {
+    if (send_) {
+        return std::nullopt;
+    }
+    Standing standing = board_.read();
+    standing.set_paused(paused);
+    board_.post(standing);
+    return Reply{standing.json()};
 }
 
 void Session::send(const Message& message) const {
@@ -172,6 +185,12 @@ void Session::file_changed(const std::filesystem::path& file) {
 }
 
 void Session::patched(std::string_view patch, std::string_view client) {
+    if (const graph::Marker& marker = board_.pulse().marker; marker.node != 0) {
+        if (const std::uint64_t call = marker.calls; std::exchange(late_call_, call) != call) {
+            late_patches_.clear();
+        }
+        late_patches_.emplace_back(patch);
+    }
     send_subpatches();
     send({Kind::patch, {patch}});
     journal_.patched(patch);
@@ -203,7 +222,7 @@ void Session::open(const std::filesystem::path& file, std::optional<std::string>
     if (!discard && show_->has_unsaved_edits()) {
         fail("the show has unsaved edits; save it, or open with \"discard\"");
     }
-    show_.reset(new OpenShow(file, std::move(text), show_->revision() + 1, *this));
+    show_ = std::make_unique<OpenShow>(file, std::move(text), show_->revision() + 1, *this);
     journal_.opened(*show_);
     ++file_lists_;
     changes_.skip();

@@ -14,7 +14,7 @@ namespace ghost::engine {
 
 /// The keeper's side of a running show: it holds the document, runs commands, and tells an engine what it needs. It
 /// outlives engines, and knows nothing of processes, windows or sockets. For one thread.
-class Session : OpenShow::Listener {
+class Session : public OpenShow::Listener {
 public:
     /// Throws Error if the file is no show.
     Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text = {});
@@ -29,7 +29,7 @@ public:
     /// `send` takes packed messages to the new engine, beginning with the show.
     void engine_started(int process_id, std::function<void(std::string_view)> send);
     void receive(const Message& message);
-    /// Quarantines a node. False if that changes nothing.
+    /// Quarantines a node, unless it was edited after its last call began. False if there is no new such node.
     bool blame(std::uint64_t key, std::string_view reason);
     /// Requests for the engine wait for the next one, unless the keeper has `given_up` expecting it to work.
     void engine_stopped(std::string_view reason, bool given_up);
@@ -64,6 +64,8 @@ public:
     std::optional<Reply> status(const Call& call);
     /// Throws unless the node is quarantined. "" is every node.
     Reply release(std::string_view node);
+    /// Pauses or resumes on behalf of an engine that is not there. Otherwise it leaves that to the engine.
+    std::optional<Reply> set_paused(bool paused);
     /// Throws unless the pin exists and is an image, or is not. Leaves the reply to the engine.
     std::optional<Reply> check_output(std::string_view pin, bool image) const;
     const Feed& events() const { return events_; }
@@ -117,6 +119,8 @@ private:
     std::set<ErrorList::Entry> engine_errors_;
     ErrorList errors_;
     Quarantine quarantine_;
+    std::vector<std::string> late_patches_; ///< Those that came during one call of a node,
+    std::uint64_t late_call_ = 0;           ///< and which call that was.
     std::string gpu_;
     std::string gpu_state_ = "starting";
     int recoveries_ = 0;

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "gpu/bindless.glsl"
 #include "engine/still.h"
+#include "gpu/bindless.glsl"
 
 // Shrinks the picture. Four bilinear taps are an exact box filter for a quarter of the width, and for the whole of it.
 layout(local_size_x = still_tile, local_size_y = still_tile) in;

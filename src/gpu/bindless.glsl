@@ -26,11 +26,13 @@ const uint linear_clamp = 0, linear_repeat = 1, linear_mirror = 2, linear_border
 const uint nearest_clamp = 4, nearest_repeat = 5, nearest_mirror = 6, nearest_border = 7;
 
 // Declares the struct given to Pass::dispatch, as `constants`.
-#define CONSTANTS(Type) layout(push_constant, scalar) uniform Constants_ { Type constants; }
+#define CONSTANTS(Type)                                                                                                \
+    layout(push_constant, scalar) uniform Constants_ { Type constants; }
 
 // Declare a reference to an array: after READ_BUFFER(Shapes, Shape), an element is `Shapes(address).at[i]`.
 // The address must be a multiple of `alignment` bytes; those of Gpu and Pass are multiples of 16.
-#define BUFFER_(access, Name, Type, alignment) layout(buffer_reference, scalar, buffer_reference_align = alignment) access buffer Name { Type at[]; }
+#define BUFFER_(access, Name, Type, alignment)                                                                         \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) access buffer Name { Type at[]; }
 #define READ_BUFFER(Name, Type) BUFFER_(readonly, Name, Type, 16)
 #define WRITE_BUFFER(Name, Type) BUFFER_(, Name, Type, 16)
 

@@ -98,7 +98,8 @@ Encoded ramp_at(Ramp ramp, float position) {
     }
     Stop from = stops.at[low];
     Stop to = stops.at[high];
-    float t = position >= to.position ? 1.0 : max(position - from.position, 0.0) / max(to.position - from.position, 1e-9);
+    float t =
+        position >= to.position ? 1.0 : max(position - from.position, 0.0) / max(to.position - from.position, 1e-9);
     return mix_encoded(from.color, to.color, t);
 }
 

@@ -13,9 +13,7 @@ public:
     /// is now quarantined. Returns the wait.
     Clock::duration after_failure(Clock::duration drew, bool explained) {
         using namespace std::chrono_literals;
-        if (drew >= healthy) {
-            score_ = 0;
-        }
+        score_ = drew >= healthy ? 0 : std::max(score_ - static_cast<int>(drew / 50ms), 0);
         // An engine that got a picture out, however briefly, still shows more than a wait would.
         score_ += explained ? 0 : (drew > Clock::duration{} ? 1 : 4);
         if (explained || score_ < 3) {
@@ -27,7 +25,7 @@ public:
 
     bool given_up() const { return score_ >= most_score; }
 
-    /// An engine that has drawn for this long wipes the slate clean.
+    /// An engine that has drawn for this long wipes the slate clean; a shorter life wipes some of it.
     static constexpr Clock::duration healthy = std::chrono::seconds(1);
 
 private:

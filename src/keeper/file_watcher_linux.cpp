@@ -70,7 +70,7 @@ std::set<fs::path> FileWatcher::take_changes() {
     std::array<char, 16384> buffer; // NOLINT: written before read
     for (ssize_t size = 0; (size = read(events_.get(), buffer.data(), buffer.size())) > 0;) {
         inotify_event event{};
-        for (std::size_t at = 0; at < static_cast<std::size_t>(size); at += sizeof event + event.len) {
+        for (std::size_t at = 0; std::cmp_less(at, size); at += sizeof event + event.len) {
             std::memcpy(&event, &buffer[at], sizeof event);
             if ((event.mask & IN_Q_OVERFLOW) != 0) {
                 changed.insert_range(files_);

@@ -171,7 +171,7 @@ void Keeper::start_engine() {
     if (options_.frames) {
         launch.arguments.append_range(std::array<std::string, 2>{"--frames", std::to_string(*options_.frames)});
     }
-    engine_.emplace(std::make_unique<Process>(launch), Channel(std::move(ours)));
+    engine_ = std::make_unique<EngineProcess>(std::make_unique<Process>(launch), Channel(std::move(ours)));
     session_.engine_started(engine_->process->id(), [this](std::string_view bytes) {
         if (engine_) {
             engine_->channel.send(bytes);
@@ -180,7 +180,7 @@ void Keeper::start_engine() {
 }
 
 void Keeper::hear_engine() {
-    EngineProcess& engine = engine_.value();
+    EngineProcess& engine = *engine_;
     const std::optional<Exit> exit = engine.process->wait({}); // First, so that all that it said is read.
     engine.channel.flush();
     while (const auto bytes = engine.channel.receive()) {
@@ -202,7 +202,7 @@ void Keeper::hear_engine() {
 }
 
 Clock::time_point Keeper::watch_engine() {
-    EngineProcess& engine = engine_.value();
+    EngineProcess& engine = *engine_;
     const engine::Pulse& pulse = session_.board().pulse();
     const engine::Standing standing = session_.board().read();
     const Clock::time_point now = Clock::now();
@@ -215,7 +215,8 @@ Clock::time_point Keeper::watch_engine() {
                                 .owing = starting || pulse.turns % 2 == 1,
                                 .patient = starting || pulse.waits != 0,
                                 .on_cpu = pulse.on_cpu};
-    if (!engine.hang && (engine.hang = engine.watchdog.check(signs, now))) {
+    if (auto hang = engine.hang ? std::nullopt : engine.watchdog.check(signs, now)) {
+        engine.hang = std::move(hang);
         engine.process->kill();
     }
     // A held engine that has been left alone cannot hang, so nothing wakes for it.
@@ -225,7 +226,7 @@ Clock::time_point Keeper::watch_engine() {
 }
 
 void Keeper::bury_engine(const Exit& exit) {
-    EngineProcess dead = std::move(engine_.value());
+    EngineProcess dead = std::move(*engine_);
     if (exit.signal != SIGKILL) {
         dead.hang.reset(); // It was already dying.
     }

@@ -88,7 +88,7 @@ private:
     FileWatcher watcher_;
     std::uint64_t watched_version_ = 0;
     std::uint32_t window_ = 0;
-    std::optional<EngineProcess> engine_;
+    std::unique_ptr<EngineProcess> engine_;
     Clock::time_point restart_at_;
     Clock::time_point last_word_; ///< When something last happened that may set a held engine to work.
     BackOff back_off_;

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "gpu/bindless.glsl"
 #include "constants.h"
+#include "gpu/bindless.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 CONSTANTS(AddImage);

@@ -84,6 +84,27 @@ TEST_F(Keeping, ANodeThatCrashesOrHangsComesBackQuarantinedOnItsLastOutput) {
     }
 }
 
+TEST_F(Keeping, ANodeThatIsMendedWhileItHangsIsNotQuarantined) {
+    play(faulty(), {});
+    await_status([](const Json& now) { return now["frame"] > 0; });
+    set("fault", "mode", "hang");
+    std::this_thread::sleep_for(300ms);
+    call("undo"); // On a slow machine this may come before the hang or after the restart, and all end alike.
+    const Json frame = status()["frame"];
+    EXPECT_TRUE(
+        await_status([&](const Json& now) { return now["frame"] > frame.get<int>() + 5; })["quarantined"].empty());
+}
+
+TEST_F(Keeping, FeedbackThatAStepHasAcknowledgedSurvivesAKillAtOnce) {
+    play(stateful);
+    const int engine = status()["engine_pid"];
+    step(30);
+    kill(engine, SIGKILL);
+    await_restarts(1);
+    step();
+    EXPECT_EQ(color(), pixel(render(folder, show_of(stateful), 31)[30], 8, 4));
+}
+
 TEST_F(Keeping, AShowThatCrashesFromTheStartPlaysAndAReleasedNodeIsCaughtAgain) {
     play(R"("fault": {"type": "debug.fault", "inputs": {"mode": "crash"}})", {});
     await_status([](const Json& now) { return now["frame"] > 3; });
@@ -115,7 +136,8 @@ TEST_F(Keeping, EnginesThatKeepDyingEndOnTheSafeImageUntilOneLives) {
         }
         return now["safe_image"] == true;
     });
-    EXPECT_LE(await_status([](const Json& now) { return now["safe_image"] == false; })["restarts"], 22);
+    EXPECT_EQ(call("clock_pause")["paused"], true);
+    await_status([](const Json& now) { return now["safe_image"] == false; });
     EXPECT_EQ(step()["frame"], 1);
 }
 
@@ -162,6 +184,9 @@ TEST(BackOff, WaitsGrowToABoundAndAHealthyEngineResetsThem) {
     EXPECT_EQ(last, 5s);
     EXPECT_EQ(back_off.after_failure(1h, false), 0s);
     EXPECT_FALSE(back_off.given_up());
+    for (int failure = 0; failure < 1000; ++failure) {
+        EXPECT_EQ(back_off.after_failure(100ms, false), 0s);
+    }
 }
 
 } // namespace

@@ -105,7 +105,7 @@ TEST(Checkpoint, AllocatesNothingOnceSteady) {
 
 TEST(CheckpointStore, KeepsTheLatestWholeWhereverAWriteStops) {
     using Entry = engine::CheckpointStore::Entry;
-    std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): the same on every run
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same on every run
     SharedMemory memory("test");
     std::vector<Entry> latest;
     for (std::uint64_t round = 1; round < 500; ++round) {

@@ -41,7 +41,7 @@ TEST(Shortage, OfOneCallCostsNothingThatLasts) {
 TEST(Shortage, FailsTheNodeThatAskedUntilMemoryIsBack) {
     Faulty show(still_show);
     const std::string picture = show.client.screenshot_png();
-    show.folder.write("wide.png", io::encode_png(std::vector(500 * 4, std::byte{255}), {500, 1}, false));
+    show.folder.write("wide.png", io::encode_png(std::vector(std::size_t{500} * 4, std::byte{255}), {500, 1}, false));
     show.set("image 1 memory lasting width 500");
     show.client.patch(
         R"([{"op": "add", "path": "/nodes/wide", "value": {"type": "image.file", "inputs": {"file": "wide.png"}}},

@@ -3,7 +3,8 @@
 Linear bloom_soften(Pixel at, Sampled image, float step, float spread) {
     const vec2 center = (vec2(at.index) + 0.5) * step;
     const vec4 taps = (center.xyxy + vec4(-spread, -spread, spread, spread)) / image.size.xyxy;
-    const vec4 mean = 0.25 * (read(image, taps.xy) + read(image, taps.zy) + read(image, taps.xw) + read(image, taps.zw));
+    const vec4 mean =
+        0.25 * (read(image, taps.xy) + read(image, taps.zy) + read(image, taps.xw) + read(image, taps.zw));
     // Blurs repeat the edge, which would flare as a spark crossed it.
     const bool edge = any(lessThan(min(center, image.size - center), vec2(step)));
     return mix(vec4(0.0), max(mean, 0.0), lessThanEqual(abs(mean), vec4(edge ? -1.0 : 65504.0)));

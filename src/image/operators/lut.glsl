@@ -10,7 +10,8 @@ vec3 lut_place(vec3 color, int side, vec3 low, vec3 high) {
 vec3 lut_curves(ReadImage table, int side, vec3 place) {
     const ivec3 below = min(ivec3(place), side - 2);
     const vec3 from = vec3(lut_entry(table, below.r).r, lut_entry(table, below.g).g, lut_entry(table, below.b).b);
-    const vec3 to = vec3(lut_entry(table, below.r + 1).r, lut_entry(table, below.g + 1).g, lut_entry(table, below.b + 1).b);
+    const vec3 to =
+        vec3(lut_entry(table, below.r + 1).r, lut_entry(table, below.g + 1).g, lut_entry(table, below.b + 1).b);
     return mix(from, to, place - vec3(below));
 }
 

@@ -1,4 +1,5 @@
 // How much of a pixel a shape covers. Distances are in pixels, and negative inside.
+#include "image/shapes/shape.glsl"
 
 #ifdef SPRITES
 uint form_of(Shape shape) { return rectangle; }
@@ -20,9 +21,7 @@ float ellipse_distance(vec2 local, vec2 radii) {
     }
     const vec2 point = abs(local);
     vec2 unit = vec2(sqrt(0.5));
-    [[unroll]] for (int i = 0; i < 3; ++i) {
-        unit = nearer_on_ellipse(point, radii, unit);
-    }
+    [[unroll]] for (int i = 0; i < 3; ++i) { unit = nearer_on_ellipse(point, radii, unit); }
     return distance(point, radii * unit) * (length(point / radii) < 1.0 ? -1.0 : 1.0);
 }
 
@@ -48,8 +47,9 @@ float star_distance(vec2 local, vec2 radii, uint corners, float inner) {
         ends[i] = vec2(sin(angle), cos(angle)) * radii * ((int(faced) + i) % 2 == 0 ? inner : 1.0);
     }
     const vec2 side = ends[2] - ends[1];
-    const float nearest = min(segment_distance(point, ends[1], ends[2]),
-                              min(segment_distance(point, ends[0], ends[1]), segment_distance(point, ends[2], ends[3])));
+    const float nearest =
+        min(segment_distance(point, ends[1], ends[2]),
+            min(segment_distance(point, ends[0], ends[1]), segment_distance(point, ends[2], ends[3])));
     return side.x * (point.y - ends[1].y) < side.y * (point.x - ends[1].x) ? -nearest : nearest;
 }
 
@@ -81,7 +81,8 @@ float coverage(Shape shape, vec2 point, vec2 local) {
     const uint form = form_of(shape);
     // Samples of a shape of a few pixels would sum to more or less as it moves, so it turns into a speck.
     const float longer = max(half_size.x, half_size.y);
-    const float detail = clamp(form == rectangle ? 2.0 * longer - 1.0 : (longer - 1.0) / 1.5, min(shape.edge - 1.0, 1.0), 1.0);
+    const float detail =
+        clamp(form == rectangle ? 2.0 * longer - 1.0 : (longer - 1.0) / 1.5, min(shape.edge - 1.0, 1.0), 1.0);
     float share = 0.0;
     if (detail < 1.0) {
         share = speck(shape, point);

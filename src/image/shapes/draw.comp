@@ -3,7 +3,6 @@
 #extension GL_EXT_control_flow_attributes : require
 #include "gpu/bindless.glsl"
 #include "image/color.glsl"
-#include "image/shapes/shape.glsl"
 #include "image/shapes/coverage.glsl"
 #include "image/shapes/sprite.glsl"
 
@@ -90,7 +89,8 @@ void main() {
         }
         barrier();
         if (first + (thread >> sharing) < end) {
-            const uvec2 entry = Lists(constants.lists).entries[bin * constants.bins.words + first + (thread >> sharing)];
+            const uvec2 entry =
+                Lists(constants.lists).entries[bin * constants.bins.words + first + (thread >> sharing)];
             sift(uvec2(entry.x, entry.y & share), thread);
         }
         barrier();

@@ -4,8 +4,8 @@ vec4 sample_cell(ReadImage image, Atlas atlas, vec2 corner, vec2 within, vec2 in
 }
 
 Linear sprite_at(Atlas atlas, Shape shape, vec2 local) {
-    const vec2 corner = vec2(bitfieldExtract(shape.flags, int(number_shift), column_bits),
-                             shape.flags >> (number_shift + column_bits));
+    const vec2 corner =
+        vec2(bitfieldExtract(shape.flags, int(number_shift), column_bits), shape.flags >> (number_shift + column_bits));
     const vec2 per_pixel = 0.5 / shape.outline.half_size;
     const vec2 within = vec2(local.x, -local.y) * per_pixel + 0.5;
     const vec2 whole = atlas.whole_cell;

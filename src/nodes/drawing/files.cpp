@@ -119,7 +119,7 @@ struct Picture {
 
 Wire show_file(Context& context, Text path) {
     Services& services = *context.services;
-    Picture& picture = context.local<Picture>();
+    auto& picture = context.local<Picture>();
     PictureFile* file = picture.ticket.request(services.assets, path);
     throw_if_broken(picture.ticket);
     if (file != nullptr && !file->stages) {

@@ -166,9 +166,10 @@ PFN_vkVoidFunction find_in_device(VkDevice device, const char* name) {
 /// Takes this layer's link off the chain that the loader has put in a create info.
 template <typename Info>
 auto* take_link(const void* chain, VkStructureType type) {
-    auto* info = static_cast<Info*>(const_cast<void*>(chain));
+    const auto link_at = [](const void* address) { return const_cast<Info*>(static_cast<const Info*>(address)); };
+    Info* info = link_at(chain);
     while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-        info = static_cast<Info*>(const_cast<void*>(info->pNext));
+        info = link_at(info->pNext);
     }
     return std::exchange(info->u.pLayerInfo, info->u.pLayerInfo->pNext);
 }
@@ -222,9 +223,9 @@ PFN_vkVoidFunction find_in_instance(VkInstance instance, const char* name) {
 
 // NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): the loader's name
 extern "C" [[gnu::visibility("default")]] VkResult
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* layer) {
-    layer->loaderLayerInterfaceVersion = 2;
-    layer->pfnGetInstanceProcAddr = ghost::test::find_in_instance;
-    layer->pfnGetDeviceProcAddr = ghost::test::find_in_device;
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* pVersionStruct) {
+    pVersionStruct->loaderLayerInterfaceVersion = 2;
+    pVersionStruct->pfnGetInstanceProcAddr = ghost::test::find_in_instance;
+    pVersionStruct->pfnGetDeviceProcAddr = ghost::test::find_in_device;
     return VK_SUCCESS;
 }
