@@ -123,7 +123,7 @@ TEST(DeviceLoss, QuarantinesTheNodeWhosePassCausesIt) {
         {"op": "add", "path": "/nodes/dim", "value": {"type": "image.blend", "inputs": {"b": {"from": "file"}, "opacity": {"from": "time.seconds"}}}},
         {"op": "replace", "path": "/nodes/flip/inputs/image", "value": {"from": "dim"}}])");
     ASSERT_TRUE(eventually([&] { return !show.status()["quarantined"].empty(); })) << show.client.log();
-    EXPECT_GT(pixel(show.client.screenshot(), 32, 18)[2], 0);
+    EXPECT_TRUE(eventually([&] { return pixel(show.client.screenshot(), 32, 18)[2] > 0; })); // Frame 0 is black.
     const Json status = show.status();
     EXPECT_EQ(status["quarantined"], Json{"flip"});
     EXPECT_LE(status["gpu"]["recoveries"], 4);

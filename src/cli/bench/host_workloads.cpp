@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/log.hpp"
 #include "cli/bench/scenario_workload.hpp"
 #include "cli/bench/subject.hpp"
 #include "cli/tools/temporary_folder.hpp"
@@ -21,6 +22,15 @@ public:
         request("initialize", R"({"protocolVersion":"2025-11-25","capabilities":{},)"
                               R"("clientInfo":{"name":"bench","version":"1"}})");
         subject_.write_line(R"({"jsonrpc":"2.0","method":"notifications/initialized"})");
+    }
+
+    /// Leaves no journal of its edits.
+    ~McpHost() {
+        try {
+            call("quit", R"({"discard":true})");
+        } catch (const std::exception& error) {
+            log::warning("{}", error.what());
+        }
     }
 
     /// Returns the reply's JSON, with its picture as "png".
