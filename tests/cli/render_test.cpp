@@ -33,17 +33,31 @@ TEST(Render, AColourComesOutAsAPickerShowsIt) {
     EXPECT_EQ(pixel(frames[0], 0, 0), (Rgba{128, 77, 26, 255}));
 }
 
+/// Builds a locale whose decimal point is a comma, since a bare machine has none, and returns what selects it.
+std::vector<std::string> comma_locale(const Scratch& folder) {
+    const auto characters =
+        folder.write("characters", "<code_set_name> TINY\nCHARMAP\n<U002C> \\x2c\n<U002E> \\x2e\nEND CHARMAP\n");
+    const auto numbers = folder.write(
+        "numbers", "LC_NUMERIC\ndecimal_point \"<U002C>\"\nthousands_sep \"<U002E>\"\ngrouping 3\nEND LC_NUMERIC\n");
+    run_process({{"localedef", "-c", "-f", characters, "-i", numbers, folder / "comma"}}, std::chrono::minutes(1));
+    std::vector<std::string> environment{"LC_ALL", "LANG=C", "LC_NUMERIC=comma", "LOCPATH=" + folder.path().string()};
+    EXPECT_EQ(run_process({{"locale", "decimal_point"}, environment}, std::chrono::minutes(1)).output, ",\n");
+    return environment;
+}
+
 TEST(Render, ABomLineEndsThePathAndTheLocaleChangeNothing) {
     const Scratch folder;
-    render(folder, fading, 2);
+    std::string show(fading);
+    show.insert(show.find(R"("type": "image.solid")"), R"("inputs": {"color": [0.75, 0.5, 0.25]}, )");
+    render(folder, show, 2);
     std::string windows = "\xEF\xBB\xBF";
-    for (const char letter : fading) {
+    for (const char letter : show) {
         windows += letter == '\n' ? "\r\n" : std::string(1, letter);
     }
     folder.write("Bühne 舞台/50%.json", windows);
     const Finished finished = ghostlight(
         folder, {"render", "Bühne 舞台/50%.json", "--frames", "1", "--start", "0.25", "--out", "é/100%%_%03d.png"},
-        {"LC_ALL=de_DE.UTF-8"});
+        comma_locale(folder));
     ASSERT_EQ(finished.exit.code, 0) << finished.errors;
     EXPECT_EQ(finished.output, "");
     EXPECT_THAT(finished.errors, HasSubstr("#] 1/1 frames"));

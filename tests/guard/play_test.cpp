@@ -18,7 +18,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
 
 std::string show_text(std::string_view guard, std::string_view output = "load") {
     return fmt::format(R"({{"ghostlight": 1, "size": [96, 54], "fps": 200, "output": "{}", "guard": {}, "nodes": {{
@@ -142,8 +141,8 @@ TEST(Guard, CutsAPixelNodeThatIsFusedWithTheOutputAndTripsAtTheCeiling) {
         return guard["level"] == "survival" && has_cut(guard) && guard["nodes"][0]["node"] == "clouds" &&
                guard["nodes"][0]["scale"] < 1;
     });
-    EXPECT_THAT(play.steps("tripwire_at_ceiling"), Not(IsEmpty()));
-    EXPECT_EQ(play.guard()["steps"], Json({"render_scale_80"})); // It has no post effect to shed.
+    EXPECT_THAT(play.steps("tripwire_at_ceiling"), testing::Each("render_scale_80")); // None comes before the step.
+    EXPECT_EQ(play.guard()["steps"], Json({"render_scale_80"}));                      // It has no post effect to shed.
 
     play.set("/guard/enabled", false);
     play.play(10);

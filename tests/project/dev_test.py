@@ -122,7 +122,6 @@ class Dev(unittest.TestCase):
         self.assertEqual(len(self.calls("micromamba")), 1)
 
     def test_missing_system_packages_are_named_or_installed(self) -> None:
-        self.script(self.bin / "xdotool")
         self.assertTrue(self.dev("test", code=1).endswith(": xvfb\n"))
         self.script(self.bin / "apt-get")
         self.script(self.bin / "sudo", '"$@"')
@@ -132,7 +131,6 @@ class Dev(unittest.TestCase):
         self.assertEqual(len(self.calls("ctest")), 1)
 
     def test_a_failed_lint_or_build_fails_the_tests(self) -> None:
-        self.script(self.bin / "xdotool")
         self.script(self.bin / "Xvfb")
         self.script(self.bin / "python", "exit 1")
         self.dev("test", code=1)
