@@ -27,9 +27,17 @@ dependencies:
   - mesa-lavapipe=26.2
   - glslang=16.6
   - spirv-tools=2026.2
+  - spirv-headers=1.4.350
+  - wgpu-native=27.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
   # Windows
   - sdl3=3.4
   - libxcb=1.17
+  # Media
+  - assimp=6.0
+  - libjpeg-turbo=3.2
+  - libsndfile=1.2
+  - meshoptimizer=1.0
   # General
   - cli11=2.7
   - cpp-httplib=0.43
@@ -37,6 +45,7 @@ dependencies:
   - glm=1.0
   - libdeflate=1.25
   - libpng=1.6
+  - lua=5.5
   - nlohmann_json=3.12
   - simdjson=4.6
   - spdlog=1.17

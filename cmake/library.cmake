@@ -7,3 +7,11 @@ function(ghostlight_library name)
   target_include_directories(ghost_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(ghost_${name} ${ARGN})
 endfunction()
+
+# ghostlight_system_library(TARGET NAME) links the distribution's libNAME, which conda-forge lacks. Its headers come
+# after the toolchain's own, and so cannot stand in for the C library's.
+function(ghostlight_system_library target name)
+  find_library(system_${name} ${name} PATHS /usr/lib/x86_64-linux-gnu /usr/lib64 /usr/lib NO_DEFAULT_PATH REQUIRED)
+  target_compile_options(${target} PRIVATE "SHELL:-idirafter /usr/include")
+  target_link_libraries(${target} PRIVATE ${system_${name}})
+endfunction()

@@ -2,7 +2,7 @@
 
 #include "base/shared_memory.hpp"
 #include "base/time.hpp"
-#include "engine/timeline.hpp"
+#include "clock/timeline.hpp"
 #include "graph/marker.hpp"
 
 #include <array>
@@ -14,7 +14,7 @@ namespace ghost::engine {
 
 /// Where the show stands.
 struct Standing {
-    Timeline timeline;
+    clock::Timeline timeline;
     std::int64_t frames_drawn = 0;
     Clock::time_point due;       ///< When the next frame is, unless paused.
     std::uint64_t log_bytes = 0; ///< How much of the state log belongs to this moment,

@@ -217,7 +217,7 @@ void Host::load(Program program, bool fresh) {
         Program nothing = compile(next_.settings, {});
         engine_.swap(nothing);
         retire(std::move(nothing));
-        standing_ = {.timeline = Timeline(next_.settings), .paused = standing_.paused};
+        standing_ = {.timeline = clock::Timeline(next_.settings), .paused = standing_.paused};
         quarantined_.clear();
         retire(std::exchange(ran_, {}));
         governor_.reset();

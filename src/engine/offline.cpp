@@ -2,8 +2,8 @@
 
 #include "base/hash.hpp"
 #include "base/log.hpp"
+#include "clock/timeline.hpp"
 #include "engine/guard/qualities.hpp"
-#include "engine/timeline.hpp"
 #include "graph/link.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/registry.hpp"
@@ -40,7 +40,7 @@ Offline::Offline(const show::Document& show, Options options, Clock::time_point 
 
 void Offline::run(std::int64_t frames, double start, const std::function<Clock::duration(std::int64_t, bool)>& each) {
     later_frames_.reserve(std::min<std::int64_t>(frames, 1 << 22));
-    Timeline timeline(engine_->settings(), start);
+    clock::Timeline timeline(engine_->settings(), start);
     Clock::time_point mark = began_;
     for (std::int64_t index = 0; index < frames; ++index) {
         const bool changed = engine_->run(timeline.advance(), Patience::exact);

@@ -15,7 +15,7 @@ using Kind = Message::Kind;
 
 Session::Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text)
     : show_(std::make_unique<OpenShow>(file, std::move(text), 0, *this)) {
-    board_.post({.timeline = Timeline(show_->document().settings()), .paused = paused});
+    board_.post({.timeline = clock::Timeline(show_->document().settings()), .paused = paused});
     for (const show::Problem& problem : show_->checker().netlist().problems) {
         if (problem.kind == show::Problem::Kind::warning) {
             log::warning("{}", problem.text());
@@ -229,7 +229,7 @@ void Session::open(const std::filesystem::path& file, std::optional<std::string>
     engine_errors_.clear();
     quarantine_ = {};
     if (!send_) {
-        board_.post({.timeline = Timeline(show_->document().settings()), .paused = board_.read().paused});
+        board_.post({.timeline = clock::Timeline(show_->document().settings()), .paused = board_.read().paused});
     }
     send_show(Kind::new_show);
     file_event("opened", file, "");

@@ -38,8 +38,19 @@ struct Staged {
     Address address = 0;
 };
 
+/// Where a pass finds its counts, which an earlier pass has written as Vulkan lays them out.
+struct Indirect {
+    Buffer buffer;
+    std::uint64_t offset = 0;
+};
+
 class Pass;
 struct Core;
+enum class Feature : std::uint8_t; // gpu/feature.hpp
+struct Binding;                    // gpu/bindings.hpp
+struct Draw;                       // gpu/raster.hpp
+struct PipelineSpec;               // gpu/pipeline_spec.hpp
+struct Raster;                     // gpu/raster.hpp
 
 /// The device, all that lives on it, and the frame that is being recorded. It belongs to the frame thread, except
 /// where a function says otherwise. Passes take effect as if run in the order in which they were recorded.
@@ -54,6 +65,7 @@ public:
     const std::string& name() const;
     /// Whether the device is a driver that runs on the CPU.
     bool is_cpu() const;
+    bool has(Feature feature) const;
 
     // Images and buffers that last until they are destroyed. Contents go up a slice a frame, counted as "images" or
     // "buffers", with mip levels made from them.
@@ -62,6 +74,11 @@ public:
     Buffer create_buffer(std::uint64_t bytes, Contents contents = {});
     /// Whether the contents have gone up. Using the image sooner is correct, but sends the rest in that one frame.
     bool ready(Image image) const;
+    bool ready(Buffer buffer) const;
+    /// For what is `ready` and no pass ever writes: any later pass may read it undeclared, so that a scene's
+    /// thousands of textures and meshes cost a frame nothing. An address lasts until the next `rebuild`.
+    ReadImage constant(Image image) const;
+    Address constant(Buffer buffer) const;
     /// Passes already recorded are unaffected. A handle that names nothing is ignored.
     void destroy(Image image);
     void destroy(Buffer buffer);
@@ -81,8 +98,11 @@ public:
 
     /// The one pipeline of an embedded shader, started on the first request. Cheap enough to call for each pass.
     Pipeline pipeline(const Shader& shader);
+    Pipeline pipeline(const Raster& raster);
     /// `spirv` must be valid, with a compute entry called `main`. `name` is for messages.
     Pipeline create_pipeline(std::string_view name, std::vector<std::uint32_t> spirv);
+    /// For shaders that have descriptors of their own.
+    Pipeline create_pipeline(std::string_view name, PipelineSpec spec);
     /// Throws Error if it could not be built. One that ran out of memory is built again when asked for a little later.
     bool ready(Pipeline pipeline) const;
     void wait_for_pipelines();
@@ -113,6 +133,8 @@ public:
     void copy(Label label, Buffer from, Buffer to);
     /// Level 0, tightly packed, to the start of `to`.
     void copy(Label label, Image from, Buffer to);
+    /// And back.
+    void copy(Label label, Buffer from, Image to);
     /// Replaces level 0 in this one frame. The bytes are copied at once, and a rebuild does not bring them back.
     void upload(Image image, std::span<const std::byte> bytes);
     /// Makes the other mip levels from level 0.
@@ -167,8 +189,8 @@ private:
     std::unique_ptr<Core> core_;
 };
 
-/// One dispatch. Declaring an access is the only way to get the index or address that the shader needs, so none can be
-/// forgotten. They are good for this pass alone.
+/// One dispatch or draw. Declaring an access is the only way to get the index or address that the shader needs, so none
+/// can be forgotten. They are good for this pass alone.
 ///
 ///     Pass pass = gpu.pass(blur_label);
 ///     pass.dispatch(gpu.pipeline(shaders::blur), cover(size, {8, 8}),
@@ -187,18 +209,37 @@ public:
     /// The shader may also read it.
     Address write(Buffer buffer);
 
-    /// Records the pass. Call it once.
+    /// Declares the accesses of a pipeline that has descriptors of its own: one for each, in order.
+    void bind(std::span<const Binding> bindings);
+
+    // Each of these records the pass. Call one, once.
+
     template <typename Constants>
     void dispatch(Pipeline pipeline, Groups groups, const Constants& constants) {
-        static_assert(std::is_trivially_copyable_v<Constants> && sizeof(Constants) % 4 == 0);
-        static_assert(sizeof(Constants) <= most_constant_bytes, "pass the rest through Gpu::stage");
-        dispatch_bytes(pipeline, groups, std::as_bytes(std::span(&constants, 1)));
+        dispatch_bytes(pipeline, groups, bytes_of(constants));
+    }
+    template <typename Constants>
+    void dispatch(Pipeline pipeline, const Indirect& groups, const Constants& constants) {
+        dispatch_bytes(pipeline, groups, bytes_of(constants));
+    }
+    template <typename Constants>
+    void draw(Pipeline pipeline, const Draw& what, const Constants& constants) {
+        draw_bytes(pipeline, what, bytes_of(constants));
     }
 
 private:
     friend class Gpu;
     Pass(Core& core, Label label);
+
+    template <typename Constants>
+    static std::span<const std::byte> bytes_of(const Constants& constants) {
+        static_assert(std::is_trivially_copyable_v<Constants> && sizeof(Constants) % 4 == 0);
+        static_assert(sizeof(Constants) <= most_constant_bytes, "pass the rest through Gpu::stage");
+        return std::as_bytes(std::span(&constants, 1));
+    }
     void dispatch_bytes(Pipeline pipeline, Groups groups, std::span<const std::byte> constants);
+    void dispatch_bytes(Pipeline pipeline, const Indirect& groups, std::span<const std::byte> constants);
+    void draw_bytes(Pipeline pipeline, const Draw& what, std::span<const std::byte> constants);
 
     Core& core_;
     Label label_;

@@ -15,14 +15,38 @@ using Image = Handle<struct ImageTag>;
 using Buffer = Handle<struct BufferTag>;
 using Pipeline = Handle<struct PipelineTag>;
 
-/// Every format can be sampled with filtering. Shaders can write all but rgba8_srgb and rgba16.
-enum class Format : std::uint8_t { rgba16f, rgba32f, rgba8, rgba8_srgb, r16f, r32f, rgba16 };
+/// Shaders can write all but rgba8_srgb, rgba16 and d32. Those before r32ui can be sampled with filtering.
+enum class Format : std::uint8_t {
+    rgba16f,
+    rgba32f,
+    rgba8,
+    rgba8_srgb,
+    r16f,
+    r32f,
+    rgba16,
+    rg16f,
+    rg32f,
+    rgba8_snorm,
+    r32ui,
+    rg32ui,
+    rgba32ui,
+    rgba16ui,
+    rgba8ui,
+    r32i,
+    rg32i,
+    rgba32i,
+    rgba16i,
+    rgba8i,
+    d32, ///< Depth.
+};
 
 struct ImageSpec {
     Size size;
     Format format = Format::rgba16f;
     std::uint32_t depth = 1; ///< Above 1 for a volume, which shaders only read.
     bool mips = false;       ///< Has every mip level. Shaders write level 0.
+    bool cube = false;       ///< Its `depth` is 6 faces: +x, -x, +y, -y, +z, -z.
+    bool target = false;     ///< The rasteriser can draw into it.
 
     std::uint32_t pixel_bytes() const;
     /// Of level 0, tightly packed.

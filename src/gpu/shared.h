@@ -38,8 +38,10 @@ using vec2 = Vector2<float>;
 using vec3 = Vector3<float>;
 using vec4 = Vector4<float>;
 using ivec2 = Vector2<std::int32_t>;
+using ivec3 = Vector3<std::int32_t>;
 using ivec4 = Vector4<std::int32_t>;
 using uvec2 = Vector2<uint>;
+using uvec3 = Vector3<uint>;
 using uvec4 = Vector4<uint>;
 
 /// Places in the bindless tables, which a pass gets by declaring a read or a write.

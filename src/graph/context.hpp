@@ -13,6 +13,8 @@ struct Services;
 
 namespace ghost::graph {
 
+struct NodeType;
+
 /// What a node holds that is not state and can be made again: handles, loaded files, scratch memory.
 using Local = std::unique_ptr<void, void (*)(void*)>;
 
@@ -29,6 +31,9 @@ struct Context {
     Bytes* state_bytes = nullptr; ///< Empty at first. Pointer-free, because it is copied and compared as bytes.
     Local* local_object = nullptr;
     bool moving = false; ///< Whether the node is downstream of time, and so likely to change on most frames.
+    bool held = false;   ///< The frame is being drawn again, so the call must have no effect outside the node.
+    const NodeType* type = nullptr; ///< Says which pins there are, where a file declares them.
+    std::uint64_t key = 0;          ///< From the node's path and type.
 
     /// The state as `count` values, zero at first. T must have no padding, which would hide that it stands still.
     template <typename T>

@@ -10,9 +10,10 @@ namespace ghost::graph {
 
 using Pins = std::initializer_list<Pin>;
 
-/// Seconds since the frame before. Unlike Frame, asking for it lets a node sleep while its state stands still.
+/// The time since the frame before. Unlike Frame, asking for it lets a node sleep while its state stands still.
 struct Delta {
     double seconds;
+    double beats;
 };
 
 namespace signature {
@@ -29,7 +30,7 @@ Parameter argument(Context& context, std::size_t pin, std::size_t index) {
     } else if constexpr (std::is_same_v<Parameter, const Frame&>) {
         return *context.frame;
     } else if constexpr (std::is_same_v<Parameter, Delta>) {
-        return {context.frame->delta};
+        return {context.frame->delta, context.frame->beat_delta};
     } else if constexpr (role == Binding::Role::none) {
         return reinterpret_cast<std::remove_reference_t<Parameter>*>(context.state_bytes->data())[index];
     } else if constexpr (role == Binding::Role::spread_input) {

@@ -236,8 +236,16 @@ std::uint64_t Evaluator::run_node(const Plan::Step& step, const Netlist::Node& n
     if (gather_inputs(node, late)) {
         Frame frame = frame_;
         frame.delta += held_ ? 0 : std::exchange(task.skipped, 0);
-        Context context{
-            std::span(inputs_).first(node.input_count), outputs, &frame, services_, &state, &task.local, node.moving};
+        Context context{std::span(inputs_).first(node.input_count),
+                        outputs,
+                        &frame,
+                        services_,
+                        &state,
+                        &task.local,
+                        node.moving,
+                        held_,
+                        node.type,
+                        node.key};
         if (node.lanes != 1) {
             outputs[0].regroup(1);
         }

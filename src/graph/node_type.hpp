@@ -10,6 +10,7 @@
 namespace ghost::graph {
 
 struct Context;
+struct Declarer;
 
 /// The two forms of a pure function of elements.
 struct Kernels {
@@ -32,6 +33,8 @@ struct NodeType {
     std::function<void(Context&)> evaluate; ///< or this is.
     /// Runs once the delayed inputs are known, and has no outputs. If it is set, it alone makes the next state.
     std::function<void(Context&)> late;
+    /// Set if the file that its first input names declares further pins.
+    const Declarer* declarer = nullptr;
     bool timed = false;       ///< Runs on every frame.
     bool paced = false;       ///< Its state moves with the time between frames.
     bool elementwise = false; ///< Each output is as long as the longest input.

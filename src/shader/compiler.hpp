@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/time.hpp"
+#include "shader/effect.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -20,8 +21,6 @@ struct Source {
     std::string name = "shader"; ///< What messages call it.
     Dialect dialect = Dialect::glsl_compute;
 };
-
-using Spirv = std::vector<std::uint32_t>;
 
 /// `ghostlight-sandbox`, in the `bin` folder that holds the running program or is beside its folder.
 std::filesystem::path sandbox_program();

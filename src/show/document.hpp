@@ -16,6 +16,9 @@
 namespace ghost::show {
 
 struct Contents;
+struct AudioSettings;
+struct ClockSettings;
+struct ControlSettings;
 
 struct Settings {
     Size size{1920, 1080};
@@ -32,6 +35,10 @@ struct Settings {
 
         bool operator==(const Guard&) const = default;
     } guard;
+    // Each is null if the show says nothing of it.
+    std::shared_ptr<const ClockSettings> clock;
+    std::shared_ptr<const ControlSettings> control;
+    std::shared_ptr<const AudioSettings> audio;
 };
 
 /// Text that is no show, or no patch, to speak of.

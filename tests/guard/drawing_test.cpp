@@ -1,7 +1,7 @@
 // What each quality draws, frame by frame, with no timing in it.
+#include "clock/timeline.hpp"
 #include "engine/governor.hpp"
 #include "engine/offline.hpp"
-#include "engine/timeline.hpp"
 #include "support/allocations.hpp"
 #include "support/program.hpp"
 
@@ -43,7 +43,7 @@ struct Shown {
 
     Offline offline;
     Engine& engine = offline.engine();
-    Timeline timeline{engine.settings()};
+    clock::Timeline timeline{engine.settings()};
 };
 
 double distance(const Bytes& a, const Bytes& b) {

@@ -1,7 +1,7 @@
+#include "clock/timeline.hpp"
 #include "engine/gpu_checkpoint.hpp"
 #include "engine/offline.hpp"
 #include "engine/suspicion.hpp"
-#include "engine/timeline.hpp"
 #include "faulty.hpp"
 #include "support/allocations.hpp"
 #include "support/program.hpp"
@@ -73,7 +73,7 @@ TEST(Checkpoint, FitsANewSizeAndIsNotForAnotherShow) {
 
 /// Runs frames until a checkpoint has been begun and has arrived, and returns how many allocations that took.
 std::uint64_t run_a_cycle(engine::Engine& engine, engine::GpuCheckpoint& checkpoint, SharedMemory& memory,
-                          engine::Timeline& timeline) {
+                          clock::Timeline& timeline) {
     const std::uint64_t before = allocations();
     const std::int64_t first = timeline.frames_run();
     for (engine::CheckpointStore store(memory); store.moment().frames_run <= first;) {
@@ -97,7 +97,7 @@ TEST(Checkpoint, AllocatesNothingOnceSteady) {
     SharedMemory memory("test");
     SharedMemory view{Descriptor(dup(memory.descriptor()))};
     engine::GpuCheckpoint checkpoint(offline.engine(), memory);
-    engine::Timeline timeline(offline.engine().settings());
+    clock::Timeline timeline(offline.engine().settings());
     run_a_cycle(offline.engine(), checkpoint, view, timeline);
     run_a_cycle(offline.engine(), checkpoint, view, timeline);
     EXPECT_EQ(run_a_cycle(offline.engine(), checkpoint, view, timeline), 0);

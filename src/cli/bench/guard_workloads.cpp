@@ -40,7 +40,7 @@ std::vector<double> play_through_jump(engine::Engine& engine, const Setup& setup
         guard_time += Clock::now() - start - from_seconds((engine.gpu().figures().wait_ms - waited_ms) / 1000);
     };
     const auto jump = engine.evaluator().netlist().edit(show::Document::parse(guard_show(setup), ""), "load", "ms");
-    engine::Timeline timeline(engine.settings());
+    clock::Timeline timeline(engine.settings());
     Clock::time_point due = Clock::now();
     for (std::int64_t frame = 0; frame < frames_before_jump + setup.frames + 2; ++frame) {
         std::this_thread::sleep_until(due);

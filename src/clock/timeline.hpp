@@ -6,7 +6,7 @@ namespace ghost::show {
 struct Settings;
 }
 
-namespace ghost::engine {
+namespace ghost::clock {
 
 /// Turns a count of ticks, each 1/fps long, into frames. Positions are computed rather than summed, so they never
 /// drift. It is plain bytes, which a new engine can carry on from.
@@ -35,4 +35,4 @@ private:
     double beat_origin_ = 0; ///< The beat that the present tempo gives at position 0.
 };
 
-} // namespace ghost::engine
+} // namespace ghost::clock

@@ -1,10 +1,10 @@
-#include "engine/timeline.hpp"
+#include "clock/timeline.hpp"
 
 #include "show/document.hpp"
 
 #include <algorithm>
 
-namespace ghost::engine {
+namespace ghost::clock {
 
 Timeline::Timeline(const show::Settings& settings, double start)
     : frame_{0, start, 1 / settings.fps, start * (settings.tempo / 60), settings.tempo}, fps_(settings.fps),
@@ -37,4 +37,4 @@ const graph::Frame& Timeline::advance(std::int64_t ticks) {
     return frame_;
 }
 
-} // namespace ghost::engine
+} // namespace ghost::clock

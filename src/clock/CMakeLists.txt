@@ -1,0 +1,1 @@
+ghostlight_library(clock PUBLIC ghost_graph)
