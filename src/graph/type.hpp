@@ -18,7 +18,8 @@ enum class Type : std::uint8_t {
     color,  ///< sRGB with straight alpha, as a colour picker shows it.
     matrix, ///< 4×4, column after column.
     string,
-    image, ///< This and the next three are handles.
+    image, ///< This and the next four are handles.
+    sound,
     mesh,
     material,
     object, ///< Anything that stands in a 3D scene: a shape, a light, a camera or a group of them.
