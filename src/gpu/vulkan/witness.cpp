@@ -12,7 +12,7 @@
 namespace ghost::gpu {
 namespace {
 
-enum Binding : std::uint8_t { read_image, read_volume, write_image, read_buffer, write_buffer };
+enum Slot : std::uint8_t { read_image, read_volume, write_image, read_buffer, write_buffer };
 
 constexpr std::array types{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
                            VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
@@ -43,7 +43,7 @@ Witness::Witness(SharedDevice device)
 void Witness::show(VkCommandBuffer commands, const Recording::Resource& resource, bool writes) {
     VkDescriptorImageInfo image{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     VkDescriptorBufferInfo buffer{};
-    Binding binding = writes ? write_buffer : read_buffer;
+    Slot binding = writes ? write_buffer : read_buffer;
     if (const Texture* texture = resource.texture) {
         binding = writes ? write_image : texture->spec.depth > 1 ? read_volume : read_image;
         image.imageView = writes ? texture->write_view() : texture->view.get();
