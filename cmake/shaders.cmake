@@ -39,14 +39,14 @@ const ${type} ${name}(${arguments});
 endfunction()
 
 # ghostlight_shader(TARGET NAME SOURCE [MACRO[=VALUE]...])
-# Compiles a GLSL compute shader into the gpu::Shader NAME. Call it again with other macros for a variant.
+# Compiles a .comp, .vert or .frag file into the gpu::Shader NAME. Call it again with other macros for a variant.
 function(ghostlight_shader target name source)
   cmake_path(ABSOLUTE_PATH source)
   list(TRANSFORM ARGN PREPEND -D OUTPUT_VARIABLE macros)
   set(words ${CMAKE_CURRENT_BINARY_DIR}/generated/shaders/${name}.inc)
   add_custom_command(
     OUTPUT ${words}
-    COMMAND ${GLSLANG} --quiet --target-env vulkan1.3 -S comp -I${PROJECT_SOURCE_DIR}/src -I${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${GLSLANG} --quiet --target-env vulkan1.3 -I${PROJECT_SOURCE_DIR}/src -I${CMAKE_CURRENT_SOURCE_DIR}
             ${macros} --depfile ${words}.d -x -o ${words} ${source}
     DEPENDS ${source}
     DEPFILE ${words}.d
