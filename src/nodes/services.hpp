@@ -1,5 +1,9 @@
 #pragma once
 
+namespace ghost::graph {
+class PinRequests;
+} // namespace ghost::graph
+
 namespace ghost::image {
 class Compositor;
 } // namespace ghost::image
@@ -18,6 +22,7 @@ struct Services {
     bool hurried = false;
     /// Set by a node that does, to be run again on the next frame.
     bool uploading = false;
+    graph::PinRequests* pins = nullptr; ///< For nodes/follower.hpp.
 };
 
 } // namespace ghost::nodes
