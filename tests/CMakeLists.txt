@@ -22,6 +22,9 @@ function(ghostlight_test name)
   add_executable(test_${name} EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
   add_dependencies(tests test_${name})
+  if(ARGN MATCHES "ghost_(shader|image|nodes|engine|keeper|cli)") # These start the sandbox.
+    add_dependencies(test_${name} ghostlight-sandbox)
+  endif()
   gtest_discover_tests(test_${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 300)
 endfunction()

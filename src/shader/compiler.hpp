@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "base/time.hpp"
 #include "shader/effect.hpp"
 
@@ -7,19 +8,43 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 namespace ghost::shader {
 
-enum class Dialect : std::uint8_t {
-    glsl_compute, ///< A whole compute shader for Vulkan 1.3, with no #include.
-};
-
+/// A whole compute shader in GLSL for Vulkan 1.3, with no #include.
 struct Source {
     std::string text;
     std::string name = "shader"; ///< What messages call it.
-    Dialect dialect = Dialect::glsl_compute;
+};
+
+/// What an effect is made for.
+struct Device {
+    std::uint32_t features = 0; ///< Bit `1 << f` for each gpu::Feature `f` that it has.
+    bool trial = false;         ///< Whether the sandbox runs the effect once, on a device of its own.
+    std::string gpu;            ///< Which device that is, as `--gpu` names it.
+};
+
+struct LoadOptions {
+    std::string name; ///< What messages call the file. Its path if empty.
+    Device device;
+    bool live = false;    ///< Edits are expected: from now on one sandbox stays ready, with its trial device.
+    std::stop_token stop; ///< Makes the load throw soon, as when a newer save supersedes it.
+};
+
+/// A user's shader did not load.
+class LoadError : public Error {
+public:
+    LoadError(const std::string& message, std::vector<std::string> tried)
+        : Error(message), files_(std::make_shared<const std::vector<std::string>>(std::move(tried))) {}
+
+    /// Those that were read or looked for, as absolute paths: a change to any may mend the shader.
+    const std::vector<std::string>& files() const { return *files_; }
+
+private:
+    std::shared_ptr<const std::vector<std::string>> files_;
 };
 
 /// `ghostlight-sandbox`, in the `bin` folder that holds the running program or is beside its folder.
@@ -44,7 +69,10 @@ public:
     /// crashed, hung or ran out of memory; the next call is none the worse.
     Spirv compile(const Source& source);
 
-    /// Makes every running and later `compile` throw at once, so that quitting need not wait for one.
+    /// Likewise for a user's shader in any dialect, ready to run. Throws LoadError.
+    Effect load(const std::filesystem::path& file, const LoadOptions& options = {});
+
+    /// Makes every running and later call throw at once, so that quitting need not wait for one.
     void stop();
 
 private:

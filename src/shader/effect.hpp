@@ -30,10 +30,14 @@ struct Input {
         image, ///< Also ISF's audio inputs and Shadertoy's channels, which have a `Texture::unwired`.
     };
 
-    std::string name;
+    std::string name; ///< Unlike any other, and never `file`.
     std::string label;
     Kind kind = Kind::number;
-    std::array<double, 4> value{}; ///< The default.
+    /// The default, as the shader gets it: a colour is encoded and straight, and a choice is one of `choice_values`.
+    std::array<double, 4> value{};
+    /// In its place for a matrix (4 by 4, by columns) or an array: the numbers of every element.
+    std::vector<double> values;
+    std::uint32_t count = 1; ///< Of an array's elements.
     double low = -std::numeric_limits<double>::infinity();
     double high = std::numeric_limits<double>::infinity();
     std::vector<std::string> choices;
@@ -95,7 +99,7 @@ struct Texture {
         none,       ///< Transparent black.
         input,      ///< Input `index`, or `unwired` if it has no wire.
         target,     ///< Target `index`, as last drawn.
-        file,       ///< `Effect::pictures[index]`.
+        file,       ///< `Effect::pictures[index]`. A cube takes six from there.
         noise,      ///< Generated: `size`, and `index` channels that differ (1 or 4).
         waveform,   ///< ISF's audio: a row for each channel, and `index` samples at most if that is not 0.
         spectrum,   ///< ISF's audioFFT, likewise.
@@ -175,6 +179,8 @@ struct Effect {
     std::optional<std::uint32_t> shown; ///< The target that is the node's picture, if the last pass does not draw that.
     std::vector<std::string> pictures;  ///< Files, as absolute paths.
     std::vector<std::string> sources;   ///< Every text file that was read, likewise.
+    std::vector<std::string> absent;    ///< Files that were looked for, and would change the effect by appearing.
+    bool compute = false;               ///< Written as a compute shader, rather than to give a pixel its colour.
     /// GLSL's hosts keep the bottom row first in memory. Images are turned on their way in and out, so that no
     /// coordinate, derivative or fetch in the shader need change.
     bool bottom_up = true;

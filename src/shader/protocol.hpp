@@ -1,29 +1,87 @@
 #pragma once
 
+#include "shader/archive.hpp"
 #include "shader/compiler.hpp"
+#include "shader/files.hpp"
 
-#include <string>
-#include <string_view>
+namespace ghost::shader {
 
-/// What the compiler and its sandbox say to each other over a Channel: one reply to each request.
-namespace ghost::shader::protocol {
+GHOST_MEMBERS(Source, text, name)
+GHOST_MEMBERS(Device, features, trial, gpu)
+GHOST_MEMBERS(File, name, path, text)
+GHOST_MEMBERS(Input, name, label, kind, one, values, count, low, high, choices, choice_values)
+GHOST_MEMBERS(UniformBlock, binding, bytes, uniforms)
+GHOST_MEMBERS(Target, name, format, persistent, cube, width, height)
+GHOST_MEMBERS(Storage, name, fixed_bytes, stride)
+GHOST_MEMBERS(EffectPass, name, vertex, fragment, compute, workgroup, blocks, textures, samplers, images, buffers,
+              bindings, target, face)
+GHOST_MEMBERS(Effect, inputs, targets, storages, passes, shown, pictures, sources, absent, compute, bottom_up, opaque)
 
-/// A reply's first byte. SPIR-V or the compiler's messages follow.
-constexpr char compiled = 'S';
-constexpr char refused = 'E';
+/// What the compiler and its sandbox say to each other over a Channel.
+namespace protocol {
+
+/// A message's first byte.
+enum class Kind : std::uint8_t {
+    compile, ///< A Source, for its Spirv.
+    load,    ///< A Load, for its Effect.
+    stay,    ///< A Device to get ready for. The sandbox does not reply, and no longer ends when idle.
+    look,    ///< A Look, from the sandbox during a load.
+    found,   ///< The Found that answers it.
+    done,
+    refused, ///< With the message for the user.
+};
 
 /// The sandbox's exit code when it reaches its memory limit.
 constexpr int out_of_memory = 3;
 
-inline std::string encode(const Source& source) {
-    return static_cast<char>(source.dialect) + source.name + '\0' + source.text;
+struct Load {
+    File file;
+    Device device;
+};
+GHOST_MEMBERS(Load, file, device)
+
+struct Look {
+    std::string path;
+    bool contents = true; ///< Or only whether it is there.
+};
+GHOST_MEMBERS(Look, path, contents)
+
+struct Found {
+    bool exists = false;
+    std::string text;
+    std::string trouble; ///< Why it cannot be read.
+};
+GHOST_MEMBERS(Found, exists, text, trouble)
+
+struct Reading {
+    Look look;
+    std::optional<std::uint64_t> hash; ///< Nothing if the file is not there.
+};
+GHOST_MEMBERS(Reading, look, hash)
+
+/// What the disk cache holds for a Load.
+struct Entry {
+    std::vector<Reading> readings;
+    std::string reply;
+};
+GHOST_MEMBERS(Entry, readings, reply)
+
+template <typename Body>
+std::string encode(Kind kind, const Body& body) {
+    std::string message(1, static_cast<char>(kind));
+    append(message, body);
+    return message;
 }
 
-inline Source decode(std::string_view request) {
-    const std::size_t name_end = request.find('\0', 1);
-    return {.text = std::string(request.substr(name_end + 1)),
-            .name = std::string(request.substr(1, name_end - 1)),
-            .dialect = static_cast<Dialect>(request.at(0))};
+inline Kind kind(std::string_view message) { return static_cast<Kind>(message.at(0)); }
+
+template <typename Body>
+Body decode(std::string_view message) {
+    Body body;
+    message.remove_prefix(1);
+    take(message, body);
+    return body;
 }
 
-} // namespace ghost::shader::protocol
+} // namespace protocol
+} // namespace ghost::shader

@@ -1,14 +1,10 @@
 // The only process that runs a shader compiler, so that no source can crash, hang or exhaust the engine.
 #include "base/channel.hpp"
-#include "base/error.hpp"
 #include "base/process.hpp"
+#include "shader/build.hpp"
 #include "shader/protocol.hpp"
 
-#include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
-#include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
-#include <spirv-tools/libspirv.hpp>
 #include <sys/resource.h>
 
 #include <cstdlib>
@@ -17,53 +13,51 @@
 namespace ghost::shader {
 namespace {
 
-std::string_view trimmed(std::string_view log) { return log.substr(0, log.find_last_not_of(" \n") + 1); }
+using protocol::Kind;
 
-Spirv compile_glsl(const Source& source, EShLanguage stage) {
-    const char* text = source.text.data();
-    const char* name = source.name.c_str();
-    const int length = static_cast<int>(source.text.size());
-    glslang::TShader shader(stage);
-    shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
-    shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, 100);
-    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_3);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_6);
-    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDisplayErrorColumn);
-    // This overload refuses #include, so a shader cannot read files.
-    if (!shader.parse(GetDefaultResources(), 460, false, rules)) {
-        fail("{}", trimmed(shader.getInfoLog()));
+/// Asks the compiler, which does the reading.
+class RemoteFiles final : public Files {
+public:
+    explicit RemoteFiles(Channel& channel) : channel_(channel) {}
+
+    std::optional<std::string> read(const std::string& path) override {
+        protocol::Found found = look({path, true});
+        return found.exists ? std::optional(std::move(found.text)) : std::nullopt;
     }
-    glslang::TProgram program;
-    program.addShader(&shader);
-    if (!program.link(rules)) {
-        fail("{}: {}", source.name, trimmed(program.getInfoLog()));
+
+    bool exists(const std::string& path) override { return look({path, false}).exists; }
+
+private:
+    protocol::Found look(const protocol::Look& look) {
+        channel_.send(protocol::encode(Kind::look, look));
+        const auto reply = channel_.receive(Clock::time_point::max());
+        if (!reply) {
+            std::_Exit(0);
+        }
+        auto found = protocol::decode<protocol::Found>(*reply);
+        if (!found.trouble.empty()) {
+            throw Error(found.trouble);
+        }
+        return found;
     }
-    Spirv words;
-    glslang::GlslangToSpv(*program.getIntermediate(stage), words);
-    return words;
+
+    Channel& channel_;
+};
+
+std::string answer(std::string_view request, Files& files) try {
+    if (protocol::kind(request) == Kind::compile) {
+        return protocol::encode(Kind::done, build(protocol::decode<Source>(request)));
+    }
+    const auto load = protocol::decode<protocol::Load>(request);
+    return protocol::encode(Kind::done, build(load.file, files, load.device));
+} catch (const Error& error) {
+    return protocol::encode(Kind::refused, std::string(error.what()));
 }
 
-/// Drivers may do anything at all with invalid SPIR-V.
-void validate(const Spirv& words, const std::string& name) {
-    std::string reason;
-    spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
-    tools.SetMessageConsumer(
-        [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { reason += message; });
-    spvtools::ValidatorOptions options;
-    options.SetScalarBlockLayout(true);
-    if (!tools.Validate(words.data(), words.size(), options)) {
-        fail("{} is not valid for Vulkan 1.3: {}", name, trimmed(reason));
-    }
-}
-
-std::string answer(const Source& source) {
-    try {
-        const Spirv words = compile_glsl(source, EShLangCompute);
-        validate(words, source.name);
-        return protocol::compiled + std::string(reinterpret_cast<const char*>(words.data()), words.size() * 4);
-    } catch (const Error& error) {
-        return protocol::refused + std::string(error.what());
-    }
+/// Builds a shader for nobody, which makes glslang's tables and the trial's device.
+void warm_up(const Device& device, Files& files) {
+    const File file{"warm.frag", "/warm.frag", "void main() { gl_FragColor = vec4(1); }"};
+    answer(protocol::encode(Kind::load, protocol::Load{file, device}), files);
 }
 
 void serve(rlim_t memory_bytes) {
@@ -73,13 +67,19 @@ void serve(rlim_t memory_bytes) {
     setrlimit(RLIMIT_CORE, &no_core_file);
     setpriority(PRIO_PROCESS, 0, 10); // The frame comes first.
     std::set_new_handler([] { std::_Exit(protocol::out_of_memory); });
-    glslang::InitializeProcess();
     Channel channel{Descriptor(first_passed_descriptor)};
+    RemoteFiles files(channel);
+    bool resident = false;
     // glslang's tables take 50 MB, so a sandbox that has been idle for a while ends. Another starts when needed.
     for (auto until = Clock::time_point::max(); const auto request = channel.receive(until);) {
-        channel.send(answer(protocol::decode(*request)));
-        channel.flush(Clock::time_point::max());
-        until = Clock::now() + std::chrono::seconds(5);
+        if (protocol::kind(*request) == Kind::stay) {
+            resident = true;
+            warm_up(protocol::decode<Device>(*request), files);
+        } else {
+            channel.send(answer(*request, files));
+            channel.flush(Clock::time_point::max());
+        }
+        until = resident ? Clock::time_point::max() : Clock::now() + std::chrono::seconds(5);
     }
 }
 
