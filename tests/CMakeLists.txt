@@ -14,6 +14,8 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC EXCLUDE_FROM_ALL ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC ghost_graph ghost_io GTest::gmock ${RAPIDCHECK} PRIVATE ${XCB})
+target_link_libraries(test_support PRIVATE ${system_jack})
+set_source_files_properties(support/jack.cpp PROPERTIES COMPILE_OPTIONS "-idirafter;/usr/include")
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_DEFINITIONS VALIDATION_LAYER="${VALIDATION_LAYER}")
 
 # ghostlight_test(NAME libraries...) makes test_NAME from the calling folder's sources.

@@ -1,0 +1,5 @@
+add_executable(ghostlight-midi midi_main.cpp patchbay_linux.cpp sent.cpp)
+target_link_libraries(ghostlight-midi PRIVATE ghost_io)
+foreach(library IN ITEMS rtmidi jack asound)
+  ghostlight_system_library(ghostlight-midi ${library})
+endforeach()

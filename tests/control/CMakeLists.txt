@@ -1,0 +1,2 @@
+ghostlight_test(control ghost_io)
+add_dependencies(test_control ghostlight-midi)
