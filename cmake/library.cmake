@@ -14,5 +14,6 @@ endfunction()
 function(ghostlight_system_library target name)
   find_library(system_${name} ${name} PATHS /usr/lib/x86_64-linux-gnu /usr/lib64 /usr/lib NO_DEFAULT_PATH REQUIRED)
   target_compile_options(${target} PRIVATE "SHELL:-idirafter /usr/include")
-  target_link_libraries(${target} PRIVATE ${system_${name}})
+  # As a flag, or CMake would put that folder first on the run path, with its older libstdc++.
+  target_link_libraries(${target} PRIVATE -Wl,${system_${name}})
 endfunction()

@@ -14,7 +14,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC EXCLUDE_FROM_ALL ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC ghost_graph ghost_io GTest::gmock ${RAPIDCHECK} PRIVATE ${XCB})
-target_link_libraries(test_support PRIVATE ${system_jack})
+target_link_libraries(test_support PRIVATE -Wl,${system_jack})
 set_source_files_properties(support/jack.cpp PROPERTIES COMPILE_OPTIONS "-idirafter;/usr/include")
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_DEFINITIONS VALIDATION_LAYER="${VALIDATION_LAYER}")
 
