@@ -77,6 +77,13 @@ void Evaluator::take_over(Evaluator& old) {
 }
 
 void Evaluator::advance(const Frame& frame) {
+    if (frame_.beat_delta == 0 && frame.beat_delta != 0) { // Nodes that move in beats slept while the beat stood.
+        for (const Plan::Task& task : plan_.tasks) {
+            if (netlist_.nodes[task.node].type->paced) {
+                dirty_.add(task.step);
+            }
+        }
+    }
     frame_ = frame;
     held_ = false;
     ++advances_;
@@ -169,6 +176,7 @@ bool Evaluator::sits_out(std::uint32_t task) {
     const bool out = !held_ && (advances_ + task) % tasks_[task].period != 0;
     if (out) {
         tasks_[task].skipped += frame_.delta;
+        tasks_[task].skipped_beats += frame_.beat_delta;
         queue(task);
     }
     return out;
@@ -236,6 +244,7 @@ std::uint64_t Evaluator::run_node(const Plan::Step& step, const Netlist::Node& n
     if (gather_inputs(node, late)) {
         Frame frame = frame_;
         frame.delta += held_ ? 0 : std::exchange(task.skipped, 0);
+        frame.beat_delta += held_ ? 0 : std::exchange(task.skipped_beats, 0);
         Context context{std::span(inputs_).first(node.input_count),
                         outputs,
                         &frame,

@@ -91,7 +91,8 @@ private:
         bool quarantined = false;
         bool unsaved = false;     ///< Its outputs have changed since they were saved.
         std::uint32_t period = 1; ///< See `throttle`.
-        double skipped = 0;       ///< Seconds of the frames that it sat out.
+        double skipped = 0;       ///< Seconds of the frames that it sat out,
+        double skipped_beats = 0; ///< and their beats.
     };
 
     View read(std::uint32_t value, Memory& memory);

@@ -3,6 +3,10 @@
 #include <cmath>
 #include <cstdint>
 
+namespace ghost {
+enum class TimecodeRate : std::uint32_t;
+}
+
 namespace ghost::graph {
 
 /// What the master clock follows. `midi` is MIDI beat clock.
@@ -18,6 +22,9 @@ struct Frame {
     double beat_delta = 1.0 / 30; ///< Beats since the frame before, leaving out a locate; never below 0.
     ClockSource source = ClockSource::system;
     std::uint32_t locates = 0; ///< How many times the position has jumped.
+    std::uint32_t beats_per_bar = 4;
+    TimecodeRate timecode_rate{}; ///< Of the timecode that last set the position, if any has,
+    double timecode_offset = 0;   ///< and its time at position 0, in seconds.
 
     /// How far into the beat it is, from 0 to 1.
     double phase() const { return beat - std::floor(beat); }

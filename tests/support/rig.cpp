@@ -20,7 +20,7 @@ show::Document Rig::document() const {
 Rig& Rig::step(int frames) {
     for (; frames > 0; --frames, ++frames_) {
         const double seconds = static_cast<double>(frames_) / fps_;
-        evaluator_->advance({frames_, seconds, 1 / fps_, seconds * 2, 120});
+        evaluator_->advance({frames_, seconds, 1 / fps_, seconds * 2, 120, 2 / fps_});
         evaluator_->evaluate();
         evaluator_->hold();
     }
