@@ -219,7 +219,7 @@ public:
         dispatch_bytes(pipeline, groups, bytes_of(constants));
     }
     template <typename Constants>
-    void dispatch(Pipeline pipeline, const Indirect& groups, const Constants& constants) {
+    void dispatch_indirect(Pipeline pipeline, const Indirect& groups, const Constants& constants) {
         dispatch_bytes(pipeline, groups, bytes_of(constants));
     }
     template <typename Constants>
