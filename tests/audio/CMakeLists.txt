@@ -1,0 +1,2 @@
+find_library(SNDFILE sndfile REQUIRED) # Writes the files that are read.
+ghostlight_test(audio ghost_io ${SNDFILE})
