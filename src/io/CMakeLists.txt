@@ -1,5 +1,6 @@
 find_package(libdeflate REQUIRED)
-ghostlight_library(io PUBLIC ghost_base PRIVATE libdeflate::libdeflate_shared)
+find_package(libjpeg-turbo REQUIRED)
+ghostlight_library(io PUBLIC ghost_base PRIVATE libdeflate::libdeflate_shared libjpeg-turbo::jpeg)
 add_subdirectory(midi/program)
 
 find_package(SDL3 REQUIRED)

@@ -1,7 +1,7 @@
 #include "keeper/painting.hpp"
 
 #include "base/fit.hpp"
-#include "io/png.hpp"
+#include "io/picture_file.hpp"
 
 #include <SDL3/SDL.h>
 #include <glm/gtc/color_space.hpp>
@@ -69,7 +69,7 @@ Surface set_lines(const std::vector<std::string>& lines) {
 } // namespace
 
 Surface load_picture(const std::filesystem::path& file) {
-    const io::Picture picture = io::read_png(file);
+    const io::Picture picture = io::read_picture(file);
     Surface surface = make_surface(picture.size);
     const std::span pixels(static_cast<std::uint32_t*>(surface->pixels), picture.size.area());
     const std::size_t stride = picture.depth / 2;

@@ -62,7 +62,7 @@ TEST(PictureFile, KeepsEveryByteAndNeverBleedsHiddenColour) {
 
 TEST(PictureFile, ABadFileIsItsNodesError) {
     const Scratch folder;
-    folder.write("photo.png", "\xff\xd8\xff\xe0 JFIF");
+    folder.write("photo.png", "GIF89a");
     folder.write("short.cube", "LUT_3D_SIZE 2\n0 0 0\n");
     folder.write("show.json", R"({"ghostlight": 1, "size": [8, 8], "output": "graded", "nodes": {
         "photo": {"type": "image.file", "inputs": {"file": "photo.png"}},
@@ -71,7 +71,7 @@ TEST(PictureFile, ABadFileIsItsNodesError) {
         "graded": {"type": "image.lut", "inputs": {"image": {"from": "both"}, "file": "short.cube"}}}})");
     const Finished finished = ghostlight(folder, {"render", "show.json", "--frames", "1"});
     EXPECT_EQ(finished.exit.code, 1);
-    for (const char* part : {"photo.png: this is a JPEG", "lost", "missing.png", "graded", "short.cube:2: "}) {
+    for (const char* part : {"photo.png: this is a GIF", "lost", "missing.png", "graded", "short.cube:2: "}) {
         EXPECT_THAT(finished.errors, HasSubstr(part));
     }
 }

@@ -5,7 +5,7 @@
 #include "image/stage.hpp"
 #include "io/assets.hpp"
 #include "io/cube.hpp"
-#include "io/png.hpp"
+#include "io/picture_file.hpp"
 #include "nodes/drawing/drawing.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/services.hpp"
@@ -80,7 +80,7 @@ gpu::Format format_for(const io::Picture& picture) {
 }
 
 PictureFile load_picture(const std::filesystem::path& file) {
-    const auto picture = std::make_shared<const io::Picture>(io::read_png(file));
+    const auto picture = std::make_shared<const io::Picture>(io::read_picture(file));
     return {{{picture->size, format_for(*picture)}, {picture->bytes(), picture}}};
 }
 
@@ -177,7 +177,7 @@ std::shared_ptr<void> preload_pictures(io::Assets& assets, const std::vector<std
 }
 
 void add_picture_files(Registry& registry) {
-    registry.add(node("image.file", "A PNG file, at its own size.", {pin::file("file")}, {pin::image("out")},
+    registry.add(node("image.file", "A PNG or JPEG file, at its own size.", {pin::file("file")}, {pin::image("out")},
                       [](Context& context, Text path) { return show_file(context, path); }));
     registry.add(node("image.lut", "Grades an image through a .cube look-up table.",
                       {pin::image("image"), pin::file("file"), pin::number("amount", 1).range(0, 1)},
