@@ -28,7 +28,7 @@ struct Compositor::State {
     Pull aside{stages, fusion, false};
     Stage picture{stages, false};
     Stage side_picture{stages, false};
-    std::vector<Wire> roots; ///< The picture, and then the writer of each feedback stage.
+    std::vector<Wire> roots; ///< The picture, then the writer of each feedback stage and what is always painted.
     std::vector<std::uint32_t> changed;
     Size show{1920, 1080};
     Size actual = show;
@@ -69,6 +69,9 @@ void Compositor::State::find_roots() {
     stages.loops.clear();
     roots.assign(1, picture.wire());
     stages.pool.for_each([&](Wire wire, Record& stage) {
+        if (stage.structure.painting.always && !stage.left_out) {
+            roots.push_back(wire);
+        }
         if (!stage.writer || stage.left_out) {
             return;
         }
@@ -247,6 +250,11 @@ Work Compositor::work(std::uint32_t stage_index) {
 }
 
 bool Compositor::sheds() const { return state_->sheds; }
+
+bool Compositor::is_data(Wire stage) const {
+    const Record* record = state_->stages.pool.find(stage);
+    return record != nullptr && record->structure.painting.data;
+}
 
 std::uint64_t Compositor::plans() const { return state_->plans; }
 

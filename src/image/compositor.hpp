@@ -86,6 +86,8 @@ public:
     Work work(std::uint32_t stage_index);
     /// Whether any post effect is being shed.
     bool sheds() const;
+    /// Whether the stage, as last described, holds numbers and not colour.
+    bool is_data(Wire stage) const;
     /// Changes whenever stages may have been made, removed or rewired.
     std::uint64_t plans() const;
 

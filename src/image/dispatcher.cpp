@@ -43,7 +43,8 @@ Picture Dispatcher::picture(std::uint32_t node) {
     const Extent& full = plan_->nodes[node].record->extent;
     return {{size, full.scale * (static_cast<double>(size.height) / full.size.height)},
             images_[node],
-            static_cast<double>(size.area()) / static_cast<double>(full.size.area())};
+            static_cast<double>(size.area()) / static_cast<double>(full.size.area()),
+            plan_->nodes[node].record->structure.painting.data};
 }
 
 void Dispatcher::pack_image(gpu::Pass& pass, const Parameter& parameter, const Plan::Use& use) {

@@ -21,7 +21,8 @@ struct Extent {
 /// Linear, premultiplied colour in memory, top row first.
 struct Picture : Extent {
     gpu::Image image;
-    double share = 1; ///< Its pixels, over those that it has at full size. `size` and `scale` allow for it.
+    double share = 1;  ///< Its pixels, over those that it has at full size. `size` and `scale` allow for it.
+    bool data = false; ///< It holds numbers, and not colour.
 };
 
 /// Draws a stage that takes passes of its own.
@@ -32,9 +33,9 @@ public:
     /// Starts the pipelines that `paint` will use, and says whether they are built. A live frame never waits for one.
     virtual bool ready(gpu::Gpu& gpu) = 0;
 
-    /// Records passes that write every pixel of `target`, which is RGBA16F and holds rubbish. Each input has its own
-    /// size; one that is not wired is a single transparent pixel. It is called any number of times a frame, or never.
-    /// An Error that it throws becomes the stage's, and leaves it transparent.
+    /// Records passes that write every pixel of `target`, which holds rubbish and is RGBA16F unless it is data.
+    /// Each input has its own size; one that is not wired is a single transparent pixel. It is called any number of
+    /// times a frame, or never. An Error that it throws becomes the stage's, and leaves it transparent.
     virtual void paint(gpu::Gpu& gpu, std::span<const Picture> inputs, const Picture& target) = 0;
 };
 

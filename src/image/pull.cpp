@@ -135,8 +135,9 @@ bool Pull::warm() {
 gpu::Image Pull::target(std::uint32_t node, bool keep, float scale) {
     gpu::Gpu& gpu = stages_.gpu;
     const Plan::Node& drawn = plan.nodes[node];
+    const gpu::Format format = drawn.record->structure.painting.data ? gpu::Format::rgba32f : gpu::Format::rgba16f;
     const gpu::ImageSpec spec{scaled(drawn.record->extent.size, scale),
-                              drawn.wire == picture_ ? gpu::Format::rgba8 : gpu::Format::rgba16f};
+                              drawn.wire == picture_ ? gpu::Format::rgba8 : format};
     if (!keep) {
         if (spec.size.area() > largest_area_ && drawn.wire != picture_) {
             largest_area_ = spec.size.area();

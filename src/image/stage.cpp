@@ -73,16 +73,22 @@ Wire Stage::apply(const Operator& op, std::span<const Argument> arguments, const
     return apply_to(stages_, wire_, op, arguments, sizing);
 }
 
-Wire Stage::paint(Painter& painter, std::span<const Wire> inputs, const Sizing& sizing) {
+Wire Stage::paint(Painter& painter, std::span<const Wire> inputs, const Sizing& sizing, Painting painting) {
     stages_.draft(Kind::painted, sizing);
+    stages_.structure.painting = painting;
     stages_.structure.painter = &painter;
     stages_.structure.inputs.assign(inputs.begin(), inputs.end());
     stages_.touch(wire_);
     return stages_.describe(wire_);
 }
 
-Wire Stage::show(gpu::Image texture) {
+Wire Stage::show(gpu::Image texture) { return show_texture(texture, false); }
+
+Wire Stage::show_data(gpu::Image texture) { return show_texture(texture, true); }
+
+Wire Stage::show_texture(gpu::Image texture, bool data) {
     stages_.draft(texture ? Kind::texture : Kind::empty, {});
+    stages_.structure.painting.data = data;
     if (texture) {
         stages_.structure.texture_size = stages_.gpu.spec(texture).size;
         stages_.touch(wire_);
@@ -102,5 +108,9 @@ Wire Stage::feed_back(Wire input) {
     stages_.structure.texture_size = stages_[wire_].structure.texture_size;
     return stages_.describe(wire_);
 }
+
+void Stage::complain(std::string_view message) { stages_.complain(wire_, message); }
+
+void Stage::expect_motion() { stages_.expect_motion(wire_); }
 
 } // namespace ghost::image

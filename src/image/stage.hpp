@@ -44,6 +44,15 @@ struct Sizing {
     bool operator==(const Sizing&) const = default;
 };
 
+/// What is special about a painted stage.
+struct Painting {
+    bool data = false;       ///< Its pixels are numbers in RGBA32F, and not colour.
+    bool always = false;     ///< It is drawn whenever it changes, shown or not, because it has state.
+    bool reads_data = false; ///< Its painter takes data as it is, at whatever scale.
+
+    bool operator==(const Painting&) const = default;
+};
+
 /// Owns one stage of a compositor, which must outlive it. A stage is transparent until it is described. Each way of
 /// describing it replaces the last, draws nothing, allocates nothing when only values change, and returns the wire.
 class Stage {
@@ -65,16 +74,25 @@ public:
     }
 
     /// Whatever `painter` draws. Call it again whenever that changes. The painter must last as long as it is in use.
-    Wire paint(Painter& painter, std::span<const Wire> inputs, const Sizing& sizing = {});
+    Wire paint(Painter& painter, std::span<const Wire> inputs, const Sizing& sizing = {}, Painting painting = {});
 
     /// A texture of any format whose samples are linear and premultiplied, at its own size. The caller owns it, and
     /// calls this again when its pixels change or before destroying it. A null handle is transparent.
     Wire show(gpu::Image texture);
+    /// The same for numbers, such as a spectrum. Users' shaders read them unconverted, and other nodes as light.
+    Wire show_data(gpu::Image texture);
 
     /// What `input` was on the last frame that ran, and transparent at first. `input` may depend on this stage.
     Wire feed_back(Wire input);
 
+    /// Gives it an error that leaves its picture alone, and lasts until the next call. An empty one is none.
+    void complain(std::string_view message);
+    /// From now on, as the constructor's hint.
+    void expect_motion();
+
 private:
+    Wire show_texture(gpu::Image texture, bool data);
+
     Stages& stages_;
     Wire wire_;
 };

@@ -7,7 +7,7 @@ namespace ghost::image {
 Wire Stages::add(bool moving, Wire part_of) {
     const Wire wire = pool.add({.part_of = part_of});
     if (moving) {
-        set_restless(wire, (*this)[wire], true);
+        expect_motion(wire);
     }
     rewired = true;
     return wire;
@@ -16,7 +16,7 @@ Wire Stages::add(bool moving, Wire part_of) {
 void Stages::remove(Wire wire) {
     const Record& record = (*this)[wire];
     gpu.destroy(record.kept.image);
-    errors_changed_ |= !record.error.empty();
+    errors_changed_ |= !record.error.empty() || !record.complaint.empty();
     if (record.writer) {
         gpu.destroy(record.texture);
         remove(record.writer);
@@ -65,6 +65,12 @@ void Stages::touch_all() {
     pool.for_each([&](Wire wire, Record&) { touch(wire); });
 }
 
+void Stages::expect_motion(Wire wire) {
+    if (Record& record = (*this)[wire]; !record.restless) {
+        set_restless(wire, record, true);
+    }
+}
+
 void Stages::set_restless(Wire wire, Record& record, bool restless) {
     record.restless = restless;
     replan |= !record.carried;
@@ -102,6 +108,13 @@ void Stages::set_error(Wire wire, std::string_view message) {
     }
 }
 
+void Stages::complain(Wire wire, std::string_view message) {
+    if (std::string& complaint = (*this)[wire].complaint; complaint != message) {
+        complaint = message;
+        errors_changed_ = true;
+    }
+}
+
 void Stages::leave_out(Wire wire, std::string_view message) {
     set_error(wire, message);
     (*this)[wire].left_out = true;
@@ -128,8 +141,10 @@ std::span<const StageError> Stages::errors() {
     if (std::exchange(errors_changed_, false)) {
         errors_.clear();
         pool.for_each([&](Wire wire, const Record& record) {
-            if (!record.error.empty()) {
-                errors_.push_back({record.part_of ? record.part_of : wire, record.error});
+            for (const std::string* message : {&record.error, &record.complaint}) {
+                if (!message->empty()) {
+                    errors_.push_back({record.part_of ? record.part_of : wire, *message});
+                }
             }
         });
     }

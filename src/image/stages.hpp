@@ -17,6 +17,7 @@ struct Structure {
     std::vector<Wire> inputs;
     Sizing sizing;
     Size texture_size;
+    Painting painting;
 
     bool operator==(const Structure&) const = default;
 };
@@ -67,6 +68,7 @@ struct Record {
 
     std::string error;
     bool left_out = false; ///< Because of the error.
+    std::string complaint; ///< Its owner's.
 
     bool sheddable() const { return post_effect && (restless || carried) && !structure.inputs.empty(); }
 };
@@ -89,6 +91,7 @@ public:
     Wire describe(Wire wire);
     void touch(Wire wire);
     void touch_all();
+    void expect_motion(Wire wire);
 
     /// On a frame that runs, before `touched` is cleared: works out which stages are restless.
     void count_frame();
@@ -96,6 +99,7 @@ public:
     void resolve(Size show, Size actual);
 
     void set_error(Wire wire, std::string_view message);
+    void complain(Wire wire, std::string_view message);
     /// Makes the stage transparent until the graph is next rewired.
     void leave_out(Wire wire, std::string_view message);
     /// The same, for a stage that found no memory or the stage that it is part of.

@@ -35,6 +35,9 @@ bool lines_up(const Plan& plan, const Plan::Node& reader, const Plan::Use& use) 
         return false;
     }
     const Plan::Node& input = plan.nodes[use.node];
+    if (input.record->structure.painting.data && reader.record->structure.painting.reads_data) {
+        return false;
+    }
     const std::optional<Wire>& like = reader.record->structure.sizing.like;
     const bool first = &use == plan.uses(reader).data();
     const bool followed = like ? *like && (first || *like == input.wire) : first;
