@@ -10,6 +10,7 @@
 #include <array>
 #include <cstdio> // jpeglib.h needs it.
 #include <cstring>
+#include <utility>
 #include <vector>
 
 namespace ghost::io {
