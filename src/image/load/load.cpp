@@ -32,7 +32,7 @@ void burn(gpu::Gpu& gpu, double rounds, double rounds_each) {
     const auto each = static_cast<std::uint64_t>(std::clamp(rounds_each, 1.0, most_rounds));
     for (auto left = static_cast<std::uint64_t>(rounds); left > 0; left -= std::min(left, each)) {
         gpu::Pass pass = gpu.pass(label);
-        pass.dispatch(gpu.pipeline(shaders::load_burn), {groups},
+        pass.dispatch(gpu.pipeline(shaders::load_burn), gpu::Groups{groups},
                       BurnConstants{pass.write(results), static_cast<std::uint32_t>(std::min(left, each)),
                                     static_cast<std::uint32_t>(left)});
     }

@@ -147,7 +147,7 @@ void Shapes::place(const Setting& setting, Size grid) {
     parallel_for(upload_.size(), copy_grain, std::cref(copy));
     {
         gpu::Pass pass = gpu_.pass(label);
-        pass.dispatch(gpu_.pipeline(shaders::shapes_place), {bins.words / (most_bins / 32)},
+        pass.dispatch(gpu_.pipeline(shaders::shapes_place), gpu::Groups{bins.words / (most_bins / 32)},
                       PlaceConstants{.columns = staged.address,
                                      .shapes = pass.write(shapes_),
                                      .masks = pass.write(masks.buffer),
@@ -160,7 +160,7 @@ void Shapes::place(const Setting& setting, Size grid) {
                                                     real(setting.sheet.height * grid.width)});
     }
     gpu::Pass pass = gpu_.pass(label);
-    pass.dispatch(gpu_.pipeline(shaders::shapes_list), {bins.across * bins.down},
+    pass.dispatch(gpu_.pipeline(shaders::shapes_list), gpu::Groups{bins.across * bins.down},
                   ListConstants{pass.read(masks.buffer), pass.write(lists_), bins});
     placed_ = setting;
 }
