@@ -42,13 +42,13 @@ std::string blocks(const Recipe& recipe) {
     jpeg_start_compress(&encoder, TRUE);
     if (!recipe.exif.empty()) {
         jpeg_write_marker(&encoder, JPEG_APP0 + 1, reinterpret_cast<const JOCTET*>(recipe.exif.data()),
-                          recipe.exif.size());
+                          static_cast<unsigned>(recipe.exif.size()));
     }
     for (int y = 0; y < 16; ++y) {
         std::vector<JSAMPLE> row;
         for (int x = 0; x < 24; ++x) {
             for (int channel = 0; channel < encoder.input_components; ++channel) {
-                row.push_back(channel == 3 ? 255 : 20 + (40 * ((y / 8 * 3) + (x / 8))));
+                row.push_back(static_cast<JSAMPLE>(channel == 3 ? 255 : 20 + (40 * ((y / 8 * 3) + (x / 8)))));
             }
         }
         JSAMPROW start = row.data();
