@@ -132,7 +132,8 @@ void Gpu::submit() {
     frames.recording.owner = no_owner;
     core_->store.upload_some(frames);
     core_->end_turn();
-    const Frames::Shortage shortage = frames.submit(core_->decoys);
+    const bool split = std::exchange(core_->split, false);
+    const Frames::Shortage shortage = frames.submit(split ? core_->decoys.value_or(0) : core_->decoys);
     core_->store.end_uploads(!shortage.skipped);
     if (shortage.skipped) {
         throw FrameSkipped(shortage.message);
@@ -141,6 +142,8 @@ void Gpu::submit() {
         throw OutOfMemory(shortage.message);
     }
 }
+
+void Gpu::split() { core_->split = true; }
 
 void Gpu::finish() {
     submit();
@@ -155,6 +158,8 @@ void Gpu::rebuild() {
 }
 
 std::uint32_t Gpu::epoch() const { return core_->epoch; }
+std::uint64_t Gpu::driver() const { return core_->driver; }
+double Gpu::tick_ns() const { return core_->tick_ns; }
 
 void Gpu::isolate(std::optional<std::uint32_t> decoys) { core_->decoys = decoys; }
 std::uint32_t Gpu::lost_in() const { return core_->live ? core_->live->running_owner() : no_owner; }

@@ -66,6 +66,10 @@ public:
     /// Whether the device is a driver that runs on the CPU.
     bool is_cpu() const;
     bool has(Feature feature) const;
+    /// Differs between devices, and between versions of a driver.
+    std::uint64_t driver() const;
+    /// Nanoseconds in a tick of the clock that shaders read.
+    double tick_ns() const;
 
     // Images and buffers that last until they are destroyed. Contents go up a slice a frame, counted as "images" or
     // "buffers", with mip levels made from them.
@@ -150,6 +154,9 @@ public:
     /// If a transient image finds no memory, the passes that need it are left out, the rest is sent, and then
     /// OutOfMemory is thrown, naming the first of them. It is FrameSkipped if nothing could be sent.
     void submit();
+    /// Makes this frame's `submit` send each dispatch by itself and wait for it, for a frame so long that a driver
+    /// would take it for a hang.
+    void split();
     /// Submits, and waits until the GPU has done everything.
     void finish();
 

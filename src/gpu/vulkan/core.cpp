@@ -1,5 +1,6 @@
 #include "gpu/vulkan/core.hpp"
 
+#include "base/hash.hpp"
 #include "gpu/vulkan/swapchain.hpp"
 
 namespace ghost::gpu {
@@ -30,6 +31,9 @@ void Core::open() {
     name = device->adapter.name;
     is_cpu = device->adapter.is_cpu();
     adapter = device->adapter;
+    driver = hash(std::as_bytes(std::span(adapter->properties.pipelineCacheUUID)),
+                  hash(name, adapter->properties.driverVersion));
+    tick_ns = adapter->properties.limits.timestampPeriod;
     choice = is_cpu ? "cpu" : name; // A GPU that is away for a moment must not be replaced by a slower one.
 }
 

@@ -31,6 +31,9 @@ struct Core {
     std::optional<Adapter> adapter; ///< Of the last device, unless making another on it has failed.
     std::string name;
     bool is_cpu = false;
+    std::uint64_t driver = 0;
+    double tick_ns = 1;
+    bool split = false; ///< See Gpu::split.
     std::uint32_t epoch = 0;
     Slots slots;
     Meter meter;
