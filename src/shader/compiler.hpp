@@ -25,6 +25,7 @@ struct Device {
     std::uint32_t features = 0; ///< Bit `1 << f` for each gpu::Feature `f` that it has.
     bool trial = false;         ///< Whether the sandbox runs the effect once, on a device of its own.
     std::string gpu;            ///< Which device that is, as `--gpu` names it.
+    std::uint64_t driver = 0;   ///< Gpu::driver, so that a trial counts for one driver only.
 };
 
 struct LoadOptions {

@@ -150,6 +150,15 @@ struct Written {
     std::uint32_t index = 0;
 };
 
+/// What the shared passes made of a pass. Front ends leave it alone.
+struct Hardened {
+    bool draws = false;     ///< Its `compute` was a fragment shader, and gives each pixel its colour.
+    bool discards = false;  ///< Some pixels may get none.
+    bool guarded = false;   ///< It has deadline checks.
+    bool unbounded = false; ///< Some are in loops.
+    std::uint32_t cost = 0; ///< An invocation's operations, with one round of each such loop.
+};
+
 struct EffectPass {
     std::string name;
     /// Each entry is called `main`, and every descriptor is in set 0. A front end gives `fragment`, and perhaps
@@ -169,6 +178,7 @@ struct EffectPass {
     std::uint32_t bindings = 0;          ///< One more than the highest.
     std::optional<std::uint32_t> target; ///< What a fragment shader draws into; nothing for the node's picture.
     std::uint32_t face = 0;              ///< Of a cube.
+    Hardened hardened;
 };
 
 struct Effect {
