@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 namespace ghost::graph {
 namespace {
@@ -55,7 +56,21 @@ void append_default(const Pin& pin, Type type, Spread& spread) {
     }
 }
 
+/// The index of the choice that goes by this number, for a pin whose text lists a number for each.
+double numbered_choice(double number, const Pin& pin) {
+    const auto numbers = pin.text | std::views::split(' ');
+    const auto found =
+        std::ranges::find(numbers, fmt::to_string(number), [](auto part) { return std::string_view(part); });
+    if (found == numbers.end()) {
+        fail("there is no choice {}; there are {}, or by number {}", number, fmt::join(pin.choices, ", "), pin.text);
+    }
+    return static_cast<double>(std::ranges::distance(numbers.begin(), found));
+}
+
 void append_scalar(double number, const Pin& pin, Type type, Spread& spread) {
+    if (type == Type::choice && !pin.text.empty()) {
+        number = numbered_choice(number, pin);
+    }
     if (pin.limited && (number < pin.low || number > pin.high)) {
         fail("{} is outside the limits of {} to {}", number, pin.low, pin.high);
     }
