@@ -5,13 +5,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ghost::io {
 namespace {
 
-Assets::Entry attempt(const std::filesystem::path& file, Assets::Kind kind) {
+Assets::News attempt(const std::filesystem::path& file, Assets::Kind kind) {
     try {
-        return {.content = kind(file)};
+        return {.content = kind(file), .error = ""};
     } catch (const Error& error) {
         return {.error = error.what()};
     } catch (const std::exception& error) {
@@ -27,72 +28,120 @@ std::filesystem::path tidy(const std::filesystem::path& file) {
 } // namespace
 
 std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, Kind kind) {
+    return open(file, reinterpret_cast<const void*>(kind),
+                [this, path = tidy(file), kind](const std::shared_ptr<Entry>& entry) {
+                    // The job never locks the entry, so its content is never destroyed off the frame thread.
+                    jobs_.add([this, path, kind, weak = std::weak_ptr(entry), load = entry->loads] {
+                        News news = weak.expired() ? News() : attempt(path, kind);
+                        news.if_latest = load;
+                        deliver(weak, std::move(news));
+                    });
+                });
+}
+
+std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, const void* kind,
+                                            decltype(Entry::start) start) {
     const std::filesystem::path normal = tidy(file);
     for (auto [at, end] = entries_.equal_range(normal); at != end; ++at) {
         if (auto entry = at->second.second.lock(); entry && at->second.first == kind) {
             return entry;
         }
     }
-    auto entry = std::make_shared<Entry>();
+    auto entry = std::make_shared<Entry>(Entry{.start = std::move(start)});
     entries_.emplace(normal, std::pair(kind, entry));
     ++opened_;
-    start(normal, kind, entry);
+    this->start(entry);
     return entry;
 }
 
 std::vector<std::string_view> Assets::files() const {
     std::vector<std::string_view> held;
-    for (const auto& [file, entry] : entries_) {
-        if (!entry.second.expired()) {
+    for (const auto& [file, place] : entries_) {
+        if (const auto entry = place.second.lock()) {
             held.emplace_back(file.native());
+            held.append_range(entry->needs);
         }
     }
     return held;
 }
 
 void Assets::reload(const std::filesystem::path& file) {
-    for (auto [at, end] = entries_.equal_range(tidy(file)); at != end; ++at) {
-        if (const auto entry = at->second.second.lock()) {
-            start(at->first, at->second.first, entry);
+    const std::filesystem::path normal = tidy(file);
+    for (const auto& [path, place] : entries_) {
+        const auto entry = place.second.lock();
+        if (entry && (path.native() == normal.native() || std::ranges::contains(entry->needs, file.native()))) {
+            start(entry);
         }
     }
 }
 
-void Assets::start(const std::filesystem::path& file, Kind kind, const std::shared_ptr<Entry>& entry) {
-    // The job never locks the entry, so its content is never destroyed off the frame thread.
-    jobs_.add([this, file, kind, weak = std::weak_ptr(entry), load = ++entry->loads] {
-        Arrival arrival{weak, weak.expired() ? Entry() : attempt(file, kind)};
-        arrival.result.loads = load;
-        {
-            const std::scoped_lock lock(mutex_);
-            arrivals_.push_back(std::move(arrival));
+void Assets::watched() {
+    for (const auto& [path, place] : entries_) {
+        if (const auto entry = place.second.lock(); entry && std::exchange(entry->unwatched, false)) {
+            start(entry);
         }
-        arrived_();
-    });
+    }
+}
+
+void Assets::start(const std::shared_ptr<Entry>& entry) {
+    ++entry->loads;
+    entry->start(entry);
     ++unpublished_;
+}
+
+void Assets::deliver(std::weak_ptr<Entry> entry, News news) {
+    {
+        const std::scoped_lock lock(mutex_);
+        ended_ += news.ended;
+        arrivals_.emplace_back(std::move(entry), std::move(news));
+    }
+    delivered_.notify_all();
+    arrived_();
+}
+
+void Assets::wait() {
+    {
+        std::unique_lock lock(mutex_);
+        delivered_.wait(lock, [this] { return ended_ == unpublished_; });
+    }
+    jobs_.wait();
+}
+
+void Assets::publish(Entry& entry, News news) {
+    if (news.content) {
+        entry.content = std::move(news.content);
+    }
+    if (news.error) {
+        entry.error = std::move(*news.error);
+    }
+    if (news.needs) {
+        if (!std::ranges::all_of(*news.needs,
+                                 [&](const auto& file) { return std::ranges::contains(entry.needs, file); })) {
+            entry.unwatched = true;
+            ++opened_;
+        }
+        entry.needs = std::move(*news.needs);
+    }
 }
 
 bool Assets::poll() {
     if (!pending()) {
         return false;
     }
-    std::vector<Arrival> arrivals;
+    decltype(arrivals_) arrivals;
     {
         const std::scoped_lock lock(mutex_);
         arrivals.swap(arrivals_);
+        unpublished_ -= std::exchange(ended_, 0);
     }
     bool changed = false;
-    for (auto& [weak, result] : arrivals) {
-        if (const auto entry = weak.lock(); entry && entry->loads == result.loads) {
-            entry->error = std::move(result.error);
-            if (result.content) {
-                entry->content = std::move(result.content);
-            }
+    for (auto& [weak, news] : arrivals) {
+        if (const auto entry = weak.lock(); entry && news.if_latest.value_or(entry->loads) == entry->loads) {
+            publish(*entry, std::move(news));
             changed = true;
         }
     }
     if (!arrivals.empty()) {
-        unpublished_ -= arrivals.size();
         std::erase_if(entries_, [](const auto& place) { return place.second.second.expired(); });
     }
     return changed;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,9 +20,21 @@ public:
 
     /// One file as one kind. It lives as long as a ticket holds it.
     struct Entry {
-        std::shared_ptr<void> content; ///< From the last load that worked.
-        std::string error;             ///< From the last load.
-        std::uint64_t loads = 0;       ///< Only the latest counts.
+        std::shared_ptr<void> content;  ///< From the last load that worked.
+        std::string error;              ///< From the last load.
+        std::uint64_t loads = 0;        ///< How many have started.
+        std::vector<std::string> needs; ///< Further files, a change to which loads it again.
+        bool unwatched = false;         ///< Some of those may have changed before anything watched them.
+        std::function<void(const std::shared_ptr<Entry>&)> start; ///< Starts one load, and does not block.
+    };
+
+    /// What a load has to tell. Whatever is absent stays as it was.
+    struct News {
+        std::shared_ptr<void> content;
+        std::optional<std::string> error;
+        std::optional<std::vector<std::string>> needs;
+        std::size_t ended = 1;                  ///< How many loads end with this.
+        std::optional<std::uint64_t> if_latest; ///< It counts only if no load has started after this one.
     };
 
     /// `arrived` is called, from any thread, when there is something for `poll`.
@@ -34,32 +47,37 @@ public:
     bool pending() const { return unpublished_ != 0; }
 
     /// Blocks until `poll` can publish every load.
-    void wait() { jobs_.wait(); }
+    void wait();
 
     /// Loads a file again, if it is in use. Its content stays until the new is ready, and for good if that is broken.
     void reload(const std::filesystem::path& file);
+    /// Says that `files` are being watched from now on.
+    void watched();
 
-    /// The files that tickets hold, and a number that changes when one is added.
+    /// The files that are held or needed, and a number that changes when one is added.
     std::vector<std::string_view> files() const;
     std::uint64_t files_version() const { return opened_; }
 
     /// For Ticket.
     std::shared_ptr<Entry> open(const std::filesystem::path& file, Kind kind);
 
-private:
-    struct Arrival {
-        std::weak_ptr<Entry> entry;
-        Entry result;
-    };
+    /// For a kind that runs its own loads, and is known by an address. `start` is kept only if the entry is new.
+    std::shared_ptr<Entry> open(const std::filesystem::path& file, const void* kind, decltype(Entry::start) start);
+    /// From any thread. Every load that starts must end here. The entry must not be locked on that thread.
+    void deliver(std::weak_ptr<Entry> entry, News news);
 
-    void start(const std::filesystem::path& file, Kind kind, const std::shared_ptr<Entry>& entry);
+private:
+    void start(const std::shared_ptr<Entry>& entry);
+    void publish(Entry& entry, News news);
 
     std::function<void()> arrived_;
-    std::multimap<std::filesystem::path, std::pair<Kind, std::weak_ptr<Entry>>> entries_;
+    std::multimap<std::filesystem::path, std::pair<const void*, std::weak_ptr<Entry>>> entries_;
     std::size_t unpublished_ = 0;
     std::uint64_t opened_ = 0;
-    std::mutex mutex_; ///< Guards `arrivals_`.
-    std::vector<Arrival> arrivals_;
+    std::mutex mutex_; ///< Guards the next two.
+    std::vector<std::pair<std::weak_ptr<Entry>, News>> arrivals_;
+    std::size_t ended_ = 0; ///< Of the unpublished loads.
+    std::condition_variable delivered_;
     Jobs jobs_; ///< Last, so that no job outlives the rest.
 };
 
