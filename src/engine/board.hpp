@@ -46,6 +46,8 @@ public:
         losses,
         still,
         guard,
+        control,
+        tape,
         count
     };
 

@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include "base/hash.hpp"
+#include "control/service.hpp"
 #include "engine/owners.hpp"
 #include "graph/element.hpp"
 #include "guard/trace.hpp"
@@ -13,6 +14,8 @@ namespace ghost::engine {
 Engine::Engine(Options options, const std::function<void()>& wake)
     : options_(std::move(options)), assets_(wake), preloaded_(nodes::preload_pictures(assets_, options_.pictures)),
       gpu_(options_.gpu), images_(gpu_, compiler_, wake), services_{images_, assets_} {
+    control_ = std::make_unique<control::Service>();
+    services_.control = control_.get();
     images_.set_fusion(options_.fusion);
 }
 
@@ -57,6 +60,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     guard::trace_phase(guard::Phase::graph);
     if (frame != nullptr) {
         graph.advance(*frame);
+        control_->wake(graph);
     }
     graph.evaluate();
     lap(phases_.graph);

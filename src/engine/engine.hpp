@@ -77,6 +77,7 @@ public:
 
     gpu::Gpu& gpu() { return gpu_; }
     io::Assets& assets() { return assets_; }
+    control::Service& control() { return *control_; }
     image::Compositor& images() { return images_; }
     /// What a value of type image holds; nothing for `graph::none`.
     image::Wire wire(std::uint32_t value) const;
@@ -92,6 +93,7 @@ private:
     gpu::Gpu gpu_;
     shader::Compiler compiler_;
     image::Compositor images_;
+    std::unique_ptr<control::Service> control_;
 
     nodes::Services services_;
     Program program_;

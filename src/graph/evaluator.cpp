@@ -357,6 +357,12 @@ void Evaluator::files_changed() {
     std::ranges::for_each(file_steps_, [this](std::uint32_t step) { dirty_.add(step); });
 }
 
+void Evaluator::wake(std::uint64_t key) {
+    if (const std::uint32_t index = find_task(key); index != none) {
+        dirty_.add(plan_.tasks[index].step);
+    }
+}
+
 void Evaluator::remember() {
     if (!remembered_) {
         remembered_ = memory_;

@@ -29,6 +29,8 @@ public:
     void apply(LiteralEdit edit);
     /// Makes the nodes that have a file pin run again.
     void files_changed();
+    /// Makes the node with this key run again, if there is one.
+    void wake(std::uint64_t key);
     /// Makes the nodes that are failing run again, even while held.
     void retry_failures();
 

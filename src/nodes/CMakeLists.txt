@@ -1,1 +1,1 @@
-ghostlight_library(nodes PUBLIC ghost_graph PRIVATE ghost_image ghost_io)
+ghostlight_library(nodes PUBLIC ghost_control ghost_graph PRIVATE ghost_image ghost_io)

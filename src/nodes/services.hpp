@@ -1,5 +1,9 @@
 #pragma once
 
+namespace ghost::control {
+class Service;
+} // namespace ghost::control
+
 namespace ghost::graph {
 class PinRequests;
 } // namespace ghost::graph
@@ -22,7 +26,8 @@ struct Services {
     bool hurried = false;
     /// Set by a node that does, to be run again on the next frame.
     bool uploading = false;
-    graph::PinRequests* pins = nullptr; ///< For nodes/follower.hpp.
+    graph::PinRequests* pins = nullptr;  ///< For nodes/follower.hpp.
+    control::Service* control = nullptr; ///< Keys, the mouse, MIDI and OSC.
 };
 
 } // namespace ghost::nodes

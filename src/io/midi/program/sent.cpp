@@ -9,7 +9,7 @@ void SentMidi::add(std::span<const std::uint8_t> message) {
         return;
     }
     const std::uint8_t kind = midi::kind(message[0]);
-    if (kind == midi::note_off || (kind == midi::note_on && message[2] == 0)) {
+    if (kind <= midi::note_on && !midi::starts_note(message)) {
         last_.erase({midi::status(midi::note_on, midi::channel(message[0])), message[1]});
     } else if (kind == midi::note_on || kind == midi::controller) {
         last_[{message[0], message[1]}].assign_range(message);

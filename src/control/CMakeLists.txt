@@ -1,0 +1,1 @@
+ghostlight_library(control PUBLIC ghost_graph ghost_io)
