@@ -1,11 +1,11 @@
 #include "shader/compiler.hpp"
 
 #include "base/channel.hpp"
+#include "base/disk_cache.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/process.hpp"
-#include "shader/disk_cache.hpp"
 #include "shader/protocol.hpp"
 #include "shader/readings.hpp"
 
@@ -120,7 +120,7 @@ private:
         const std::scoped_lock lock(mutex_);
         refuse_if_stopped();
         if (!cache_) {
-            cache_.emplace(hash(read_file(options_.program, most_program_bytes)), options_.cache_bytes);
+            cache_.emplace("shaders", hash(read_file(options_.program, most_program_bytes)), options_.cache_bytes);
         }
         return *cache_;
     }

@@ -1,4 +1,4 @@
-#include "shader/disk_cache.hpp"
+#include "base/disk_cache.hpp"
 
 #include "base/files.hpp"
 #include "base/hash.hpp"
@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace ghost::shader {
+namespace ghost {
 namespace {
 
 namespace fs = std::filesystem;
@@ -69,11 +69,11 @@ void DiskCache::store(std::string_view request, std::string_view result) try {
         trim(file.parent_path(), most_bytes_ - slack);
     }
 } catch (const std::runtime_error&) {
-    return; // The shader will be compiled again next time.
+    return; // It will be worked out again next time.
 }
 
 fs::path DiskCache::file_for(std::string_view request) const {
-    return cache_folder() / "shaders" / fmt::format("{:016x}", hash(request, version_));
+    return cache_folder() / folder_ / fmt::format("{:016x}", hash(request, version_));
 }
 
 /// Covers the request under a second seed, so that two requests with one file name are told apart too.
@@ -81,4 +81,4 @@ std::string DiskCache::checksum(std::string_view request, std::string_view resul
     return fmt::format("{:0{}x}", hash(result, hash(request, ~version_)), checksum_bytes);
 }
 
-} // namespace ghost::shader
+} // namespace ghost
