@@ -4,7 +4,8 @@ find_library(XCB xcb REQUIRED)
 ghostlight_library(gpu PUBLIC ghost_base PRIVATE Vulkan::Vulkan ${XCB})
 
 ghostlight_shader(ghost_gpu copy_buffer copy.comp)
-foreach(binding RANGE 4)
+ghostlight_shader(ghost_gpu cover_image vulkan/cover.vert)
+foreach(binding RANGE 9)
   ghostlight_shader(ghost_gpu witness_${binding} vulkan/witness.comp BINDING=${binding})
 endforeach()
 

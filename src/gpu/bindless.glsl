@@ -18,12 +18,18 @@
 
 layout(set = 0, binding = 0) uniform texture2D read_images[];
 layout(set = 0, binding = 0) uniform texture3D read_volumes[];
+layout(set = 0, binding = 0) uniform textureCube read_cubes[];
+layout(set = 0, binding = 0) uniform utexture2D read_uints[];
 layout(set = 0, binding = 1) uniform writeonly image2D write_images[];
-layout(set = 0, binding = 2) uniform sampler samplers[8];
+layout(set = 0, binding = 1) uniform writeonly image3D write_volumes[];
+layout(set = 0, binding = 1) uniform writeonly image2DArray write_cubes[]; // A layer for each face.
+layout(set = 0, binding = 1) uniform writeonly uimage2D write_uints[];
+layout(set = 0, binding = 2) uniform sampler samplers[11];
 
 // Indices of `samplers`. The linear ones also blend between mip levels. Outside the image, `border` is transparent.
 const uint linear_clamp = 0, linear_repeat = 1, linear_mirror = 2, linear_border = 3;
 const uint nearest_clamp = 4, nearest_repeat = 5, nearest_mirror = 6, nearest_border = 7;
+const uint aniso_clamp = 8, aniso_repeat = 9, aniso_mirror = 10;
 
 // Declares the struct given to Pass::dispatch, as `constants`.
 #define CONSTANTS(Type)                                                                                                \

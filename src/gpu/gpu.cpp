@@ -1,5 +1,6 @@
 #include "gpu/gpu.hpp"
 
+#include "gpu/feature.hpp"
 #include "gpu/vulkan/core.hpp"
 
 namespace ghost::gpu {
@@ -27,6 +28,12 @@ Gpu::~Gpu() = default;
 const std::string& Gpu::name() const { return core_->name; }
 bool Gpu::is_cpu() const { return core_->is_cpu; }
 
+bool Gpu::has(Feature feature) const {
+    constexpr std::array flags{&Settings::compute_derivatives, &Settings::shader_clock, &Settings::atomics64,
+                               &Settings::float16, &Settings::float64};
+    return core_->granted.*flags[std::to_underlying(feature)];
+}
+
 Image Gpu::create_image(const ImageSpec& spec, Contents contents) { return create(*core_, spec, std::move(contents)); }
 
 Buffer Gpu::create_buffer(std::uint64_t bytes, Contents contents) { return create(*core_, bytes, std::move(contents)); }
@@ -34,6 +41,21 @@ Buffer Gpu::create_buffer(std::uint64_t bytes, Contents contents) { return creat
 bool Gpu::ready(Image image) const {
     const Store::ImageEntry& entry = core_->store[image];
     return entry.filled >= entry.contents.bytes.size();
+}
+
+bool Gpu::ready(Buffer buffer) const {
+    const Store::BufferEntry& entry = core_->store[buffer];
+    return entry.filled >= entry.contents.bytes.size();
+}
+
+ReadImage Gpu::constant(Image image) const {
+    core_->store.settle(core_->frames(), image);
+    return ReadImage{core_->store[image].slot};
+}
+
+Address Gpu::constant(Buffer buffer) const {
+    core_->store.settle(core_->frames(), buffer);
+    return core_->store[buffer].memory().address;
 }
 
 void Gpu::destroy(Image image) { core_->store.destroy(core_->live.get(), image); }
@@ -45,9 +67,14 @@ Image Gpu::transient_image(const ImageSpec& spec) { return core_->store.transien
 Buffer Gpu::transient_buffer(std::uint64_t bytes) { return core_->store.transient(core_->frames(), bytes); }
 
 Pipeline Gpu::pipeline(const Shader& shader) { return core_->pipelines.embedded(shader); }
+Pipeline Gpu::pipeline(const Raster& raster) { return core_->pipelines.embedded(raster); }
 
 Pipeline Gpu::create_pipeline(std::string_view name, std::vector<std::uint32_t> spirv) {
-    return core_->pipelines.create(name, std::move(spirv));
+    return core_->pipelines.create(std::make_shared<Recipe>(name, PipelineSpec{.compute = std::move(spirv)}, false));
+}
+
+Pipeline Gpu::create_pipeline(std::string_view name, PipelineSpec spec) {
+    return core_->pipelines.create(std::make_shared<Recipe>(name, std::move(spec), true));
 }
 
 bool Gpu::ready(Pipeline pipeline) const { return core_->pipelines.find(pipeline) != nullptr; }
@@ -85,6 +112,7 @@ void Gpu::fill(Label label, Buffer buffer, std::uint32_t word) {
 void Gpu::copy(Label label, Image from, Image to) {
     ImageSpec wanted = spec(from);
     wanted.mips = spec(to).mips;
+    wanted.target = spec(to).target;
     if (from == to || wanted != spec(to)) {
         fail("pass \"{}\" must copy between two images of one size and format", label.name());
     }
@@ -104,6 +132,13 @@ void Gpu::copy(Label label, Image from, Buffer to) {
         fail("pass \"{}\" must copy to a buffer that is large enough", label.name());
     }
     core_->frames().recording.add(label, work::PackImage{}, {read(*core_, from), write(*core_, to)});
+}
+
+void Gpu::copy(Label label, Buffer from, Image to) {
+    if (spec(to).bytes() > core_->store[from].bytes) {
+        fail("pass \"{}\" must copy from a buffer that is large enough", label.name());
+    }
+    core_->frames().recording.add(label, work::UnpackImage{}, {read(*core_, from), write(*core_, to)});
 }
 
 void Gpu::upload(Image image, std::span<const std::byte> bytes) { core_->store.upload(core_->frames(), image, bytes); }

@@ -24,5 +24,21 @@ struct MixWords {
     uint count;
 };
 
+struct Triangles {
+    Address corners; // A vec4 each, in clip space.
+    Address words;   // A 64-bit word for each pixel, in rows of `width`.
+    vec4 color;
+    uint width;
+    ReadImage tint;
+};
+
+struct Shapes {
+    Address target; // Three vec4s.
+    uint cube;
+    uint volume;
+    uint uints;
+    uint unused;
+};
+
 SHARED_END
 #endif

@@ -1,36 +1,13 @@
 #include "gpu/vulkan/adapter.hpp"
 
 #include "base/error.hpp"
+#include "gpu/vulkan/features.hpp"
 
 #include <algorithm>
 #include <cctype>
 
 namespace ghost::gpu {
 namespace {
-
-/// Calls `visit(flag, name)` for each required feature.
-void for_each_required(Features& features, auto&& visit) {
-#define REQUIRE(group, name) visit(features.group.name, #name)
-    REQUIRE(all.features, shaderInt64);
-    REQUIRE(all.features, shaderSampledImageArrayDynamicIndexing);
-    REQUIRE(all.features, shaderStorageImageArrayDynamicIndexing);
-    REQUIRE(all.features, shaderStorageImageExtendedFormats);
-    REQUIRE(all.features, shaderStorageImageWriteWithoutFormat);
-    REQUIRE(v12, bufferDeviceAddress);
-    REQUIRE(v12, descriptorBindingPartiallyBound);
-    REQUIRE(v12, descriptorBindingSampledImageUpdateAfterBind);
-    REQUIRE(v12, descriptorBindingStorageImageUpdateAfterBind);
-    REQUIRE(v12, descriptorBindingUpdateUnusedWhilePending);
-    REQUIRE(v12, runtimeDescriptorArray);
-    REQUIRE(v12, scalarBlockLayout);
-    REQUIRE(v12, shaderSampledImageArrayNonUniformIndexing);
-    REQUIRE(v12, shaderStorageImageArrayNonUniformIndexing);
-    REQUIRE(v12, timelineSemaphore);
-    REQUIRE(v13, maintenance4);
-    REQUIRE(v13, robustImageAccess);
-    REQUIRE(v13, synchronization2);
-#undef REQUIRE
-}
 
 Adapter describe(const std::shared_ptr<Instance>& instance, VkPhysicalDevice handle) {
     Adapter adapter{.instance = instance, .handle = handle};
@@ -41,13 +18,9 @@ Adapter describe(const std::shared_ptr<Instance>& instance, VkPhysicalDevice han
         return adapter;
     }
 
-    Features features;
-    vkGetPhysicalDeviceFeatures2(handle, &features.all);
-    for_each_required(features, [&](VkBool32 present, const char* name) {
-        if (present == VK_FALSE) {
-            adapter.lacks = name;
-        }
-    });
+    if (const char* missing = missing_feature(handle)) {
+        adapter.lacks = missing;
+    }
 
     std::uint32_t count = 0;
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, nullptr);
@@ -107,10 +80,6 @@ std::string lower_case(std::string_view text) {
 }
 
 } // namespace
-
-Features::Features() {
-    for_each_required(*this, [](VkBool32& flag, const char* /*name*/) { flag = VK_TRUE; });
-}
 
 Adapter choose_adapter(std::string_view choice, const Settings& settings) {
     const std::string wanted = lower_case(choice);

@@ -7,17 +7,6 @@
 
 namespace ghost::gpu {
 
-/// The chain of feature structs, with those that Ghostlight requires set.
-struct Features {
-    Features();
-    Features(const Features&) = delete;
-    Features& operator=(const Features&) = delete;
-
-    VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
-    VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13};
-    VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12};
-};
-
 /// A physical device.
 struct Adapter {
     std::shared_ptr<Instance> instance;

@@ -11,6 +11,7 @@ Core::Core(std::string_view wanted) : choice(wanted), adapter(choose_adapter(cho
     } catch (const Error&) { // A GPU that has just been reset may refuse once.
         open();
     }
+    granted = live->device->settings;
 }
 
 void Core::open() {
@@ -63,6 +64,7 @@ Frames& Core::frames() const {
 void Core::end_turn() {
     store.end_transients();
     declared.clear();
+    bound.clear();
     first_pass = passes;
 }
 

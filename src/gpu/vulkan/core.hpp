@@ -12,6 +12,11 @@ struct Core {
         std::uint64_t pass;
         Accesses::Use use;
     };
+    /// Likewise, one of its bindings.
+    struct Bound {
+        std::uint64_t pass;
+        work::Bound bound;
+    };
 
     explicit Core(std::string_view wanted);
     Core(const Core&) = delete;
@@ -28,6 +33,7 @@ struct Core {
 
     std::string choice;
     Settings settings = Settings::from_environment();
+    Settings granted;               ///< Those of the first device. Any thread may read them.
     std::optional<Adapter> adapter; ///< Of the last device, unless making another on it has failed.
     std::string name;
     bool is_cpu = false;
@@ -45,6 +51,7 @@ struct Core {
     std::optional<std::uint32_t> decoys; ///< See Gpu::isolate.
 
     std::vector<Declared> declared;
+    std::vector<Bound> bound;
     std::vector<Accesses::Use> uses; ///< Of the pass being dispatched.
     std::uint64_t passes = 0;        ///< How many have been begun.
     std::uint64_t first_pass = 0;    ///< Of this frame.

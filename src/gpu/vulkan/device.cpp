@@ -1,10 +1,10 @@
 #include "gpu/vulkan/device.hpp"
 
 #include "gpu/resources.hpp"
+#include "gpu/vulkan/features.hpp"
 
 #include <vma/vk_mem_alloc.h>
 
-#include <algorithm>
 #include <array>
 #include <thread>
 
@@ -17,20 +17,13 @@ constexpr VkDeviceSize block_bytes = VkDeviceSize{16} << 20;
 /// Between the tries of a wait for which the driver had no memory.
 constexpr std::chrono::milliseconds retry_pause{1};
 
-bool has_extension(const Adapter& adapter, std::string_view name) {
-    return std::ranges::any_of(enumerate<VkExtensionProperties>("list the GPU's extensions",
-                                                                vkEnumerateDeviceExtensionProperties, adapter.handle,
-                                                                nullptr),
-                               [&](const VkExtensionProperties& each) { return each.extensionName == name; });
-}
-
 } // namespace
 
 Device::Device(Adapter chosen, const Settings& asked) : adapter(std::move(chosen)), settings(asked) {
     settings.timestamps &= adapter.timestamp_bits > 0;
     settings.unified_memory &=
         adapter.is_cpu() || adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
-    settings.present &= adapter.instance->has_surfaces && has_extension(adapter, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    settings.present &= adapter.instance->has_surfaces;
     try {
         open();
     } catch (...) {
@@ -40,14 +33,8 @@ Device::Device(Adapter chosen, const Settings& asked) : adapter(std::move(chosen
 }
 
 void Device::open() {
-    std::vector<const char*> extensions;
-    if (settings.present) {
-        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-    }
-    if (settings.validate) {
-        extensions.push_back(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME); // For the Witness.
-    }
-    const Features features;
+    Features features;
+    const std::vector<const char*> extensions = choose_features(adapter.handle, settings, features);
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                              .queueFamilyIndex = adapter.queue_family,

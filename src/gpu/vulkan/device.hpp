@@ -92,6 +92,8 @@ private:
 
 using OwnedPipeline = Owned<VkPipeline, vkDestroyPipeline>;
 using OwnedPipelineLayout = Owned<VkPipelineLayout, vkDestroyPipelineLayout>;
+using OwnedSampler = Owned<VkSampler, vkDestroySampler>;
+using OwnedView = Owned<VkImageView, vkDestroyImageView>;
 using OwnedSetLayout = Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout>;
 
 } // namespace ghost::gpu

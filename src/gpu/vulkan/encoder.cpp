@@ -1,7 +1,7 @@
 #include "gpu/vulkan/encoder.hpp"
 
-#include "gpu/vulkan/barrier.hpp"
 #include "gpu/vulkan/downloads.hpp"
+#include "gpu/vulkan/formats.hpp"
 #include "gpu/vulkan/swapchain.hpp"
 
 #include <algorithm>
@@ -11,13 +11,21 @@ namespace {
 
 constexpr VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
 
-VkExtent3D extent_of(const Texture& texture) {
-    return {texture.spec.size.width, texture.spec.size.height, texture.spec.depth};
-}
-
 VkOffset3D far_corner(const Texture& texture, std::uint32_t level) {
     const auto side = [&](std::uint32_t full) { return static_cast<std::int32_t>(std::max(full >> level, 1U)); };
-    return {side(texture.spec.size.width), side(texture.spec.size.height), side(texture.spec.depth)};
+    return {side(texture.spec.size.width), side(texture.spec.size.height), side(texture.extent().depth)};
+}
+
+VkBufferImageCopy first_level(const Texture& texture) {
+    return {.imageSubresource = texture.level(0), .imageExtent = texture.extent()};
+}
+
+/// What a pass needs beyond `pass_scope`.
+Scope further_scope(const Work& work) {
+    if (const auto* dispatch = std::get_if<work::Dispatch>(&work)) {
+        return dispatch->call.counts.buffer != nullptr ? indirect_scope : Scope{};
+    }
+    return std::holds_alternative<work::Draw>(work) ? draw_scope : Scope{};
 }
 
 } // namespace
@@ -27,10 +35,11 @@ Encoder::Encoder(const SharedDevice& device, const Tables& tables, Figures& figu
       witness_(device->settings.validate ? std::make_unique<Witness>(device) : nullptr) {}
 
 void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const Schedule& schedule,
-                     Stopwatch& stopwatch, const Cut& cut) {
+                     Stopwatch& stopwatch, Descriptors& descriptors, const Cut& cut) {
     commands_ = commands;
     recording_ = &recording;
-    bound_ = nullptr;
+    descriptors_ = &descriptors;
+    bound_ = {};
     downloads_ = false;
     lay_out_new_images();
 
@@ -46,14 +55,16 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
         lap();
         cut(dispatch);
         stopwatch.pause(commands);
-        bound_ = nullptr;
+        bound_ = {};
     };
-    for (const std::uint32_t pass : schedule.order) {
+    for (std::span passes(schedule.order); !passes.empty(); passes = passes.subspan(1)) {
+        const std::uint32_t pass = passes.front();
         const Recording::Command& command = recording.commands[pass];
         if (command.left_out) {
             continue;
         }
-        const bool isolated = cut && std::holds_alternative<work::Dispatch>(command.work);
+        const bool isolated = cut && (std::holds_alternative<work::Dispatch>(command.work) ||
+                                      std::holds_alternative<work::Draw>(command.work));
         if (isolated) {
             cut_after(nullptr);
         } else if (timed != nullptr && (timed->label != command.label || timed->owner != command.owner)) {
@@ -61,8 +72,7 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
         }
         timed = &command;
         if (std::exchange(level, schedule.levels[pass]) != schedule.levels[pass] && barriers_) {
-            barrier(commands, pass_scope, pass_scope);
-            ++figures_.barriers;
+            begin_level(schedule, passes);
         }
         uses_ = recording.accesses.of(pass);
         std::visit([this](const auto& work) { run(work); }, command.work);
@@ -76,7 +86,21 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
     }
 }
 
+void Encoder::begin_level(const Schedule& schedule, std::span<const std::uint32_t> passes) {
+    // Every barrier has `pass_scope` on both sides, so they chain, and only the levels beside a draw wait for graphics.
+    Scope scope = pass_scope;
+    for (const std::uint32_t pass : passes) {
+        if (schedule.levels[pass] != schedule.levels[passes.front()]) {
+            break;
+        }
+        scope = scope | further_scope(recording_->commands[pass].work);
+    }
+    barrier(commands_, std::exchange(last_level_, scope), scope);
+    ++figures_.barriers;
+}
+
 void Encoder::take_back() {
+    last_level_ = pass_scope | draw_scope;
     for (Texture* texture : laid_out_) {
         texture->laid_out = false;
     }
@@ -88,8 +112,8 @@ void Encoder::lay_out_new_images() {
     for (const Recording::Resource& resource : recording_->resources) {
         if (resource.texture != nullptr && !std::exchange(resource.texture->laid_out, true)) {
             laid_out_.push_back(resource.texture);
-            transitions_.push_back(
-                transition(resource.texture->image, {}, pass_scope, VK_IMAGE_LAYOUT_UNDEFINED, general));
+            transitions_.push_back(transition(resource.texture->image, {}, pass_scope, VK_IMAGE_LAYOUT_UNDEFINED,
+                                              general, resource.texture->whole()));
         }
     }
     if (!transitions_.empty()) {
@@ -97,55 +121,50 @@ void Encoder::lay_out_new_images() {
     }
 }
 
-void Encoder::run(const work::Dispatch& dispatch) {
-    if (witness_) {
-        for (const Accesses::Use& use : uses_) {
-            witness_->show(commands_, recording_->resources[use.resource], use.writes);
-        }
-        bound_ = nullptr;
-    }
-    if (bound_ == nullptr) {
-        tables_.bind(commands_);
-    }
-    if (std::exchange(bound_, dispatch.pipeline) != dispatch.pipeline) {
-        vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, bound_);
-    }
-    vkCmdPushConstants(commands_, tables_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, dispatch.constant_bytes,
-                       dispatch.constants.data());
-    vkCmdDispatch(commands_, dispatch.groups.x, dispatch.groups.y, dispatch.groups.z);
-    ++figures_.dispatches;
-}
-
 void Encoder::run(work::ClearImage /*clear*/) {
-    const VkClearColorValue transparent{};
-    vkCmdClearColorImage(commands_, target().texture->image, general, &transparent, 1, &whole_image);
+    const Texture& texture = *target().texture;
+    const VkImageSubresourceRange range = texture.whole();
+    const VkClearValue zeros{};
+    if (texture.spec.format == Format::d32) {
+        vkCmdClearDepthStencilImage(commands_, texture.image, general, &zeros.depthStencil, 1, &range);
+    } else {
+        vkCmdClearColorImage(commands_, texture.image, general, &zeros.color, 1, &range);
+    }
 }
 
 void Encoder::run(work::CopyImage /*copy*/) {
-    const VkImageCopy region{
-        .srcSubresource = mip_level(0), .dstSubresource = mip_level(0), .extent = extent_of(*target().texture)};
-    vkCmdCopyImage(commands_, source().texture->image, general, target().texture->image, general, 1, &region);
+    const Texture& to = *target().texture;
+    const VkImageCopy region{.srcSubresource = to.level(0), .dstSubresource = to.level(0), .extent = to.extent()};
+    vkCmdCopyImage(commands_, source().texture->image, general, to.image, general, 1, &region);
 }
 
 void Encoder::pack(const Texture& texture, VkBuffer to) {
-    const VkBufferImageCopy region{.imageSubresource = mip_level(0), .imageExtent = extent_of(texture)};
+    const VkBufferImageCopy region = first_level(texture);
     vkCmdCopyImageToBuffer(commands_, texture.image, general, to, 1, &region);
 }
 
 void Encoder::run(work::PackImage /*pack*/) { pack(*source().texture, target().block->buffer); }
 
+void Encoder::run(work::UnpackImage /*unpack*/) {
+    const VkBufferImageCopy region = first_level(*target().texture);
+    vkCmdCopyBufferToImage(commands_, source().block->buffer, target().texture->image, general, 1, &region);
+}
+
 void Encoder::run(work::MakeMips /*make*/) {
     const Texture& texture = *target().texture;
-    const auto between_levels = transition(texture.image, transfer_scope, transfer_scope, general, general);
+    const bool blends = number_in(texture.spec.format) == Number::real && texture.spec.format != Format::d32;
+    const auto between_levels =
+        transition(texture.image, transfer_scope, transfer_scope, general, general, texture.whole());
     for (std::uint32_t level = 1; level < texture.levels; ++level) {
         if (level > 1) {
             barrier(commands_, {&between_levels, 1});
         }
-        const VkImageBlit region{.srcSubresource = mip_level(level - 1),
+        const VkImageBlit region{.srcSubresource = texture.level(level - 1),
                                  .srcOffsets = {{}, far_corner(texture, level - 1)},
-                                 .dstSubresource = mip_level(level),
+                                 .dstSubresource = texture.level(level),
                                  .dstOffsets = {{}, far_corner(texture, level)}};
-        vkCmdBlitImage(commands_, texture.image, general, texture.image, general, 1, &region, VK_FILTER_LINEAR);
+        vkCmdBlitImage(commands_, texture.image, general, texture.image, general, 1, &region,
+                       blends ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
     }
 }
 
@@ -159,11 +178,16 @@ void Encoder::run(work::CopyBuffer copy) {
 }
 
 void Encoder::run(const work::UploadRows& upload) {
-    const VkBufferImageCopy region{.bufferOffset = upload.offset,
-                                   .imageSubresource = mip_level(0),
-                                   .imageOffset = upload.start,
-                                   .imageExtent = upload.extent};
-    vkCmdCopyBufferToImage(commands_, upload.from, target().texture->image, general, 1, &region);
+    const Texture& texture = *target().texture;
+    VkBufferImageCopy region{.bufferOffset = upload.offset,
+                             .imageSubresource = texture.level(0),
+                             .imageOffset = upload.start,
+                             .imageExtent = upload.extent};
+    if (texture.spec.cube) {
+        region.imageSubresource.baseArrayLayer = static_cast<std::uint32_t>(std::exchange(region.imageOffset.z, 0));
+        region.imageSubresource.layerCount = std::exchange(region.imageExtent.depth, 1);
+    }
+    vkCmdCopyBufferToImage(commands_, upload.from, texture.image, general, 1, &region);
 }
 
 void Encoder::run(const work::UploadBytes& upload) {

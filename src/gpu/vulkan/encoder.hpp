@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu/vulkan/barrier.hpp"
+#include "gpu/vulkan/descriptors.hpp"
 #include "gpu/vulkan/meter.hpp"
 #include "gpu/vulkan/tables.hpp"
 #include "gpu/vulkan/witness.hpp"
@@ -16,23 +18,29 @@ public:
     /// Runs what has been encoded, which is the given dispatch or else holds none, and begins the commands again.
     using Cut = std::function<void(const Recording::Command*)>;
 
-    /// `cut`, if there is one, is called before and after each dispatch.
+    /// `cut`, if there is one, is called before and after each dispatch or draw.
     void encode(VkCommandBuffer commands, const Recording& recording, const Schedule& schedule, Stopwatch& stopwatch,
-                const Cut& cut);
+                Descriptors& descriptors, const Cut& cut);
     /// The last frame that was encoded will never run.
     void take_back();
 
 private:
     void lay_out_new_images();
+    /// Orders the level that starts with these passes after all that came before.
+    void begin_level(const Schedule& schedule, std::span<const std::uint32_t> passes);
+    /// Binds all that the shaders need.
+    void prepare(const work::Call& call);
     void pack(const Texture& texture, VkBuffer to);
     /// The resource of the current pass that is read, and the one that is written.
     const Recording::Resource& source() const { return recording_->resources[uses_.front().resource]; }
     const Recording::Resource& target() const { return recording_->resources[uses_.back().resource]; }
 
     void run(const work::Dispatch& dispatch);
+    void run(const work::Draw& draw);
     void run(work::ClearImage clear);
     void run(work::CopyImage copy);
     void run(work::PackImage pack);
+    void run(work::UnpackImage unpack);
     void run(work::MakeMips make);
     void run(work::FillBuffer fill);
     void run(work::CopyBuffer copy);
@@ -47,12 +55,14 @@ private:
     std::unique_ptr<Witness> witness_;
     std::vector<VkImageMemoryBarrier2> transitions_;
     std::vector<Texture*> laid_out_; ///< By those.
+    Scope last_level_ = pass_scope;  ///< Perhaps of the frame before.
 
     // Of the frame that is being encoded.
     VkCommandBuffer commands_ = nullptr;
     const Recording* recording_ = nullptr;
     std::span<const Accesses::Use> uses_;
-    VkPipeline bound_ = nullptr;
+    Descriptors* descriptors_ = nullptr;
+    std::array<const Built*, 2> bound_{}; ///< By VkPipelineBindPoint.
     bool downloads_ = false;
 };
 

@@ -23,7 +23,8 @@ Frames::Flight::Flight(const SharedDevice& device)
                                    .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                    .queueFamilyIndex = device->adapter.queue_family},
            "make a command pool"),
-      parameters(device, !device->settings.unified_memory), staging(device, false), stopwatch(device) {
+      parameters(device, !device->settings.unified_memory), staging(device, false), stopwatch(device),
+      descriptors(device) {
     const VkCommandBufferAllocateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool.get(), .commandBufferCount = 1};
     device->check(vkAllocateCommandBuffers(device->handle, &info, &commands), "make a command buffer");
@@ -156,13 +157,14 @@ void Frames::cut(Flight& flight, const Recording::Command* dispatch, std::uint32
 
 void Frames::send(Flight& flight, std::optional<std::uint32_t> decoys) {
     begin(flight);
+    flight.descriptors.reset();
     flight.stopwatch.start(flight.commands, (count_of(recording.commands) * (decoys ? 3 : 1)) + 1);
     if (flight.parameters.mirror(flight.commands)) {
         flight.stopwatch.lap(flight.commands, upload_label());
     }
     const auto cutter = [&](const Recording::Command* dispatch) { cut(flight, dispatch, decoys.value_or(0)); };
     try {
-        encoder_.encode(flight.commands, recording, schedule_, flight.stopwatch,
+        encoder_.encode(flight.commands, recording, schedule_, flight.stopwatch, flight.descriptors,
                         decoys ? Encoder::Cut(std::cref(cutter)) : nullptr);
         end(flight);
         const Waiting marked(*meter_.waits); // A driver may hold it up while the GPU is being reset.

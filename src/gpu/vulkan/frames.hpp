@@ -22,6 +22,7 @@ public:
         Ring parameters;
         Ring staging;
         Stopwatch stopwatch;
+        Descriptors descriptors;
         std::uint64_t frame = 0; ///< 0 when not in flight.
         std::uint64_t serial = 0;
     };

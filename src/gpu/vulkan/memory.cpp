@@ -1,32 +1,16 @@
 #include "gpu/vulkan/memory.hpp"
 
 #include "base/limits.hpp"
+#include "gpu/vulkan/formats.hpp"
 
 #include <fmt/format.h>
 #include <vma/vk_mem_alloc.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace ghost::gpu {
 namespace {
-
-struct FormatFacts {
-    VkFormat format;
-    std::uint32_t pixel_bytes;
-};
-
-FormatFacts facts(Format format) {
-    constexpr std::array<FormatFacts, 7> all{{{VK_FORMAT_R16G16B16A16_SFLOAT, 8},
-                                              {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
-                                              {VK_FORMAT_R8G8B8A8_UNORM, 4},
-                                              {VK_FORMAT_R8G8B8A8_SRGB, 4},
-                                              {VK_FORMAT_R16_SFLOAT, 2},
-                                              {VK_FORMAT_R32_SFLOAT, 4},
-                                              {VK_FORMAT_R16G16B16A16_UNORM, 8}}};
-    return all[std::to_underlying(format)];
-}
 
 std::uint64_t megabytes(std::uint64_t bytes) { return bytes >> 20; }
 
@@ -42,20 +26,38 @@ void check_fits(const Device& device, std::uint64_t bytes) {
     }
 }
 
+bool is_volume(const ImageSpec& spec) { return spec.depth > 1 && !spec.cube; }
+
+VkImageUsageFlags usage_of(const ImageSpec& spec) {
+    VkImageUsageFlags usage =
+        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (shaders_can_write(spec.format)) {
+        usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+    }
+    if (spec.target) {
+        usage |= spec.format == Format::d32 ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                            : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    }
+    return usage;
+}
+
 constinit std::atomic<std::uint64_t> texture_count = 0;
 
 } // namespace
 
-std::uint32_t ImageSpec::pixel_bytes() const { return facts(format).pixel_bytes; }
-
-bool shaders_can_write(const ImageSpec& spec) {
-    return spec.format != Format::rgba8_srgb && spec.format != Format::rgba16 && spec.depth == 1;
-}
-
 void check_spec(const Device& device, const ImageSpec& spec) {
     const VkPhysicalDeviceLimits& most = device.adapter.properties.limits;
-    const std::uint32_t longest =
-        std::min(limits::image_side, spec.depth > 1 ? most.maxImageDimension3D : most.maxImageDimension2D);
+    if (spec.cube && (spec.depth != 6 || spec.size.width != spec.size.height)) {
+        fail("a cube must have six square faces");
+    }
+    if (is_volume(spec) && (spec.target || spec.format == Format::d32)) {
+        fail("a volume can be neither a target nor a depth image");
+    }
+    if (spec.target) {
+        check_drawable(device, spec.format);
+    }
+    const std::uint32_t flat = spec.cube ? most.maxImageDimensionCube : most.maxImageDimension2D;
+    const std::uint32_t longest = std::min(limits::image_side, is_volume(spec) ? most.maxImageDimension3D : flat);
     for (const std::uint32_t side : {spec.size.width, spec.size.height, spec.depth}) {
         if (side == 0 || side > longest) {
             fail("an image's sides must be from 1 to {} pixels, not {}", longest, side);
@@ -67,41 +69,59 @@ void check_spec(const Device& device, const ImageSpec& spec) {
 
 Texture::Texture(SharedDevice owner, const ImageSpec& wanted)
     : Allocation(std::move(owner)), spec(wanted),
-      levels(spec.mips ? std::bit_width(std::max({spec.size.width, spec.size.height, spec.depth})) : 1),
+      levels(spec.mips ? std::bit_width(std::max({spec.size.width, spec.size.height, extent().depth})) : 1),
       id(++texture_count) {
     check_spec(*device, spec);
-    VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                           .imageType = spec.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
-                           .format = facts(spec.format).format,
-                           .extent = {spec.size.width, spec.size.height, spec.depth},
-                           .mipLevels = levels,
-                           .arrayLayers = 1,
-                           .samples = VK_SAMPLE_COUNT_1_BIT,
-                           .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                    VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    if (shaders_can_write(spec)) {
-        info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
-    }
+    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .flags = spec.cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+                                 .imageType = is_volume(spec) ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
+                                 .format = vulkan_format(spec.format),
+                                 .extent = extent(),
+                                 .mipLevels = levels,
+                                 .arrayLayers = whole().layerCount,
+                                 .samples = VK_SAMPLE_COUNT_1_BIT,
+                                 .usage = usage_of(spec)};
     const VmaAllocationCreateInfo place{.usage = VMA_MEMORY_USAGE_AUTO,
                                         .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     device->check(vmaCreateImage(device->allocator, &info, &place, &image, &memory, nullptr),
                   fmt::format("make a {}x{} image", spec.size.width, spec.size.height).c_str());
-
-    VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                    .image = image,
-                                    .viewType = spec.depth > 1 ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D,
-                                    .format = info.format,
-                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, 1}};
     try {
-        view = {device, vkCreateImageView, view_info, "make a view of an image"};
-        if (levels > 1) {
-            view_info.subresourceRange.levelCount = 1;
-            first_level = {device, vkCreateImageView, view_info, "make a view of an image"};
-        }
+        make_views();
     } catch (...) {
         vmaDestroyImage(device->allocator, image, memory);
         throw;
     }
+}
+
+void Texture::make_views() {
+    const auto make = [&](VkImageViewType type, const VkImageSubresourceRange& range) {
+        const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                         .image = image,
+                                         .viewType = type,
+                                         .format = vulkan_format(spec.format),
+                                         .subresourceRange = range};
+        return OwnedView(device, vkCreateImageView, info, "make a view of an image");
+    };
+    const VkImageViewType plain = is_volume(spec) ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D;
+    VkImageSubresourceRange range = whole();
+    view = make(spec.cube ? VK_IMAGE_VIEW_TYPE_CUBE : plain, range);
+    range.levelCount = 1;
+    if (levels > 1 || spec.cube) {
+        first_level = make(spec.cube ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : plain, range);
+    }
+    for (std::uint32_t face = 0; spec.cube && spec.target && face < spec.depth; ++face) {
+        faces.push_back(make(plain, {range.aspectMask, 0, 1, face, 1}));
+    }
+}
+
+VkImageSubresourceRange Texture::whole() const {
+    return {.aspectMask = spec.format == Format::d32 ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+            .levelCount = levels,
+            .layerCount = spec.cube ? spec.depth : 1};
+}
+
+VkImageSubresourceLayers Texture::level(std::uint32_t mip) const {
+    return {whole().aspectMask, mip, 0, whole().layerCount};
 }
 
 Texture::~Texture() { vmaDestroyImage(device->allocator, image, memory); }
@@ -111,7 +131,8 @@ Block::Block(SharedDevice owner, std::uint64_t size, Place place) : Allocation(s
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .size = bytes,
                                   .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                           VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                           VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                           VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                                            VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     VmaAllocationCreateInfo where{.usage = VMA_MEMORY_USAGE_AUTO, .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     if (place != Place::device) {

@@ -21,22 +21,30 @@ struct Allocation {
 
 /// Throws Error for a spec that the device cannot have, and OutOfMemory for one that is too large for it.
 void check_spec(const Device& device, const ImageSpec& spec);
-bool shaders_can_write(const ImageSpec& spec);
 
 /// An image with its memory. From its first use it stays in the general layout.
 struct Texture : Allocation {
     Texture(SharedDevice owner, const ImageSpec& wanted);
     ~Texture();
 
-    VkImageView write_view() const { return levels > 1 ? first_level.get() : view.get(); }
+    VkImageView write_view() const { return first_level.get() != nullptr ? first_level.get() : view.get(); }
+    VkImageView target_view(std::uint32_t face) const { return spec.cube ? faces[face].get() : write_view(); }
+    /// A cube's faces are layers, and are not part of its extent.
+    VkExtent3D extent() const { return {spec.size.width, spec.size.height, spec.cube ? 1 : spec.depth}; }
+    VkImageSubresourceRange whole() const;
+    VkImageSubresourceLayers level(std::uint32_t mip) const;
 
     ImageSpec spec;
     std::uint32_t levels;
     std::uint64_t id; ///< Never used again, unlike an address or a Vulkan handle.
     bool laid_out = false;
     VkImage image = nullptr;
-    Owned<VkImageView, vkDestroyImageView> view;
-    Owned<VkImageView, vkDestroyImageView> first_level; ///< Only where there are others.
+    OwnedView view;
+    OwnedView first_level;        ///< Only where `view` cannot be written.
+    std::vector<OwnedView> faces; ///< Only of a cube that is a target.
+
+private:
+    void make_views();
 };
 
 enum class Place : std::uint8_t {

@@ -1,5 +1,7 @@
 #include "gpu/vulkan/pipelines.hpp"
 
+#include <algorithm>
+
 namespace ghost::gpu {
 
 Pipeline Pipelines::embedded(const Shader& shader) {
@@ -9,25 +11,30 @@ Pipeline Pipelines::embedded(const Shader& shader) {
     }
     Pipeline& pipeline = embedded_[shader.index];
     if (pool_.find(pipeline) == nullptr) {
-        pipeline = add(std::make_shared<Source>(std::string(shader.name), shader.words));
+        pipeline = add(std::make_shared<Recipe>(shader));
     }
     return pipeline;
 }
 
-Pipeline Pipelines::create(std::string_view name, std::vector<std::uint32_t> spirv) {
-    constexpr std::size_t header_words = 5;
-    constexpr std::uint32_t magic = 0x07230203;
-    if (spirv.size() <= header_words || spirv[0] != magic) {
-        fail("shader \"{}\" is not SPIR-V", name);
-    }
-    auto source = std::make_shared<Source>(Source{.name = std::string(name), .storage = std::move(spirv)});
-    source->words = source->storage;
+Pipeline Pipelines::embedded(const Raster& raster) {
     const std::scoped_lock lock(mutex_);
-    return add(std::move(source));
+    auto known = std::ranges::find(rasters_, raster, [](const auto& each) -> const Raster& { return each.first; });
+    if (known == rasters_.end()) {
+        known = rasters_.emplace(known, raster, Pipeline{});
+    }
+    if (pool_.find(known->second) == nullptr) {
+        known->second = add(std::make_shared<Recipe>(raster));
+    }
+    return known->second;
 }
 
-Pipeline Pipelines::add(std::shared_ptr<const Source> source) {
-    const Pipeline pipeline = pool_.add({.source = std::move(source)});
+Pipeline Pipelines::create(std::shared_ptr<const Recipe> recipe) {
+    const std::scoped_lock lock(mutex_);
+    return add(std::move(recipe));
+}
+
+Pipeline Pipelines::add(std::shared_ptr<const Recipe> recipe) {
+    const Pipeline pipeline = pool_.add({.recipe = std::move(recipe)});
     start(pipeline);
     return pipeline;
 }
@@ -38,7 +45,7 @@ std::shared_ptr<void> Pipelines::erase(Pipeline pipeline) {
     if (entry == nullptr) {
         return nullptr;
     }
-    auto built = std::make_shared<OwnedPipeline>(std::move(entry->built));
+    std::shared_ptr<void> built = std::move(entry->built);
     pool_.erase(pipeline);
     return built;
 }
@@ -53,20 +60,20 @@ void Pipelines::build(Pipeline pipeline) {
     const std::shared_ptr<Compiler> compiler = compiler_;
     const auto unbuilt = [&]() -> Entry* {
         Entry* entry = compiler && compiler == compiler_ ? pool_.find(pipeline) : nullptr;
-        return entry != nullptr && entry->built.get() == nullptr ? entry : nullptr;
+        return entry != nullptr && !entry->built ? entry : nullptr;
     };
     if (const Entry* wanted = unbuilt()) {
-        Entry made{.source = wanted->source};
+        Entry made{.recipe = wanted->recipe};
         lock.unlock();
         try {
-            made.built = compiler->build(made.source->words);
+            made.built = compiler->build(made.recipe);
         } catch (const DeviceLost&) {
             made.failure = std::current_exception();
         } catch (const OutOfMemory&) {
             made.failure = std::current_exception();
             made.retry_at = Clock::now() + std::chrono::milliseconds(100);
         } catch (const std::exception& error) {
-            made.failure = std::make_exception_ptr(Error("shader \"" + made.source->name + "\": " + error.what()));
+            made.failure = std::make_exception_ptr(Error("shader \"" + made.recipe->name + "\": " + error.what()));
         }
         lock.lock();
         if (Entry* entry = unbuilt()) {
@@ -81,13 +88,13 @@ void Pipelines::build(Pipeline pipeline) {
     }
 }
 
-VkPipeline Pipelines::result(Pipeline pipeline) {
+const Built* Pipelines::result(Pipeline pipeline) {
     Entry* entry = pool_.find(pipeline);
     if (entry == nullptr) {
         fail("the pipeline does not exist");
     }
     if (entry->failure && Clock::now() >= entry->retry_at) {
-        *entry = {.source = entry->source};
+        *entry = {.recipe = entry->recipe};
         start(pipeline);
     }
     if (entry->failure) {
@@ -96,14 +103,14 @@ VkPipeline Pipelines::result(Pipeline pipeline) {
     return entry->built.get();
 }
 
-VkPipeline Pipelines::find(Pipeline pipeline) {
+const Built* Pipelines::find(Pipeline pipeline) {
     const std::scoped_lock lock(mutex_);
     return result(pipeline);
 }
 
-VkPipeline Pipelines::wait(Pipeline pipeline) {
+const Built* Pipelines::wait(Pipeline pipeline) {
     std::unique_lock lock(mutex_);
-    VkPipeline built = nullptr;
+    const Built* built = nullptr;
     finished_.wait(lock, [&] { return (built = result(pipeline)) != nullptr; });
     return built;
 }
@@ -112,7 +119,7 @@ void Pipelines::restart(std::shared_ptr<Compiler> compiler) {
     const std::scoped_lock lock(mutex_);
     compiler_ = std::move(compiler);
     pool_.for_each([&](Pipeline pipeline, Entry& entry) {
-        entry = {.source = entry.source};
+        entry = {.recipe = entry.recipe};
         if (compiler_) {
             start(pipeline);
         }

@@ -36,6 +36,9 @@ void Recording::clear() {
     ++turn;
     commands.clear();
     resources.clear();
+    bindings.clear();
+    targets.clear();
+    new_constants.clear();
     accesses.kinds.clear();
     accesses.uses.clear();
     accesses.ends.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/bindings.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/schedule.hpp"
 #include "gpu/vulkan/memory.hpp"
@@ -10,19 +11,57 @@
 namespace ghost::gpu {
 
 class Swapchain;
+struct Built;
 
 /// What a pass does. The resources that it names are its uses: first the one it reads, then the one it writes.
 namespace work {
 
+/// What is at one of a pipeline's own descriptors.
+struct Bound {
+    Descriptor kind;
+    bool writes;
+    Sampling sampling;
+    std::optional<std::uint32_t> resource;
+    VkDescriptorBufferInfo range;
+};
+/// An image that is drawn into.
+struct Target {
+    Accesses::Use use;
+    std::uint32_t face;
+    std::optional<std::array<float, 4>> clear;
+};
+/// Where an indirect pass finds its counts.
+struct Counts {
+    VkBuffer buffer = nullptr;
+    std::uint64_t offset = 0;
+};
+/// What a dispatch and a draw have in common.
+struct Call {
+    const Built* pipeline = nullptr;
+    Counts counts;
+    std::uint32_t first_binding = 0; ///< In Recording::bindings.
+    std::uint32_t plain_uses = 0;    ///< Its first so many uses are not through the tables or addresses.
+    std::uint32_t constant_bytes = 0;
+    std::array<std::byte, Pass::most_constant_bytes> constants{};
+};
+
 struct Dispatch {
-    VkPipeline pipeline;
+    Call call;
     Groups groups;
-    std::uint32_t constant_bytes;
-    std::array<std::byte, Pass::most_constant_bytes> constants;
+};
+struct Draw {
+    Call call;
+    std::uint32_t first_target; ///< In Recording::targets: the colours, and then the depth.
+    std::uint32_t targets;
+    Size size;
+    std::uint32_t vertices;
+    std::uint32_t instances;
+    std::uint32_t draws;
 };
 struct ClearImage {};
 struct CopyImage {};
 struct PackImage {};
+struct UnpackImage {};
 struct MakeMips {};
 struct FillBuffer {
     std::uint32_t word;
@@ -33,7 +72,7 @@ struct CopyBuffer {
 struct UploadRows {
     VkBuffer from;
     std::uint64_t offset;
-    VkOffset3D start;
+    VkOffset3D start; ///< A cube's faces count as its depth.
     VkExtent3D extent;
 };
 struct UploadBytes {
@@ -50,9 +89,9 @@ struct Present {
 
 } // namespace work
 
-using Work =
-    std::variant<work::Dispatch, work::ClearImage, work::CopyImage, work::PackImage, work::MakeMips, work::FillBuffer,
-                 work::CopyBuffer, work::UploadRows, work::UploadBytes, work::Download, work::Present>;
+using Work = std::variant<work::Dispatch, work::Draw, work::ClearImage, work::CopyImage, work::PackImage,
+                          work::UnpackImage, work::MakeMips, work::FillBuffer, work::CopyBuffer, work::UploadRows,
+                          work::UploadBytes, work::Download, work::Present>;
 
 /// The passes of the frame that has not been sent yet.
 struct Recording {
@@ -68,6 +107,7 @@ struct Recording {
         Texture* texture = nullptr; ///< For a transient image, null until it has been given memory.
         Block* block = nullptr;
         bool written = false;       ///< By a pass of this frame.
+        bool constant = false;      ///< In `new_constants`.
         std::uint32_t last_use = 0; ///< Where in `accesses.uses`, plus 1.
     };
 
@@ -87,6 +127,10 @@ struct Recording {
     std::vector<Command> commands;
     std::vector<Resource> resources;
     Accesses accesses;
+    std::vector<work::Bound> bindings;
+    std::vector<work::Target> targets;
+    /// Constants that were filled in this very frame. Every later dispatch and draw counts as reading them.
+    std::vector<Use> new_constants;
 
 private:
     std::uint32_t number(Allocation& allocation, Resource resource);

@@ -6,11 +6,14 @@
 
 namespace ghost::gpu {
 
-Ring::Room Ring::take(std::uint64_t bytes, std::uint64_t turn) {
-    constexpr std::uint64_t alignment = 64;
+Ring::Room Ring::take(std::uint64_t bytes, std::uint64_t turn, std::uint64_t alignment) {
+    constexpr std::uint64_t step = 64;
     constexpr std::uint64_t smallest_block = 256 << 10;
 
-    auto part = std::ranges::find_if(parts_, [&](const Part& each) { return each.host->bytes - each.used >= bytes; });
+    const auto round_up = [](std::uint64_t value, std::uint64_t unit) { return (value + unit - 1) / unit * unit; };
+    auto part = std::ranges::find_if(parts_, [&](const Part& each) {
+        return each.host->bytes - round_up(each.used, alignment) >= bytes; // A block is a multiple of any alignment.
+    });
     if (part == parts_.end()) {
         std::uint64_t taken = 0;
         for (const Part& each : parts_) {
@@ -24,13 +27,14 @@ Ring::Room Ring::take(std::uint64_t bytes, std::uint64_t turn) {
         part = parts_.insert(std::ranges::upper_bound(parts_, size, {}, [](auto& each) { return each.host->bytes; }),
                              std::move(made));
     }
-    const std::uint64_t offset = part->used;
-    part->used += (bytes + alignment - 1) / alignment * alignment;
+    const std::uint64_t offset = round_up(part->used, alignment);
+    part->used = offset + round_up(bytes, step);
+    const Block& seen = mirrored_ ? *part->mirror : *part->host;
     part->host->turn = turn;
     return {.bytes = {part->host->mapped + offset, bytes},
-            .buffer = part->host->buffer,
+            .buffer = seen.buffer,
             .offset = offset,
-            .address = (mirrored_ ? part->mirror : part->host)->address + offset};
+            .address = seen.address + offset};
 }
 
 bool Ring::mirror(VkCommandBuffer commands) const {

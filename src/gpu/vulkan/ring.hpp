@@ -9,7 +9,7 @@ class Ring {
 public:
     struct Room {
         std::span<std::byte> bytes;
-        VkBuffer buffer; ///< Holds them at `offset`.
+        VkBuffer buffer; ///< Holds them at `offset`, for the GPU.
         std::uint64_t offset;
         VkDeviceAddress address; ///< Where shaders read them.
     };
@@ -17,7 +17,8 @@ public:
     /// A mirrored ring keeps a copy in the device's own memory, so that shaders do not read across the bus.
     Ring(SharedDevice device, bool mirrored) : device_(std::move(device)), mirrored_(mirrored) {}
 
-    Room take(std::uint64_t bytes, std::uint64_t turn);
+    /// At a multiple of `alignment` and of 64 bytes.
+    Room take(std::uint64_t bytes, std::uint64_t turn, std::uint64_t alignment = 1);
     /// Records the copies to the mirror, and returns whether there were any.
     bool mirror(VkCommandBuffer commands) const;
     /// Makes all the room free, and releases idle blocks. The GPU must have finished with it.

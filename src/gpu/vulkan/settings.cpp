@@ -21,7 +21,14 @@ void turn_off(Settings& settings, std::string_view name) {
     using Feature = std::pair<std::string_view, bool Settings::*>;
     constexpr std::array features{Feature{"timestamps", &Settings::timestamps},
                                   Feature{"unified_memory", &Settings::unified_memory},
-                                  Feature{"present", &Settings::present}, Feature{"mailbox", &Settings::mailbox},
+                                  Feature{"present", &Settings::present},
+                                  Feature{"mailbox", &Settings::mailbox},
+                                  Feature{"compute_derivatives", &Settings::compute_derivatives},
+                                  Feature{"shader_clock", &Settings::shader_clock},
+                                  Feature{"atomics64", &Settings::atomics64},
+                                  Feature{"float16", &Settings::float16},
+                                  Feature{"float64", &Settings::float64},
+                                  Feature{"exact_bounds", &Settings::exact_bounds},
                                   Feature{"barriers", &Settings::barriers}};
     Nearest nearest(name);
     for (const auto& [known, member] : features) {

@@ -14,6 +14,12 @@ struct Settings {
     bool unified_memory = true;
     bool present = true;
     bool mailbox = true;
+    bool compute_derivatives = true;
+    bool shader_clock = true;
+    bool atomics64 = true;
+    bool float16 = true;
+    bool float64 = true;
+    bool exact_bounds = true;
     bool barriers = true; ///< Off only under validation, to show that a missing one is caught.
 
     /// Throws Error for a value that means nothing.

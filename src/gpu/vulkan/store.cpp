@@ -22,6 +22,13 @@ Accesses::Use transient_use(const Recording& recording, std::uint32_t resource, 
     return {resource, writes};
 }
 
+void read_from_now_on(Recording& recording, Accesses::Use use) {
+    Recording::Resource& resource = recording.resources[use.resource];
+    if (resource.written && !std::exchange(resource.constant, true)) {
+        recording.new_constants.push_back(use);
+    }
+}
+
 } // namespace
 
 Image Store::create(Frames& frames, const ImageSpec& spec, Contents contents) {
@@ -136,6 +143,26 @@ Accesses::Use Store::use(Frames& frames, Buffer buffer, bool writes) {
         fill(frames, buffer, UINT64_MAX);
     }
     return {resource, writes};
+}
+
+void Store::settle(Frames& frames, Image image) {
+    const ImageEntry& entry = (*this)[image];
+    if (!entry.texture) {
+        fail("a transient image cannot be a constant");
+    }
+    if (entry.filled < entry.spec.bytes() || entry.texture->turn == frames.recording.turn) {
+        read_from_now_on(frames.recording, use(frames, image, false));
+    }
+}
+
+void Store::settle(Frames& frames, Buffer buffer) {
+    const BufferEntry& entry = (*this)[buffer];
+    if (!entry.block) {
+        fail("a transient buffer cannot be a constant");
+    }
+    if (entry.filled < entry.bytes || entry.block->turn == frames.recording.turn) {
+        read_from_now_on(frames.recording, use(frames, buffer, false));
+    }
 }
 
 void Store::end_transients() {

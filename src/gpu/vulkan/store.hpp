@@ -45,6 +45,9 @@ public:
     /// For a pass about to be recorded. Fills the resource first, if that is still to do.
     Accesses::Use use(Frames& frames, Image image, bool writes);
     Accesses::Use use(Frames& frames, Buffer buffer, bool writes);
+    /// For Gpu::constant: fills it if that is still to do, and has later passes wait for that.
+    void settle(Frames& frames, Image image);
+    void settle(Frames& frames, Buffer buffer);
 
     /// Records a frame's share of the contents that are still to go up.
     void upload_some(Frames& frames);

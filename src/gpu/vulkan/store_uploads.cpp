@@ -33,7 +33,7 @@ std::uint64_t Store::fill(Frames& frames, Image image, std::uint64_t most) {
         return 0;
     }
 
-    // An image goes by rows, and a volume by layers.
+    // An image goes by rows, and a volume or a cube by layers.
     const bool volume = spec.depth > 1;
     const std::uint64_t step = spec.bytes() / (volume ? spec.depth : spec.size.height);
     const std::uint64_t steps = std::max<std::uint64_t>(std::min(most, spec.bytes() - entry.filled) / step, 1);

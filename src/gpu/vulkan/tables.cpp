@@ -1,6 +1,7 @@
 #include "gpu/vulkan/tables.hpp"
 
-#include "gpu/gpu.hpp"
+#include "gpu/vulkan/build.hpp"
+#include "gpu/vulkan/formats.hpp"
 
 namespace ghost::gpu {
 
@@ -16,29 +17,34 @@ std::uint32_t Slots::take() {
     return slot;
 }
 
-Tables::Tables(const SharedDevice& device) {
-    constexpr const char* action = "make the bindless tables";
+VkSamplerCreateInfo sampler_info(bool linear, std::size_t edge) {
     constexpr std::array edges{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,
                                VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER};
-    std::array<VkSampler, 8> samplers{};
-    for (std::size_t i = 0; i < samplers.size(); ++i) {
-        const bool linear = i < edges.size();
-        const VkSamplerAddressMode edge = edges[i % edges.size()];
-        const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                       .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-                                       .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-                                       .mipmapMode =
-                                           linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-                                       .addressModeU = edge,
-                                       .addressModeV = edge,
-                                       .addressModeW = edge,
-                                       .maxLod = VK_LOD_CLAMP_NONE,
-                                       .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK};
+    return {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+            .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+            .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+            .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+            .addressModeU = edges[edge],
+            .addressModeV = edges[edge],
+            .addressModeW = edges[edge],
+            .maxLod = VK_LOD_CLAMP_NONE,
+            .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK};
+}
+
+Tables::Tables(const SharedDevice& device) {
+    constexpr const char* action = "make the bindless tables";
+    std::array<VkSampler, std::tuple_size_v<decltype(samplers_)>> samplers{};
+    for (std::size_t i = 0; i < samplers.size(); ++i) { // In rows of four: linear, nearest, anisotropic.
+        VkSamplerCreateInfo info = sampler_info(i / 4 != 1, i % 4);
+        if (i / 4 == 2) {
+            info.anisotropyEnable = VK_TRUE;
+            info.maxAnisotropy = 8; // Every device that has the feature allows 16.
+        }
         samplers_[i] = {device, vkCreateSampler, info, action};
         samplers[i] = samplers_[i].get();
     }
 
-    constexpr VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
+    constexpr VkShaderStageFlags stage = shader_stages(false) | shader_stages(true);
     const std::array<VkDescriptorSetLayoutBinding, 3> bindings{
         {{0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, Slots::capacity, stage},
          {1, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, Slots::capacity, stage},
@@ -58,13 +64,8 @@ Tables::Tables(const SharedDevice& device) {
                                                    .pBindings = bindings.data()};
     set_layout_ = {device, vkCreateDescriptorSetLayout, set_info, action};
 
-    const VkPushConstantRange constants{stage, 0, Pass::most_constant_bytes};
-    const VkPipelineLayoutCreateInfo layout_info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                                 .setLayoutCount = 1,
-                                                 .pSetLayouts = &set_layout_.get(),
-                                                 .pushConstantRangeCount = 1,
-                                                 .pPushConstantRanges = &constants};
-    layout_ = {device, vkCreatePipelineLayout, layout_info, action};
+    compute_layout_ = make_layout(device, set_layout_.get(), false);
+    draw_layout_ = make_layout(device, set_layout_.get(), true);
 
     std::array<VkDescriptorPoolSize, bindings.size()> sizes{};
     for (std::size_t i = 0; i < sizes.size(); ++i) {
@@ -96,13 +97,9 @@ void Tables::point(std::uint32_t slot, const Texture& texture) {
         vkUpdateDescriptorSets(texture.device->handle, 1, &info, 0, nullptr);
     };
     write(0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, texture.view.get());
-    if (shaders_can_write(texture.spec)) {
+    if (shaders_can_write(texture.spec.format)) {
         write(1, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, texture.write_view());
     }
-}
-
-void Tables::bind(VkCommandBuffer commands) const {
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout(), 0, 1, &set_, 0, nullptr);
 }
 
 } // namespace ghost::gpu

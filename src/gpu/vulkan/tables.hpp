@@ -20,20 +20,24 @@ private:
     std::uint32_t used_ = 0;
 };
 
-/// The one descriptor set and the one pipeline layout, as bindless.glsl declares them.
+/// `edge` is 0 to clamp, 1 to repeat, 2 to mirror, or 3 for a transparent border.
+VkSamplerCreateInfo sampler_info(bool linear, std::size_t edge);
+
+/// The one descriptor set and its pipeline layouts, as bindless.glsl declares them.
 class Tables {
 public:
     explicit Tables(const SharedDevice& device);
 
     /// No frame in flight may use the slot.
     void point(std::uint32_t slot, const Texture& texture);
-    void bind(VkCommandBuffer commands) const;
-    VkPipelineLayout layout() const { return layout_.get(); }
+    VkDescriptorSet set() const { return set_; }
+    VkPipelineLayout layout(bool draws) const { return (draws ? draw_layout_ : compute_layout_).get(); }
 
 private:
-    std::array<Owned<VkSampler, vkDestroySampler>, 8> samplers_;
+    std::array<OwnedSampler, 11> samplers_;
     OwnedSetLayout set_layout_;
-    OwnedPipelineLayout layout_;
+    OwnedPipelineLayout compute_layout_;
+    OwnedPipelineLayout draw_layout_;
     Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
     VkDescriptorSet set_ = nullptr;
 };

@@ -1,24 +1,49 @@
 #include "gpu/vulkan/witness.hpp"
 
-#include "gpu/vulkan/compiler.hpp"
+#include "gpu/vulkan/build.hpp"
+#include "gpu/vulkan/formats.hpp"
+#include "gpu/vulkan/tables.hpp"
 #include "shaders/witness_0.hpp"
 #include "shaders/witness_1.hpp"
 #include "shaders/witness_2.hpp"
 #include "shaders/witness_3.hpp"
 #include "shaders/witness_4.hpp"
+#include "shaders/witness_5.hpp"
+#include "shaders/witness_6.hpp"
+#include "shaders/witness_7.hpp"
+#include "shaders/witness_8.hpp"
+#include "shaders/witness_9.hpp"
 
 #include <algorithm>
 
 namespace ghost::gpu {
 namespace {
 
-enum Slot : std::uint8_t { read_image, read_volume, write_image, read_buffer, write_buffer };
+/// The bindings that read. Those that write follow in the same order, and then a sampler.
+enum Shape : std::uint8_t { plain_buffer, flat, flat_uints, volume, cube, shapes };
 
-constexpr std::array types{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-                           VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                           VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
 constexpr std::array sources{&shaders::witness_0, &shaders::witness_1, &shaders::witness_2, &shaders::witness_3,
-                             &shaders::witness_4};
+                             &shaders::witness_4, &shaders::witness_5, &shaders::witness_6, &shaders::witness_7,
+                             &shaders::witness_8, &shaders::witness_9};
+
+VkDescriptorType type_at(std::uint32_t binding) {
+    if (binding % shapes == plain_buffer) {
+        return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    }
+    return binding < shapes ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+}
+
+/// Nothing for an image that bindless.glsl has no table for.
+std::optional<Shape> shape_of(const Texture* texture) {
+    if (texture == nullptr) {
+        return plain_buffer;
+    }
+    const ImageSpec& spec = texture->spec;
+    if (number_in(spec.format) == Number::real) {
+        return spec.depth == 1 ? flat : spec.cube ? cube : volume;
+    }
+    return number_in(spec.format) == Number::natural && spec.depth == 1 ? std::optional(flat_uints) : std::nullopt;
+}
 
 } // namespace
 
@@ -26,26 +51,29 @@ Witness::Witness(SharedDevice device)
     : device_(std::move(device)), push_descriptor_(reinterpret_cast<PFN_vkCmdPushDescriptorSetKHR>(
                                       vkGetDeviceProcAddr(device_->handle, "vkCmdPushDescriptorSetKHR"))) {
     constexpr const char* action = "prepare validation";
-    std::array<VkDescriptorSetLayoutBinding, types.size()> bindings{};
-    for (std::uint32_t i = 0; i < bindings.size(); ++i) {
-        bindings[i] = {i, types[i], 1, VK_SHADER_STAGE_COMPUTE_BIT};
+    sampler_ = {device_, vkCreateSampler, sampler_info(false, 0), action};
+    std::array<VkDescriptorSetLayoutBinding, sources.size() + 1> bindings{};
+    for (std::uint32_t i = 0; i < sources.size(); ++i) {
+        bindings[i] = {i, type_at(i), 1, VK_SHADER_STAGE_COMPUTE_BIT};
     }
+    bindings.back() = {sources.size(), VK_DESCRIPTOR_TYPE_SAMPLER, 1, VK_SHADER_STAGE_COMPUTE_BIT, &sampler_.get()};
     const VkDescriptorSetLayoutCreateInfo set_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                    .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT,
                                                    .bindingCount = count_of(bindings),
                                                    .pBindings = bindings.data()};
     set_layout_ = {device_, vkCreateDescriptorSetLayout, set_info, action};
-    const VkPipelineLayoutCreateInfo layout_info{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1, .pSetLayouts = &set_layout_.get()};
-    layout_ = {device_, vkCreatePipelineLayout, layout_info, action};
+    layout_ = make_layout(device_, set_layout_.get(), false);
 }
 
 void Witness::show(VkCommandBuffer commands, const Recording::Resource& resource, bool writes) {
+    const std::optional<Shape> shape = shape_of(resource.texture);
+    if (!shape) {
+        return;
+    }
+    const std::uint32_t binding = *shape + (writes ? shapes : 0);
     VkDescriptorImageInfo image{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     VkDescriptorBufferInfo buffer{};
-    Slot binding = writes ? write_buffer : read_buffer;
     if (const Texture* texture = resource.texture) {
-        binding = writes ? write_image : texture->spec.depth > 1 ? read_volume : read_image;
         image.imageView = writes ? texture->write_view() : texture->view.get();
     } else {
         buffer.buffer = resource.block->buffer;
@@ -53,12 +81,12 @@ void Witness::show(VkCommandBuffer commands, const Recording::Resource& resource
             std::min<VkDeviceSize>(resource.block->bytes, device_->adapter.properties.limits.maxStorageBufferRange);
     }
     if (pipelines_[binding].get() == nullptr) {
-        pipelines_[binding] = build_pipeline(device_, layout_.get(), nullptr, sources[binding]->words);
+        pipelines_[binding] = build_pipeline(device_, layout_.get(), nullptr, Recipe(*sources[binding]));
     }
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstBinding = binding,
                                      .descriptorCount = 1,
-                                     .descriptorType = types[binding],
+                                     .descriptorType = type_at(binding),
                                      .pImageInfo = &image,
                                      .pBufferInfo = &buffer};
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_[binding].get());

@@ -4,7 +4,7 @@
 
 namespace ghost::gpu {
 
-/// Shows the validation layer what a dispatch touches.
+/// Shows the validation layer what a dispatch or a draw touches.
 ///
 /// The layer cannot follow bindless indices or device addresses, so by itself it would never see a hazard between two
 /// dispatches. Under validation, each declared access is repeated as a dispatch of no workgroups with the resource in a
@@ -19,9 +19,10 @@ public:
 private:
     SharedDevice device_;
     PFN_vkCmdPushDescriptorSetKHR push_descriptor_;
+    OwnedSampler sampler_;
     OwnedSetLayout set_layout_;
     OwnedPipelineLayout layout_;
-    std::array<OwnedPipeline, 5> pipelines_; ///< By binding, each built on first use.
+    std::array<OwnedPipeline, 10> pipelines_; ///< By binding, each built on first use.
 };
 
 } // namespace ghost::gpu

@@ -91,14 +91,29 @@ VkResult create_module(VkDevice handle, const VkShaderModuleCreateInfo* info, co
     return result;
 }
 
-VkResult create_pipelines(VkDevice handle, VkPipelineCache cache, std::uint32_t count,
-                          const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks* memory,
-                          VkPipeline* pipelines) {
+std::span<const VkPipelineShaderStageCreateInfo> stages_of(const VkComputePipelineCreateInfo& info) {
+    return {&info.stage, 1};
+}
+
+std::span<const VkPipelineShaderStageCreateInfo> stages_of(const VkGraphicsPipelineCreateInfo& info) {
+    return {info.pStages, info.stageCount};
+}
+
+template <typename Info>
+VkResult create_pipelines(VkDevice handle, VkPipelineCache cache, std::uint32_t count, const Info* infos,
+                          const VkAllocationCallbacks* memory, VkPipeline* pipelines) {
+    const auto create =
+        std::tuple(UNLESS("pipeline", vkCreateComputePipelines), UNLESS("pipeline", vkCreateGraphicsPipelines));
     const VkResult result =
-        UNLESS("pipeline", vkCreateComputePipelines)(handle, cache, count, infos, memory, pipelines);
+        std::get<decltype(&create_pipelines<Info>)>(create)(handle, cache, count, infos, memory, pipelines);
     for (std::uint32_t index = 0; result == VK_SUCCESS && index < count; ++index) {
-        with_device(handle,
-                    [&](Device& device) { device.code[pipelines[index]] = device.code[infos[index].stage.module]; });
+        with_device(handle, [&](Device& device) {
+            std::string code;
+            for (const VkPipelineShaderStageCreateInfo& stage : stages_of(infos[index])) {
+                code += *device.code[stage.module];
+            }
+            device.code[pipelines[index]] = std::make_shared<std::string>(std::move(code));
+        });
     }
     return result;
 }
@@ -156,7 +171,8 @@ PFN_vkVoidFunction find_in_device(VkDevice device, const char* name) {
         {"vkCreateBuffer", any(UNLESS("buffer", vkCreateBuffer))},
         {"vkCreateImage", any(create_image)},
         {"vkCreateShaderModule", any(create_module)},
-        {"vkCreateComputePipelines", any(create_pipelines)},
+        {"vkCreateComputePipelines", any(create_pipelines<VkComputePipelineCreateInfo>)},
+        {"vkCreateGraphicsPipelines", any(create_pipelines<VkGraphicsPipelineCreateInfo>)},
         {"vkBeginCommandBuffer", any(begin_commands)},
         {"vkCmdBindPipeline", any(bind_pipeline)}};
     const PFN_vkVoidFunction next = find_next(device, name);

@@ -1,0 +1,9 @@
+#version 460
+// A strip of four vertices that covers the image.
+
+layout(location = 0) out vec2 uv;
+
+void main() {
+    uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+    gl_Position = vec4(uv * 2 - 1, 0, 1);
+}
