@@ -142,6 +142,7 @@ struct Storage {
     std::string name;
     std::uint32_t fixed_bytes = 0;
     std::uint32_t stride = 0; ///< Of the array of no stated length that follows, if there is one.
+    std::uint32_t length = 0; ///< That array's, where the file gives it. Otherwise Job::elements decides.
 };
 
 /// A target or a storage, as a compute pass writes it.
@@ -169,6 +170,9 @@ struct EffectPass {
     Spirv fragment;
     Spirv compute;
     std::array<std::uint32_t, 3> workgroup{1, 1, 1};
+    /// The invocations of a compute shader, where the file gives them; rounded up to whole workgroups. With zeros, a
+    /// workgroup that is a row covers Job::elements, and any other the picture.
+    std::array<std::uint32_t, 3> threads{};
 
     std::vector<UniformBlock> blocks;
     std::vector<Texture> textures;
