@@ -46,6 +46,7 @@ public:
         losses,
         still,
         guard,
+        shaders,
         control,
         tape,
         count

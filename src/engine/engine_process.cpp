@@ -48,6 +48,9 @@ public:
         case Kind::file:
             post([file = std::filesystem::path(fields[0])](Host& host) { host.reload(file); });
             return;
+        case Kind::watching:
+            post(&Host::files_watched);
+            return;
         case Kind::call:
             post([call = Call(message.number(0), {std::string(fields[1]), std::string(fields[2]), "",
                                                   message.number(3)})](Host& host) { host.call(call); });

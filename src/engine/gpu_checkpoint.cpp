@@ -29,6 +29,9 @@ GpuCheckpoint::GpuCheckpoint(Engine& engine, SharedMemory& memory) : gpu_(engine
 }
 
 bool GpuCheckpoint::list(bool held) {
+    if (std::ranges::any_of(states_, &GpuState::restoring)) {
+        return false;
+    }
     listed_.clear();
     for (const auto& state : states_) {
         state->list(listed_, held);

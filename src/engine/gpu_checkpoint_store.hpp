@@ -17,6 +17,7 @@ public:
         gpu::ImageSpec spec; ///< For an image.
         std::uint64_t bytes;
         std::uint64_t offset = 0; ///< 0 until it has a place.
+        std::uint64_t steps = 0;  ///< How many times it has advanced, for a kind of state that counts that.
     };
 
     struct Moment {

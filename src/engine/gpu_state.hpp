@@ -25,6 +25,8 @@ public:
 
     /// On a new device, puts back the entries whose nodes are its own and still exist. Their sizes may be out of date.
     virtual void restore(CheckpointStore& store, std::int64_t frames_run) = 0;
+    /// Whether some of those entries still wait for their nodes, so that a new checkpoint would lose them.
+    virtual bool restoring() const { return false; }
 };
 
 std::unique_ptr<GpuState> feedback_state(Engine& engine);

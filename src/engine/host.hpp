@@ -46,6 +46,7 @@ public:
     void load(Program program, bool fresh);
     void edit(std::vector<graph::LiteralEdit> edits, const show::Settings& settings);
     void reload(const std::filesystem::path& file) { engine_.assets().reload(file); }
+    void files_watched() { engine_.assets().watched(); }
     void call(const Call& call);
     void cancel(RequestId id);
     void quarantine(std::vector<std::uint64_t> keys);

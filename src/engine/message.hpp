@@ -17,6 +17,7 @@ struct Message {
         patch,      ///< A checked patch.
         relink,     ///< A subpatch has changed.
         file,       ///< The path of a file that has changed on disk.
+        watching,   ///< The files that the engine has named are being watched.
         call,       ///< Id, command, arguments, and the most bytes of PNG.
         cancel,     ///< Id.
         quarantine, ///< The key of each node that is not to run.

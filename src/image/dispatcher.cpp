@@ -1,5 +1,6 @@
 #include "image/dispatcher.hpp"
 
+#include "base/hash.hpp"
 #include "image/fusion.hpp"
 #include "image/kernel.h"
 
@@ -128,7 +129,13 @@ void Dispatcher::painted(const Plan& plan, std::span<const gpu::Image> images, s
     images_ = images;
     pictures_.clear();
     for (const Plan::Use& use : plan.uses(plan.nodes[node])) {
-        pictures_.push_back(picture(use.node));
+        Picture& input = pictures_.emplace_back(picture(use.node));
+        if (use.node != Plan::none) {
+            const Plan::Node& read = plan.nodes[use.node];
+            const std::array<std::uint64_t, 4> identity{std::bit_cast<std::uint64_t>(read.wire), read.record->changed,
+                                                        read.record->kept.drawn, input.size.area()};
+            input.version = hash(std::as_bytes(std::span(identity)));
+        }
     }
     plan.nodes[node].record->structure.painter->paint(gpu_, pictures_, picture(node));
 }

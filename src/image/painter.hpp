@@ -21,8 +21,9 @@ struct Extent {
 /// Linear, premultiplied colour in memory, top row first.
 struct Picture : Extent {
     gpu::Image image;
-    double share = 1;  ///< Its pixels, over those that it has at full size. `size` and `scale` allow for it.
-    bool data = false; ///< It holds numbers, and not colour.
+    double share = 1;          ///< Its pixels, over those that it has at full size. `size` and `scale` allow for it.
+    bool data = false;         ///< It holds numbers, and not colour.
+    std::uint64_t version = 0; ///< Of an input: equal versions are equal pixels.
 };
 
 /// Draws a stage that takes passes of its own.

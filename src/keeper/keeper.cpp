@@ -115,6 +115,7 @@ void Keeper::play() {
         if (watched_version_ != session_.files_version()) {
             watched_version_ = session_.files_version();
             watcher_.watch(session_.files());
+            session_.send({Message::Kind::watching});
         }
         std::array<pollfd, 4> watched{{{inbox_.descriptor(), POLLIN}, {watcher_.descriptor(), POLLIN}, {-1}, {-1}}};
         if (engine_) {

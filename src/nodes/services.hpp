@@ -18,6 +18,8 @@ class Assets;
 
 namespace ghost::nodes {
 
+class Shaders;
+
 /// What the engine offers to nodes. Each part outlives every node.
 struct Services {
     image::Compositor& images;
@@ -26,6 +28,7 @@ struct Services {
     bool hurried = false;
     /// Set by a node that does, to be run again on the next frame.
     bool uploading = false;
+    Shaders* shaders = nullptr;
     graph::PinRequests* pins = nullptr;  ///< For nodes/follower.hpp.
     control::Service* control = nullptr; ///< Keys, the mouse, MIDI and OSC.
 };

@@ -65,9 +65,9 @@ public:
 
     Effect load(const std::filesystem::path& file, const LoadOptions& options, Readings& readings) {
         DiskCache& cache = open_cache();
-        const protocol::Load load{
-            {options.name.empty() ? file.string() : options.name, file.string(), readings.read_first(file)},
-            options.device};
+        const protocol::Load load{{options.name.empty() ? file.string() : options.name, file.string(),
+                                   readings.read_first(file, options.text)},
+                                  options.device};
         const std::string request = protocol::encode(Kind::load, load);
         // An entry is good while the other files that went into it are as they were.
         if (const auto known = cache.find(request)) {

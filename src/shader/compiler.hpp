@@ -33,6 +33,7 @@ struct LoadOptions {
     Device device;
     bool live = false;    ///< Edits are expected: from now on one sandbox stays ready, with its trial device.
     std::stop_token stop; ///< Makes the load throw soon, as when a newer save supersedes it.
+    std::optional<std::string> text; ///< The file as it was read earlier, to use in place of what it holds now.
 };
 
 /// A user's shader did not load.

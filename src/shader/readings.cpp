@@ -7,9 +7,9 @@
 
 namespace ghost::shader {
 
-std::string Readings::read_first(const std::string& path) {
+std::string Readings::read_first(const std::string& path, const std::optional<std::string>& known) {
     all_.push_back({{path}});
-    std::string text = read_file(path, most_file_bytes);
+    std::string text = known ? *known : read_file(path, most_file_bytes);
     all_.back().hash = hash(text);
     return text;
 }

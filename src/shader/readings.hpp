@@ -10,8 +10,8 @@ class Readings {
 public:
     static constexpr std::size_t most_file_bytes = std::size_t{64} << 20;
 
-    /// The shader's own file. Throws Error if it cannot be read.
-    std::string read_first(const std::string& path);
+    /// The shader's own file, unless its text is `known`. Throws Error if it cannot be read.
+    std::string read_first(const std::string& path, const std::optional<std::string>& known);
     protocol::Found look(const protocol::Look& look);
 
     /// Whether the files of an earlier load of the same first file are as they were. If so, they count as read.

@@ -7,6 +7,7 @@
 #include "io/cube.hpp"
 #include "io/picture_file.hpp"
 #include "nodes/drawing/drawing.hpp"
+#include "nodes/drawing/picture_hold.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/services.hpp"
 
@@ -111,27 +112,11 @@ void throw_if_broken(const auto& ticket) {
     }
 }
 
-struct Picture {
-    io::Ticket<load_picture> ticket;
-    io::Ticket<load_picture> shown; ///< Keeps `out` alive.
-    Wire out;
-};
-
 Wire show_file(Context& context, Text path) {
-    Services& services = *context.services;
-    auto& picture = context.local<Picture>();
-    PictureFile* file = picture.ticket.request(services.assets, path);
-    throw_if_broken(picture.ticket);
-    if (file != nullptr && !file->stages) {
-        const gpu::Image texture = file->texture.on(services.images.gpu());
-        if (services.hurried && !services.images.gpu().ready(texture)) {
-            services.uploading = true;
-            return picture.out;
-        }
-        file->stages = std::make_unique<PictureFile::Stages>(services.images, texture);
-    }
-    picture.shown = picture.ticket;
-    return picture.out = file == nullptr ? Wire{} : file->stages->out;
+    auto& picture = context.local<PictureHold>();
+    picture.request(*context.services, path);
+    throw_if_broken(picture);
+    return picture.wire();
 }
 
 struct Lut {
@@ -157,6 +142,34 @@ Wire apply_lut(Context& context, Wire input, Text path, double amount) {
 }
 
 } // namespace
+
+struct PictureHold::Tickets {
+    io::Ticket<load_picture> wanted;
+    io::Ticket<load_picture> shown; ///< Keeps the wire alive.
+};
+
+PictureHold::PictureHold() : tickets_(std::make_unique<Tickets>()) {}
+
+PictureHold::~PictureHold() = default;
+
+void PictureHold::request(Services& services, std::string_view path) {
+    PictureFile* file = tickets_->wanted.request(services.assets, path);
+    if (!error().empty() && wire_) {
+        return;
+    }
+    if (file != nullptr && !file->stages) {
+        const gpu::Image texture = file->texture.on(services.images.gpu());
+        if (services.hurried && !services.images.gpu().ready(texture)) {
+            services.uploading = true;
+            return;
+        }
+        file->stages = std::make_unique<PictureFile::Stages>(services.images, texture);
+    }
+    tickets_->shown = tickets_->wanted;
+    wire_ = file == nullptr ? Wire{} : file->stages->out;
+}
+
+std::string_view PictureHold::error() const { return tickets_->wanted.error(); }
 
 std::vector<std::string> named_pictures(const Netlist& netlist) {
     std::vector<std::string> files;
