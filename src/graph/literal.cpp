@@ -58,7 +58,7 @@ void append_default(const Pin& pin, Type type, Spread& spread) {
 
 /// The index of the choice that goes by this number, for a pin whose text lists a number for each.
 double numbered_choice(double number, const Pin& pin) {
-    const auto numbers = pin.text | std::views::split(' ');
+    auto numbers = pin.text | std::views::split(' ');
     const auto found =
         std::ranges::find(numbers, fmt::to_string(number), [](auto part) { return std::string_view(part); });
     if (found == numbers.end()) {
