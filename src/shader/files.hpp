@@ -23,7 +23,10 @@ public:
     virtual bool exists(const std::string& path) = 0;
 };
 
-/// The name or the path of what `relative` means in the file that has `name_or_path`.
-std::string beside(std::string_view name_or_path, std::string_view relative);
+/// Whether the file's name ends in `extension`, which is in lower case and has its dot, in any case.
+bool has_extension(const File& file, std::string_view extension);
+
+/// The name and the path of what `relative` means in `file`.
+File beside(const File& file, std::string_view relative);
 
 } // namespace ghost::shader

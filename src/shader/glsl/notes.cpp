@@ -1,0 +1,69 @@
+#include "shader/glsl/notes.hpp"
+
+#include "shader/glsl/lexer.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace ghost::shader::glsl {
+namespace {
+
+std::optional<double> take_number(Run tokens, std::size_t& next) {
+    const bool negative = at(tokens, next) == "-";
+    next += static_cast<std::size_t>(negative);
+    const Token& digits = at(tokens, next++);
+    if (digits.kind != Token::Kind::number) {
+        return std::nullopt;
+    }
+    return (negative ? -1 : 1) * std::strtod(digits.text.c_str(), nullptr);
+}
+
+} // namespace
+
+Tokens default_in(std::string_view note, Place place) {
+    Tokens tokens;
+    append(tokens, note, place);
+    if (at(tokens, 0) != "=") {
+        return {};
+    }
+    // Operands and operators take turns. An operand is a number, a name, a call or a bracket, perhaps with a sign.
+    std::size_t end = 1;
+    for (std::size_t next = 1; next < tokens.size(); ++next) {
+        next += static_cast<std::size_t>(among(tokens[next].text, "+ -"));
+        next += static_cast<std::size_t>(at(tokens, next).is_name() && at(tokens, next + 1) == "(");
+        if (at(tokens, next) == "(") {
+            next = partner(tokens, next);
+        } else if (!at(tokens, next).is_name() && at(tokens, next).kind != Token::Kind::number) {
+            break;
+        }
+        // After a number, "- the speed" is prose.
+        if (next >= tokens.size() || (end > 1 && tokens[next].is_name())) {
+            break;
+        }
+        end = ++next;
+        if (!among(at(tokens, next).text, "+ - * /")) {
+            break;
+        }
+    }
+    tokens.resize(end);
+    tokens.erase(tokens.begin());
+    const auto is_prose = [](const Token& token) {
+        return token.kind > Token::Kind::symbol || among(token.text, "; { } # ##");
+    };
+    return std::ranges::any_of(tokens, is_prose) ? Tokens() : tokens;
+}
+
+std::optional<std::pair<double, double>> range_in(std::string_view note) {
+    const Tokens tokens = lex(note);
+    for (std::size_t start = 0; start < tokens.size(); ++start) {
+        std::size_t next = start + 1;
+        const auto low = tokens[start] == "[" ? take_number(tokens, next) : std::nullopt;
+        const auto high = low && at(tokens, next++) == "," ? take_number(tokens, next) : std::nullopt;
+        if (low && high && at(tokens, next) == "]" && *low <= *high) {
+            return std::pair(*low, *high);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace ghost::shader::glsl

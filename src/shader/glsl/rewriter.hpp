@@ -1,0 +1,23 @@
+#pragma once
+
+#include "shader/glsl/host.hpp"
+
+namespace ghost::shader::glsl {
+
+/// A uniform or a varying, as the shader declares it.
+struct Declared {
+    std::string name;
+    bool boolean = false;
+    std::string_view note;
+};
+
+struct Rewritten {
+    Tokens tokens;
+    std::vector<Declared> declared; ///< With those of the host.
+};
+
+/// Turns a stage in any version of GLSL, after the preprocessor, into GLSL 4.60 for Vulkan. Every token that is made
+/// has the place of what it came from, and what is not understood is left for the compiler to explain.
+Rewritten rewrite(Tokens tokens, const Host& host);
+
+} // namespace ghost::shader::glsl
