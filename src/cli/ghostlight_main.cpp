@@ -75,6 +75,8 @@ public:
 
         CLI::App& nodes = json(add("nodes", "List the node types, or describe one or a family", list_nodes));
         nodes.add_option("TYPE", arguments_.name, "Such as image.blur, or image");
+        text(nodes, "--file", arguments_.file_used, "With the pins that this shader or script declares")
+            ->type_name("PATH");
         nodes.add_flag("--markdown", arguments_.markdown, "Print the node reference")->excludes("--json");
 
         json(add("new", "Start a show in a folder", new_show)).add_option("DIR", arguments_.name)->required();

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "engine/catalog.hpp"
+#include "graph/declarations.hpp"
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -74,7 +75,17 @@ void print_reference(const Json& types) {
 } // namespace
 
 int list_nodes(const Arguments& arguments) {
-    const Json catalog = engine::describe_types(engine::find_types(arguments.name));
+    std::vector<const graph::NodeType*> types = engine::find_types(arguments.name);
+    std::unique_ptr<graph::DeclaredType> declared;
+    if (arguments.file_used) {
+        if (types.size() != 1 || types[0]->declarer == nullptr) {
+            throw Misuse("--file needs a TYPE whose file declares pins, such as shader.pixel or script.lua");
+        }
+        declared =
+            graph::make_type(*types[0], types[0]->declarer->read(std::filesystem::absolute(*arguments.file_used)));
+        types[0] = declared.get();
+    }
+    const Json catalog = engine::describe_types(types);
     if (arguments.json) {
         fmt::println("{}", to_text(catalog));
     } else if (arguments.markdown) {

@@ -12,7 +12,7 @@ namespace ghost::engine {
 class Checker {
 public:
     /// The show may have errors to begin with.
-    explicit Checker(const show::Document& document);
+    explicit Checker(const show::Document& document, graph::Library library = graph::Library());
 
     const graph::Netlist& netlist() const { return netlist_; }
     const graph::Library& library() const { return library_; }
@@ -26,11 +26,16 @@ public:
     void reread(std::vector<std::filesystem::path> subpatches) { rereading_ = std::move(subpatches); }
     bool rereading() const { return !rereading_.empty(); }
 
+    /// Takes in what an engine knows of the pins that files declare, whatever errors come of it.
+    void declare(const show::Document& document, std::string_view packed);
+
     /// Changes when the problems or the files that the show names may have.
     std::uint64_t version() const { return version_; }
 
 private:
     enum class Refuse : std::uint8_t { nothing, unseen_errors, errors };
+    /// Throws if the problems hold an error that is not to be let in.
+    void refuse_new(std::span<const show::Problem> problems, Refuse refuse, bool at_stake) const;
     void link(const show::Document& document, Refuse refuse);
 
     graph::Library library_;

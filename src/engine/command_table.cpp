@@ -37,10 +37,15 @@ std::vector<Command> reading() {
          "wrap. A `componentwise` type also works on vectors and colours. Families: " +
              family_names() + ".",
          Effect::reads,
-         {{"type", Kind::string, "One type, such as image.blur, or a family, such as image. By default all of them."}},
-         [](Session&, const Call& call) -> Answer {
+         {{"type", Kind::string, "One type, such as image.blur, or a family, such as image. By default all of them."},
+          {"node", Kind::string, "Instead, one node of the show, with the pins that its shader or script declares."}},
+         [](Session& session, const Call& call) -> Answer {
+             if (const auto node = call.string("node")) {
+                 return session.list_pins(*node);
+             }
              return Reply{to_text(describe_types(find_types(call.string("type").value_or(""))))};
-         }},
+         },
+         [](Host& host, const Call& call) { return host.list_pins(call); }},
         {"show_get",
          "Reads the show's JSON document, or a part of it, as `value`, with the document's `revision`. A value too "
          "large "

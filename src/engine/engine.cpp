@@ -16,6 +16,7 @@ Engine::Engine(Options options, const std::function<void()>& wake)
       gpu_(options_.gpu), images_(gpu_, compiler_, wake), services_{images_, assets_} {
     control_ = std::make_unique<control::Service>();
     services_.control = control_.get();
+    services_.pins = &pin_requests_;
     images_.set_fusion(options_.fusion);
 }
 
@@ -33,6 +34,7 @@ void Engine::swap(Program& program) {
         program.evaluator->take_over(*program_.evaluator);
     }
     std::swap(program, program_);
+    pin_requests_.new_program();
     set_settings(settings());
 }
 
@@ -46,11 +48,10 @@ bool Engine::run(const graph::Frame& frame, Patience patience) { return draw(&fr
 bool Engine::redraw(Patience patience) { return draw(nullptr, patience); }
 
 bool Engine::draw(const graph::Frame* frame, Patience patience) {
-    graph::Evaluator& graph = evaluator();
     bool arrived = poll_files();
     services_.hurried = patience == Patience::live && (frame != nullptr || services_.uploading);
     if (std::exchange(services_.uploading, false)) {
-        graph.files_changed();
+        evaluator().files_changed();
     }
     Clock::time_point mark = Clock::now();
     const auto lap = [&mark](Clock::duration& phase) {
@@ -59,22 +60,17 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     };
     guard::trace_phase(guard::Phase::graph);
     if (frame != nullptr) {
-        graph.advance(*frame);
-        control_->wake(graph);
+        evaluator().advance(*frame);
+        control_->wake(evaluator());
     }
-    graph.evaluate();
+    evaluator().evaluate();
     lap(phases_.graph);
-    while (patience == Patience::exact && assets_.pending()) {
-        {
-            const gpu::Waiting marked = gpu_.waiting();
-            assets_.wait();
-        }
-        arrived |= poll_files();
+    for (int relinks = 0; patience == Patience::exact && await(arrived, relinks);) {
         lap(phases_.wait);
-        graph.evaluate();
+        evaluator().evaluate();
         lap(phases_.graph);
     }
-    graph.hold();
+    evaluator().hold();
     preloaded_.reset();
     // Each submit sends a slice of what has arrived, through memory that is used again. Sending it all with the frame
     // would take staging memory as large as the files, which is slow to get.
@@ -85,7 +81,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
 
     guard::trace_phase(guard::Phase::record);
-    images_.set_output(wire(graph.netlist().output), options_.alpha);
+    images_.set_output(wire(evaluator().netlist().output), options_.alpha);
     images_.begin_frame(frame != nullptr);
     if (patience == Patience::exact && images_.building()) {
         lap(phases_.record);
@@ -97,6 +93,20 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     lap(phases_.record);
     guard::trace_phase(guard::Phase::checkpoint);
     return changed;
+}
+
+bool Engine::await(bool& arrived, int& relinks) {
+    constexpr int most_relinks = 100; // Only scripts that choose one another's files in a ring would go on for ever.
+    if (!assets_.pending() && !pin_requests_.waiting()) {
+        return false;
+    }
+    const gpu::Waiting marked = gpu_.waiting();
+    if (!assets_.pending()) {
+        return relinks++ < most_relinks && relink_();
+    }
+    assets_.wait();
+    arrived |= poll_files();
+    return true;
 }
 
 void Engine::submit() {

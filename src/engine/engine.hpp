@@ -2,6 +2,7 @@
 
 #include "base/time.hpp"
 #include "gpu/gpu.hpp"
+#include "graph/declarations.hpp"
 #include "graph/evaluator.hpp"
 #include "image/compositor.hpp"
 #include "io/assets.hpp"
@@ -70,6 +71,10 @@ public:
     /// Takes in the files that have loaded. Returns whether there were any.
     bool poll_files();
 
+    graph::PinRequests& pin_requests() { return pin_requests_; }
+    /// An exact frame calls this to have a program with the pins that were asked for swapped in. False if it cannot.
+    void relink_through(std::function<bool()> relink) { relink_ = std::move(relink); }
+
     /// What is failing as it runs. The netlist has the faults of the document.
     std::vector<NodeError> errors();
     /// Changes whenever those do.
@@ -86,6 +91,8 @@ public:
 
 private:
     bool draw(const graph::Frame* frame, Patience patience);
+    /// Waits for loads, or else for pins. Returns false if there is nothing to wait for.
+    bool await(bool& arrived, int& relinks);
 
     Options options_;
     io::Assets assets_;
@@ -96,6 +103,8 @@ private:
     std::unique_ptr<control::Service> control_;
 
     nodes::Services services_;
+    graph::PinRequests pin_requests_;
+    std::function<bool()> relink_;
     Program program_;
     Phases phases_;
 };

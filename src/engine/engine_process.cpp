@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
 #include <future>
 
@@ -23,9 +24,45 @@ using Pictures = std::vector<std::string>;
 class Receiver {
 public:
     /// The host is made once it has been told the first show's pictures.
-    Receiver(std::promise<Pictures> pictures, std::shared_future<Host*> host)
-        : pictures_(std::move(pictures)), host_(std::move(host)) {}
+    Receiver(std::promise<Pictures> pictures, std::shared_future<Host*> host, std::function<void(std::string)> send)
+        : pictures_(std::move(pictures)), host_(std::move(host)), send_(std::move(send)) {}
 
+    /// Takes in all that has come, once the channel or the descriptor is ready.
+    void serve(Channel& channel) {
+        const std::scoped_lock lock(mutex_);
+        while (const auto bytes = channel.receive()) {
+            receive(Message::unpack(*bytes));
+        }
+        asked_.run();
+        catch_up();
+    }
+    void end() {
+        const std::scoped_lock lock(mutex_);
+        post(&Host::end);
+    }
+    int descriptor() const { return asked_.descriptor(); }
+
+    /// The Host::Relinker, for the frame thread.
+    Program relink(std::vector<graph::PinRequest> requests, Patience patience) {
+        asked_.post([this, requests = std::move(requests), show = shows_loaded_] {
+            if (show == shows_) {
+                grant(requests);
+            }
+        });
+        if (patience == Patience::live) {
+            return {};
+        }
+        const std::scoped_lock lock(mutex_);
+        asked_.run();
+        if (shows_loaded_ != shows_) {
+            return {};
+        }
+        Program program = link();
+        superseded_ = programs_ - 1;
+        return program;
+    }
+
+private:
     void receive(const Message& message) {
         const auto& fields = message.fields;
         switch (message.kind) {
@@ -34,10 +71,16 @@ public:
                                                             show::Document::parse(std::string(fields[1]), fields[0]))
                                                       : std::unexpected(std::string(fields[2])));
             return;
+        case Kind::pins:
+            library_.declarations().unpack(told_ = fields[0]);
+            return;
         case Kind::show:
         case Kind::new_show:
             document_ = std::make_unique<show::Document>(show::Document::parse(std::string(fields[1]), fields[0]));
-            fresh_ = message.kind == Kind::new_show;
+            if (fresh_ = message.kind == Kind::new_show; fresh_) {
+                library_.declarations().unpack(told_ = "");
+                ++shows_;
+            }
             [[fallthrough]];
         case Kind::relink:
             netlist_ = nullptr;
@@ -80,16 +123,49 @@ public:
     /// Links the show if it has to be. A burst of patches is linked once, and the old plan runs meanwhile.
     void catch_up() {
         if (netlist_ == nullptr && document_) {
-            graph::Netlist netlist = graph::link(*document_, nodes::registry(), library_);
-            if (auto pictures = std::exchange(pictures_, std::nullopt)) {
-                pictures->set_value(nodes::named_pictures(netlist));
-            }
-            Program program = host_.get()->compile(document_->settings(), std::move(netlist));
-            netlist_ = &program.evaluator->netlist();
-            post([program = std::move(program), fresh = std::exchange(fresh_, false)](Host& host) mutable {
+            Program program = link();
+            post_edit([this, program = std::move(program), fresh = std::exchange(fresh_, false),
+                       show = shows_](Host& host) mutable {
+                shows_loaded_ = show;
                 host.load(std::move(program), fresh);
             });
         }
+    }
+
+    Program link() {
+        graph::Netlist netlist = graph::link(*document_, nodes::registry(), library_);
+        if (auto pictures = std::exchange(pictures_, std::nullopt)) {
+            pictures->set_value(nodes::named_pictures(netlist));
+        }
+        tell_pins();
+        Program program = host_.get()->compile(document_->settings(), std::move(netlist));
+        netlist_ = &program.evaluator->netlist();
+        ++programs_;
+        return program;
+    }
+
+    void grant(std::span<const graph::PinRequest> requests) {
+        std::ranges::for_each(requests, [this](const auto& request) { library_.declarations().grant(request); });
+        if (netlist_ == nullptr || library_.declarations().outdate(netlist_->declared.get())) {
+            netlist_ = nullptr;
+        } else {
+            tell_pins();
+        }
+    }
+
+    void tell_pins() {
+        if (std::string known = library_.declarations().pack(); known != told_) {
+            send_(Message{Kind::pins, {told_ = std::move(known)}}.pack());
+        }
+    }
+
+    /// Work on the latest program, which is dropped if the frame thread has by then linked a later one.
+    void post_edit(std::move_only_function<void(Host&)> work) {
+        post([this, work = std::move(work), program = programs_](Host& host) mutable {
+            if (program > superseded_) {
+                work(host);
+            }
+        });
     }
 
     void post(std::move_only_function<void(Host&)> work) {
@@ -102,14 +178,13 @@ public:
         }
     }
 
-private:
     void patch(std::string_view text) {
         const show::Change change = show::apply_patch(*document_, text, {show::PatchKind::replay});
         auto edits = netlist_ == nullptr ? std::nullopt : literal_edits(*netlist_, *document_, change);
         if (!edits) {
             netlist_ = nullptr;
         } else if (!edits->empty() || change.settings) {
-            post([edits = std::move(*edits), settings = document_->settings()](Host& host) mutable {
+            post_edit([edits = std::move(*edits), settings = document_->settings()](Host& host) mutable {
                 host.edit(std::move(edits), settings);
             });
         }
@@ -117,11 +192,19 @@ private:
 
     std::optional<std::promise<Pictures>> pictures_;
     std::shared_future<Host*> host_;
+    std::function<void(std::string)> send_;
+    std::mutex mutex_; ///< The frame thread takes it only for a frame that has to be exact.
+    Mailbox asked_;
     std::vector<std::move_only_function<void(Host&)>> unposted_; ///< What came before the first show.
     std::unique_ptr<show::Document> document_;
-    graph::Library library_;
+    graph::Library library_{graph::Declarations::Rule::by_node};
+    std::string told_;                        ///< The pins that the keeper has.
     const graph::Netlist* netlist_ = nullptr; ///< Of the latest program, which lives until a later one is posted.
     bool fresh_ = false;
+    std::uint64_t shows_ = 0;        ///< These count the new shows,
+    std::uint64_t programs_ = 0;     ///< and the links.
+    std::uint64_t shows_loaded_ = 0; ///< These two are the frame thread's.
+    std::uint64_t superseded_ = 0;
 };
 
 void send_fatal(Channel& channel, const std::exception& error) {
@@ -131,19 +214,18 @@ void send_fatal(Channel& channel, const std::exception& error) {
 }
 
 /// The thread that owns the channel.
-void serve_keeper(Channel& channel, Mailbox& outbox, Receiver receiver) {
+void serve_keeper(Channel& channel, Mailbox& outbox, Receiver& receiver) {
     try {
         while (!channel.closed()) {
-            std::array<pollfd, 2> watched{{{channel.descriptor(), channel.events()}, {outbox.descriptor(), POLLIN}}};
+            std::array<pollfd, 3> watched{{{channel.descriptor(), channel.events()},
+                                           {outbox.descriptor(), POLLIN},
+                                           {receiver.descriptor(), POLLIN}}};
             poll_until(watched, Clock::time_point::max());
-            while (const auto bytes = channel.receive()) {
-                receiver.receive(Message::unpack(*bytes));
-            }
-            receiver.catch_up();
+            receiver.serve(channel);
             outbox.run();
             channel.flush();
         }
-        receiver.post(&Host::end);
+        receiver.end();
     } catch (const std::exception& error) {
         send_fatal(channel, error);
     }
@@ -165,13 +247,15 @@ int run_engine_process(HostOptions options) {
     std::promise<Host*> made;
     std::promise<Pictures> naming;
     std::future<Pictures> pictures = naming.get_future();
-    const std::jthread server(serve_keeper, std::ref(channel), std::ref(outbox),
-                              Receiver(std::move(naming), made.get_future()));
+    const auto send = [&](std::string bytes) {
+        outbox.post([&channel, bytes = std::move(bytes)] { channel.send(bytes); });
+    };
+    Receiver receiver(std::move(naming), made.get_future(), send);
+    const std::jthread server(serve_keeper, std::ref(channel), std::ref(outbox), std::ref(receiver));
     try {
         options.engine.pictures = pictures.get();
-        host.emplace(options, board, [&](std::string bytes) {
-            outbox.post([&channel, bytes = std::move(bytes)] { channel.send(bytes); });
-        });
+        host.emplace(options, board, send);
+        host->relink_through(std::bind_front(&Receiver::relink, &receiver));
     } catch (...) {
         made.set_exception(std::current_exception());
         return 1;

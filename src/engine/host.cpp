@@ -1,7 +1,6 @@
 #include "engine/host.hpp"
 
 #include "base/process.hpp"
-#include "engine/elements.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/turnstile.hpp"
 
@@ -59,7 +58,7 @@ Clock::time_point Host::next_turn() const {
 
 void Host::turn() {
     const bool playing = !standing_.paused && may_run();
-    const bool arrived = engine_.poll_files();
+    arrived_ |= engine_.poll_files();
     const std::optional<Patience> redraw = recovery_.begin_turn(standing_.timeline.frames_run(), playing);
     if (warm_up_deadline_) {
         warm_up();
@@ -75,9 +74,10 @@ void Host::turn() {
         draw(&standing_.timeline.advance(take_ticks()), Patience::live);
     } else if (!screenshots_.empty()) {
         draw(nullptr, playing ? Patience::live : Patience::exact);
-    } else if (!playing && (arrived || (window_ && stale_))) {
+    } else if (!playing && (arrived_ || (window_ && stale_)) && pins_settled()) {
         draw(nullptr, Patience::exact);
     }
+    attend_to_pins();
     if (!warm_up_deadline_) {
         present();
         commit();
@@ -110,7 +110,7 @@ void Host::warm_up() {
     draw(nullptr, standing_.paused ? Patience::exact : Patience::live);
     standing_.frames_drawn = drawn;
     if ((!engine_.images().warm() && !standing_.paused) || !engine_.images().whole() ||
-        (engine_.assets().pending() && Clock::now() < warm_up_deadline_)) {
+        ((engine_.assets().pending() || engine_.pin_requests().waiting()) && Clock::now() < warm_up_deadline_)) {
         return;
     }
     warm_up_deadline_.reset();
@@ -145,6 +145,7 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
     }
     ran_current_ = !ran_.evaluator;
     stale_ = engine_.images().building();
+    arrived_ = false;
 }
 
 void Host::present() {
@@ -249,13 +250,6 @@ void Host::install() {
     }
 }
 
-void Host::remember_pins() {
-    if (ran_current_ && standing_.paused && standing_.timeline.frames_run() != 0 &&
-        (next_.evaluator || !engine_.evaluator().up_to_date())) {
-        engine_.evaluator().remember();
-    }
-}
-
 void Host::retire(Program program) {
     if (program.evaluator) {
         jobs_.add([program = std::move(program)] {});
@@ -318,7 +312,9 @@ void Host::call(const Call& call) {
 
 void Host::cancel(RequestId id) {
     std::erase_if(grants_, [id](const Grant& grant) { return grant.id == id; });
-    std::erase_if(screenshots_, [id](const Call& call) { return call.id() == id; });
+    for (std::vector<Call>* calls : {&screenshots_, &awaiting_pins_}) {
+        std::erase_if(*calls, [id](const Call& call) { return call.id() == id; });
+    }
 }
 
 void Host::reply(RequestId id, const Reply& reply) const {
@@ -361,24 +357,6 @@ std::optional<Reply> Host::step(RequestId id, std::int64_t frames) {
 
 std::optional<Reply> Host::screenshot(const Call& call) {
     screenshots_.push_back(call);
-    return std::nullopt;
-}
-
-std::optional<Reply> Host::read_pin(const Call& call) {
-    const std::string pin = call.string("pin").value_or("");
-    graph::Evaluator* ran = ran_current_ ? &engine_.evaluator() : ran_.evaluator.get();
-    // The last frame that ran had no such pin if its node is new, and there is no such frame before the first.
-    if (ran == nullptr || standing_.timeline.frames_run() == 0 || !ran->netlist().has_output(pin)) {
-        remember_pins();
-        install();
-        ran = &engine_.evaluator();
-        ran->evaluate();
-    }
-    graph::Evaluator& evaluator = *ran;
-    const std::uint32_t value = evaluator.netlist().find_output(pin);
-    reply_later(call, [page = ElementPage(evaluator.recall(value), evaluator.netlist().values[value].type,
-                                          call.integer("offset").value_or(0),
-                                          call.integer("limit").value_or(INT64_MAX))] { return Reply{page.json()}; });
     return std::nullopt;
 }
 

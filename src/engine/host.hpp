@@ -40,6 +40,11 @@ public:
         return engine_.compile(settings, std::move(netlist));
     }
 
+    /// Takes the pins that nodes ask for. If exact, it returns the show linked with them, or nothing if another show
+    /// is on its way. Otherwise it returns at once, and a program is loaded later.
+    using Relinker = std::function<Program(std::vector<graph::PinRequest>, Patience)>;
+    void relink_through(Relinker relinker);
+
     // What the keeper's messages come to.
 
     /// The program takes over when something is next drawn. If `fresh`, it does so at once, from time 0 and no state.
@@ -61,6 +66,7 @@ public:
     Reply resume();
     std::optional<Reply> step(RequestId id, std::int64_t frames);
     std::optional<Reply> read_pin(const Call& call);
+    std::optional<Reply> list_pins(const Call& call);
     std::optional<Reply> screenshot(const Call& call);
 
 private:
@@ -89,6 +95,9 @@ private:
     void retire(Program program);
     /// Before a held show is evaluated again, keeps its pins as the last frame left them.
     void remember_pins();
+    /// Sets the files that declare pins loading. Returns whether all is loaded and linked, or there are none.
+    bool pins_settled();
+    void attend_to_pins();
     /// Tells the keeper which nodes are failing and which files are in use, if that has changed.
     void report();
     /// Puts the state and the standing on the board, as one.
@@ -113,6 +122,8 @@ private:
     Program ran_; ///< That of the last frame that ran, while a held show has gone on to another.
     std::deque<Grant> grants_;
     std::vector<Call> screenshots_;
+    std::vector<Call> awaiting_pins_;
+    Relinker relinker_;
     std::optional<Clock::time_point> warm_up_deadline_; ///< For the files; set until the first picture is whole.
     std::uint64_t errors_version_ = UINT64_MAX;
     std::uint64_t files_version_ = 0;
@@ -120,6 +131,7 @@ private:
     bool new_program_ = true;  ///< Since the last commit.
     bool ran_current_ = false; ///< The engine's program holds the pins of the last frame that ran.
     bool stale_ = false;       ///< The held picture lacks an edit.
+    bool arrived_ = false;     ///< It lacks a file that has loaded.
     bool unpresented_ = false; ///< The window lacks the picture.
     bool saving_ = false;      ///< A step has run, and its reply waits for the checkpoint.
     bool finished_ = false;

@@ -10,6 +10,8 @@ namespace ghost::engine {
 /// What passes between the keeper and its engine: a kind, and the fields that are listed here.
 struct Message {
     enum class Kind : std::uint8_t {
+        // Either way.
+        pins, ///< Packed graph::Declarations: all that an engine knows. The next one starts from them.
         // To the engine.
         subpatch,   ///< Path, text, and the error if it could not be read. It counts from the next link.
         show,       ///< Path and text. The show goes on from the board.

@@ -17,24 +17,38 @@
 
 namespace ghost::engine {
 
-Offline::Offline(const show::Document& show, Options options, Clock::time_point began) : began_(began) {
-    graph::Library library;
-    graph::Netlist netlist = graph::link(show, nodes::registry(), library);
+graph::Netlist Offline::link() {
+    graph::Netlist netlist = graph::link(show_, nodes::registry(), library_);
     std::string faults;
     for (const show::Problem& problem : netlist.problems) {
-        if (problem.kind == show::Problem::Kind::warning) {
-            log::warning("{}", problem.text());
-        } else {
+        if (problem.kind != show::Problem::Kind::warning) {
             faults += (faults.empty() ? "" : "\n") + problem.text();
+        } else if (warned_.insert(problem.text()).second) {
+            log::warning("{}", problem.text());
         }
     }
     if (!faults.empty()) {
         throw Error(faults);
     }
+    return netlist;
+}
+
+bool Offline::relink() {
+    for (const graph::PinRequest& request : engine_->pin_requests().take()) {
+        library_.declarations().grant(request);
+    }
+    Program program = engine_->compile(show_.settings(), link());
+    engine_->swap(program);
+    return true;
+}
+
+Offline::Offline(const show::Document& show, Options options, Clock::time_point began) : show_(show), began_(began) {
+    graph::Netlist netlist = link();
     options.pictures = nodes::named_pictures(netlist);
     engine_ = std::make_unique<Engine>(std::move(options));
     Program program = engine_->compile(show.settings(), std::move(netlist));
     engine_->swap(program);
+    engine_->relink_through([this] { return relink(); });
     engine_->images().set_quality(full_quality(show.settings()));
 }
 
@@ -44,6 +58,7 @@ void Offline::run(std::int64_t frames, double start, const std::function<Clock::
     Clock::time_point mark = began_;
     for (std::int64_t index = 0; index < frames; ++index) {
         const bool changed = engine_->run(timeline.advance(), Patience::exact);
+        engine_->pin_requests().take(); // Those that needed no link would only pile up.
         check_nodes(index);
         if (each) {
             engine_->phases().wait += each(index, changed);

@@ -2,6 +2,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/report.hpp"
+#include "graph/library.hpp"
 
 namespace ghost::engine {
 
@@ -19,8 +20,14 @@ public:
     Engine& engine() { return *engine_; }
 
 private:
+    /// Logs new warnings, and throws Error for the rest.
+    graph::Netlist link();
+    bool relink();
     void check_nodes(std::int64_t frame);
 
+    show::Document show_;
+    graph::Library library_{graph::Declarations::Rule::by_node};
+    std::set<std::string> warned_;
     std::unique_ptr<Engine> engine_;
     Clock::time_point began_;
     Clock::duration first_frame_{};

@@ -43,6 +43,8 @@ public:
     void redo(std::string_view client);
     void forget(std::string_view client);
 
+    void declare(std::string_view packed) { checker_.declare(document_, packed); }
+
     void save(bool overwrite);
     /// Becomes what the file holds, as an edit of this client's.
     void revert(std::string_view client, bool discard);

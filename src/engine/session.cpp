@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/log.hpp"
+#include "engine/catalog.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -16,11 +17,6 @@ using Kind = Message::Kind;
 Session::Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text)
     : show_(std::make_unique<OpenShow>(file, std::move(text), 0, *this)) {
     board_.post({.timeline = clock::Timeline(show_->document().settings()), .paused = paused});
-    for (const show::Problem& problem : show_->checker().netlist().problems) {
-        if (problem.kind == show::Problem::Kind::warning) {
-            log::warning("{}", problem.text());
-        }
-    }
     update_errors();
 }
 
@@ -29,6 +25,7 @@ void Session::engine_started(int process_id, std::function<void(std::string_view
     send_ = std::move(send);
     ++restarts_;
     send_quarantine(); // First, or the node would run before it arrived.
+    this->send({Kind::pins, {show_->checker().library().declarations().pack()}});
     send_show(Kind::show);
     for (Waiting& waiting : waiting_ | std::views::values) {
         if (!waiting.unsent.empty()) {
@@ -125,6 +122,9 @@ void Session::receive(const Message& message) {
         add_event(fields.at(0), Json::parse(fields.at(1)));
     } else if (message.kind == Kind::blame) {
         blame(message.number(0), fields.at(1));
+    } else if (message.kind == Kind::pins) {
+        show_->declare(fields.at(0));
+        released({});
     } else if (message.kind == Kind::files) {
         loaded_files_.assign(fields.begin(), fields.end());
         ++file_lists_;
@@ -235,8 +235,18 @@ void Session::open(const std::filesystem::path& file, std::optional<std::string>
     file_event("opened", file, "");
 }
 
+std::optional<Reply> Session::list_pins(std::string_view node) const {
+    const graph::NodeType& type = show_->checker().netlist().type_of(node);
+    return type.declarer == nullptr ? std::optional(Reply{to_text(describe_types(std::array{&type}))}) : std::nullopt;
+}
+
 std::optional<Reply> Session::check_output(std::string_view pin, bool image) const {
     const graph::Netlist& netlist = show_->checker().netlist();
+    if (const graph::Netlist::Entry* entry = netlist.entry_of(pin);
+        !image && entry != nullptr && entry->type != nullptr && entry->type->declarer != nullptr &&
+        entry->type->declarer->has_outputs) {
+        return std::nullopt; // The engine may know of an output that has not been heard of here.
+    }
     const graph::Type type = netlist.values[netlist.find_output(pin)].type;
     if (image ? type != graph::Type::image : graph::is_handle(type)) {
         fail("\"{}\" is of type {}; use {}", pin, graph::name(type), image ? "pin_get" : "screenshot");

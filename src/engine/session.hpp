@@ -68,6 +68,8 @@ public:
     std::optional<Reply> set_paused(bool paused);
     /// Throws unless the pin exists and is an image, or is not. Leaves the reply to the engine.
     std::optional<Reply> check_output(std::string_view pin, bool image) const;
+    /// Leaves the reply to the engine if the node's file declares its pins.
+    std::optional<Reply> list_pins(std::string_view node) const;
     const Feed& events() const { return events_; }
     const Feed& changes() const { return changes_; }
     std::optional<Reply> follow(const Feed& feed, const Call& call);
@@ -97,6 +99,8 @@ private:
     /// Gathers the errors of the document and of the engine, and makes events of what has changed.
     /// The engine says when it found its own, since it may have run on by now.
     void update_errors(std::optional<std::int64_t> frames_run = {});
+    /// Logs those that are new.
+    void update_warnings();
     Reply status_reply();
     /// Tells the engine and the clients, if these nodes are not none.
     void released(const std::vector<std::string>& nodes);
@@ -118,6 +122,7 @@ private:
     std::uint64_t errors_version_ = 0;
     std::set<ErrorList::Entry> engine_errors_;
     ErrorList errors_;
+    std::set<std::pair<std::string, std::string>> warnings_; ///< Node and message.
     Quarantine quarantine_;
     std::vector<std::string> late_patches_; ///< Those that came during one call of a node,
     std::uint64_t late_call_ = 0;           ///< and which call that was.

@@ -48,7 +48,7 @@ void Session::update_errors(std::optional<std::int64_t> frames_run) {
     const graph::Netlist& netlist = show_->checker().netlist();
     // A held engine has not heard of the latest edits.
     std::erase_if(engine_errors_, [&](const ErrorList::Entry& entry) {
-        return !entry.node.empty() && !netlist.has_output(entry.node);
+        return !entry.node.empty() && netlist.entry_of(entry.node) == nullptr;
     });
     std::set<ErrorList::Entry> entries = engine_errors_;
     add_missing_files(netlist, entries);
@@ -61,6 +61,7 @@ void Session::update_errors(std::optional<std::int64_t> frames_run) {
         entries.emplace(held.node, Cause::quarantine,
                         fmt::format("quarantined until it is edited or released: {}", held.reason));
     }
+    update_warnings();
     const ErrorList::News news = errors_.replace(std::move(entries));
     for (const ErrorList::Entry& entry : news.failed) {
         log::error("{}{}", entry.cause == Cause::document ? "" : fmt::format("node \"{}\": ", entry.node),
@@ -70,6 +71,16 @@ void Session::update_errors(std::optional<std::int64_t> frames_run) {
     }
     for (const std::string& node : news.recovered) {
         add_event("node_recovered", {{"frame", frame}, {"node", node}});
+    }
+}
+
+void Session::update_warnings() {
+    const auto known = std::exchange(warnings_, {});
+    for (const show::Problem& problem : show_->checker().netlist().problems) {
+        if (problem.kind == show::Problem::Kind::warning &&
+            !known.contains(*warnings_.emplace(problem.node, problem.text()).first)) {
+            log::warning("{}", problem.text());
+        }
     }
 }
 
@@ -88,6 +99,10 @@ Reply Session::status_reply() {
     for (const ErrorList::Entry& entry : errors_.entries() | std::views::take(most_errors - errors.size())) {
         errors.push_back(
             {{"node", entry.node.substr(0, longest_text)}, {"message", entry.message.substr(0, longest_text)}});
+    }
+    Json warnings = Json::array();
+    for (const auto& [node, message] : warnings_ | std::views::take(most_errors / 4)) {
+        warnings.push_back({{"node", node.substr(0, longest_text)}, {"message", message.substr(0, longest_text)}});
     }
     Json quarantined = Json::array();
     for (const Quarantine::Case& held : quarantine_.cases() | std::views::values | std::views::take(most_errors)) {
@@ -116,6 +131,8 @@ Reply Session::status_reply() {
          {"journal", journal_.status()},
          {"errors", std::move(errors)},
          {"error_count", errors_.entries().size() + show_->stale_files().size()},
+         {"warnings", std::move(warnings)},
+         {"warning_count", warnings_.size()},
          {"quarantined", std::move(quarantined)}})};
 }
 

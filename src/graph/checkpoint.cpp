@@ -1,4 +1,5 @@
 #include "graph/evaluator.hpp"
+#include "graph/output_id.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -21,7 +22,7 @@ struct Record {
     std::uint64_t key;
     std::int64_t frame; ///< The frame that computed the state.
     std::uint64_t bytes;
-    std::uint32_t part; ///< An output's index, or `state_part`.
+    std::uint32_t part; ///< An `output_id`, or `state_part`.
     std::uint32_t unused = 0;
 };
 
@@ -73,7 +74,7 @@ bool Evaluator::save_outputs(const Room& room, std::uint32_t task, bool long_too
         View view = memory_.view(node.first_output + output);
         view.count = view.saved_bytes() > most_saved_bytes ? 0 : view.count;
         if (long_too || view.saved_bytes() <= most_prompt_bytes) {
-            view.save(append(room, {node.key, no_frame, view.saved_bytes(), output}));
+            view.save(append(room, {node.key, no_frame, view.saved_bytes(), output_id(*node.type, output)}));
         } else {
             all = false;
         }
@@ -100,8 +101,13 @@ void Evaluator::restore(std::span<const std::byte> records, const Frame& frame) 
             }
             continue;
         }
-        const std::uint32_t value = netlist_.nodes[plan_.tasks[index].node].first_output + record.part;
-        Spread& draft = drafts_[plan_.tasks[index].first_draft + record.part];
+        const Netlist::Node& node = netlist_.nodes[plan_.tasks[index].node];
+        const std::uint32_t output = graph::find_output(*node.type, record.part);
+        if (output == none) {
+            continue;
+        }
+        const std::uint32_t value = node.first_output + output;
+        Spread& draft = drafts_[plan_.tasks[index].first_draft + output];
         draft.load(bytes);
         if (!netlist_.values[value].single || draft.view().count == 1) {
             memory_.update(value, draft);

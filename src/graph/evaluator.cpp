@@ -3,6 +3,8 @@
 #include "base/hash.hpp"
 #include "base/time.hpp"
 #include "graph/literal.hpp"
+#include "graph/output_id.hpp"
+#include "graph/setback.hpp"
 #include "graph/sweep.hpp"
 
 #include <algorithm>
@@ -67,7 +69,10 @@ void Evaluator::take_over(Evaluator& old) {
         const Netlist::Node& node = netlist_.nodes[plan_.tasks[index].node];
         const Netlist::Node& old_node = old.netlist_.nodes[old.plan_.tasks[old_index].node];
         for (std::uint32_t output = 0; output < node.type->outputs.size(); ++output) {
-            memory_.take(node.first_output + output, old.memory_, old_node.first_output + output);
+            if (const std::uint32_t was_at = find_output(*old_node.type, output_id(*node.type, output));
+                was_at != none) {
+                memory_.take(node.first_output + output, old.memory_, old_node.first_output + was_at);
+            }
         }
     }
     frame_ = old.frame_;
@@ -184,6 +189,7 @@ bool Evaluator::sits_out(std::uint32_t task) {
 
 std::uint64_t Evaluator::run_guarded(const Plan::Step& step, const Netlist::Node& node, Task& task) {
     task.threw = false;
+    task.set_back = task.set_back && step.kind == Kind::late;
     try {
         const std::uint64_t changed = step.kind != Kind::sweep ? run_node(step, node, task)
                                       : sweep(netlist_, members(step), memory_, drafts(step))
@@ -191,7 +197,7 @@ std::uint64_t Evaluator::run_guarded(const Plan::Step& step, const Netlist::Node
                                           : UINT64_MAX;
         if (const std::uint32_t late = plan_.tasks[step.task].late_step; step.kind == Kind::node && late != none) {
             dirty_.add(late);
-        } else if (!task.failure.empty()) {
+        } else if (!task.failure.empty() && !task.set_back) {
             task.failure.clear();
             ++failures_version_;
         }
@@ -201,13 +207,17 @@ std::uint64_t Evaluator::run_guarded(const Plan::Step& step, const Netlist::Node
         if (!held_) {
             task.next_state = task.state;
         }
-        if (task.failure != error.what()) {
-            task.failure = error.what();
-            ++failures_version_;
-        }
-        queue(step.task);
+        note_failure(step.task, error.what());
         return 0;
     }
+}
+
+void Evaluator::note_failure(std::uint32_t task, const char* message) {
+    if (tasks_[task].failure != message) {
+        tasks_[task].failure = message;
+        ++failures_version_;
+    }
+    queue(task);
 }
 
 std::uint64_t Evaluator::pass_through(const Plan::Step& step, const Netlist::Node& node) {
@@ -258,7 +268,12 @@ std::uint64_t Evaluator::run_node(const Plan::Step& step, const Netlist::Node& n
         if (node.lanes != 1) {
             outputs[0].regroup(1);
         }
-        (late ? node.type->late : node.type->evaluate)(context);
+        try {
+            (late ? node.type->late : node.type->evaluate)(context);
+        } catch (const Setback& setback) {
+            task.set_back = true;
+            note_failure(step.task, setback.what());
+        }
         if (node.lanes != 1) {
             outputs[0].regroup(node.lanes);
         }

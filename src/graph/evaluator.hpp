@@ -89,7 +89,8 @@ private:
         Local local{nullptr, nullptr};
         std::string failure;
         bool queued = false;
-        bool threw = false; ///< In its last run, its late function aside.
+        bool threw = false;    ///< In its last run, its late function aside.
+        bool set_back = false; ///< Its last run threw a Setback.
         bool quarantined = false;
         bool unsaved = false;     ///< Its outputs have changed since they were saved.
         std::uint32_t period = 1; ///< See `throttle`.
@@ -108,6 +109,7 @@ private:
     std::uint64_t publish(const Netlist::Node& node, std::span<Spread> drafts);
     /// Returns false if the node is not to be called, because a spread is empty.
     bool gather_inputs(const Netlist::Node& node, bool late);
+    void note_failure(std::uint32_t task, const char* message);
     void queue(std::uint32_t task);
     std::uint32_t find_task(std::uint64_t key) const;
     /// Returns false if it left out a long one.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/declarations.hpp"
 #include "show/document.hpp"
 
 #include <expected>
@@ -8,8 +9,8 @@
 
 namespace ghost::graph {
 
-/// The subpatch files that a show uses, each read once however often and by whatever path it is named.
-/// Copies are cheap.
+/// The subpatch files that a show uses, each read once however often and by whatever path it is named, and the pins
+/// that its other files declare. Copies are cheap.
 class Library {
 public:
     /// A document, or why it cannot be read.
@@ -20,6 +21,8 @@ public:
         std::uint64_t serial = 0; ///< Higher for a file that was read later.
         bool opened = true;       ///< Since the last `prune`.
     };
+
+    explicit Library(Declarations::Rule rule = Declarations::Rule::by_file) : declarations_(rule) {}
 
     /// The reference lasts until the file is forgotten.
     const Content& open(const std::filesystem::path& file);
@@ -34,7 +37,11 @@ public:
     /// By canonical path.
     const std::map<std::filesystem::path, File>& files() const { return files_; }
 
+    Declarations& declarations() { return declarations_; }
+    const Declarations& declarations() const { return declarations_; }
+
 private:
+    Declarations declarations_;
     std::map<std::filesystem::path, File> files_;
     std::uint64_t serial_ = 0;
 };

@@ -35,6 +35,12 @@ public:
         }
         add_delayed_inputs();
         add_outputs();
+        if (outline_.declared) {
+            for (const DeclaredNode& node : outline_.declared->nodes) { // So that another file means another link.
+                netlist_.settings[outline_.items[node.file_item].first_source].pin = nullptr;
+            }
+            netlist_.declared = outline_.declared;
+        }
         netlist_.folder = outline_.scopes[0].unit->folder;
         netlist_.problems = std::move(outline_.problems);
         std::ranges::stable_sort(netlist_.problems, {},
@@ -72,14 +78,36 @@ private:
             return;
         }
         inputs_.clear();
+        unsound_.clear();
         for (std::uint32_t pin = 0; pin < type->inputs.size(); ++pin) {
             inputs_.push_back(type->inputs[pin].is_delayed ? Netlist::Input{} : add_input(pin));
         }
         pin_ = none;
-        netlist_.entries[item].first_value = add_node(*type, inputs_, std::nullopt);
+        const std::uint32_t first_value = add_node(*type, inputs_, std::nullopt);
+        netlist_.entries[item].first_value = type->outputs.empty() ? none : first_value;
+        if (type->declarer != nullptr) {
+            finish_declared(netlist_.nodes.back());
+        }
         if (type->late) {
             delays_.push_back(static_cast<std::uint32_t>(netlist_.nodes.size() - 1));
         }
+    }
+
+    /// Gives the node a key that outlasts its pins, and a type that says which of them the show sets.
+    void finish_declared(Netlist::Node& node) {
+        std::vector<bool> set(std::from_range,
+                              outline_.sources_of(item_) | std::views::transform([](const auto& source) {
+                                  return source.wire_count != 0 || source.literal() != nullptr;
+                              }));
+        std::ranges::for_each(unsound_, [&](std::uint32_t pin) { set[pin] = false; });
+        const NodeType*& variant = variants_[{node.type, set}];
+        if (variant == nullptr) {
+            auto made = std::make_unique<DeclaredType>(static_cast<const DeclaredType&>(*node.type));
+            made->set = std::move(set);
+            variant = outline_.declared->types.emplace_back(std::move(made)).get();
+        }
+        node.type = netlist_.entries[item_].type = variant;
+        node.key = outline_.declared_node(item_).key;
     }
 
     void note_subpatch_file() {
@@ -136,7 +164,8 @@ private:
         const Type type = types_.resolve(item_, pin);
         const std::uint32_t author = source.input == nullptr ? item_ : source.written_in;
         const auto add_default = [&] { return add_literal(read_literal(nullptr, pin, type, ""), type); };
-        pin_ = index;
+        const bool declared = outline_.items[item_].type->declarer != nullptr && index != 0;
+        pin_ = declared ? static_cast<std::uint32_t>(hash(pin.name)) >> 1 : index; // A declared pin's place can change.
         try {
             if (source.wire_count != 0) {
                 const std::uint32_t value = add_wires(source, pin, type);
@@ -147,7 +176,8 @@ private:
                 const std::uint32_t value =
                     add_literal(read_literal(source.input, pin, written, outline_.unit(author).folder), written);
                 netlist_.settings[outline_.items[item_].first_source + index] = {
-                    &pin, value, source.input == nullptr ? Type::number : natural_type(*source.input)};
+                    &pin, value, source.input == nullptr ? Type::number : natural_type(*source.input),
+                    source.input != nullptr};
                 if (pin.is_file) {
                     netlist_.files.push_back(
                         {author, std::string(source.input == nullptr ? pin.name : source.input->name), value});
@@ -155,7 +185,11 @@ private:
                 return {written == type ? value : convert(value, pin, type)};
             }
         } catch (const Error& error) {
-            outline_.report(author, source.input, error.what() + wire_hint(author, source.literal()));
+            // What does not fit one of the files that a wire chooses among may be meant for another.
+            const bool excused = declared && outline_.declared_node(item_).wired;
+            outline_.report(author, source.input, error.what() + wire_hint(author, source.literal()),
+                            excused ? show::Problem::Kind::warning : show::Problem::Kind::error);
+            unsound_.push_back(index);
         }
         return {add_default()};
     }
@@ -301,6 +335,8 @@ private:
     Netlist netlist_;
     std::vector<std::uint32_t> delays_;
     std::vector<Netlist::Input> inputs_;
+    std::vector<std::uint32_t> unsound_; ///< Those of them that are set wrongly.
+    std::map<std::pair<const NodeType*, std::vector<bool>>, const NodeType*> variants_;
     std::uint32_t item_ = 0; ///< The item and the pin that are being added.
     std::uint32_t pin_ = 0;
     std::uint64_t last_key_ = 0;

@@ -55,17 +55,32 @@ Netlist::Found Netlist::look_up(std::string_view name) const {
     return found;
 }
 
+void Netlist::refuse_node(std::string_view name) const {
+    Nearest nearest(name);
+    for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
+        nearest.offer(path(entry));
+    }
+    fail("there is no node \"{}\"{}", name, nearest.hint());
+}
+
+const NodeType& Netlist::type_of(std::string_view node) const {
+    const auto entry = find_entry(node);
+    if (!entry) {
+        refuse_node(node);
+    }
+    if (entries[*entry].type == nullptr) {
+        fail("node \"{}\" is of no known type", node);
+    }
+    return *entries[*entry].type;
+}
+
 std::uint32_t Netlist::find_output(std::string_view name) const {
     const Found found = look_up(name);
     if (found.value != none) {
         return found.value;
     }
     if (found.entry == nullptr) {
-        Nearest nearest(found.node);
-        for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
-            nearest.offer(path(entry));
-        }
-        fail("there is no node \"{}\"{}", found.node, nearest.hint());
+        refuse_node(found.node);
     }
     if (found.entry->first_value == none) {
         fail("node \"{}\" has no output", found.node);
@@ -99,7 +114,7 @@ std::optional<LiteralEdit> Netlist::edit(const show::Document& document, std::st
     }
     const Setting& setting = settings[entries[*entry].first_setting + pin];
     const bool inferred = setting.pin != nullptr && (setting.pin->type == Type::any || type.componentwise());
-    if (setting.pin == nullptr ||
+    if (setting.pin == nullptr || (type.declarer != nullptr && setting.written != (literal != nullptr)) ||
         (inferred && setting.natural != (literal == nullptr ? Type::number : natural_type(*literal)))) {
         return std::nullopt;
     }

@@ -14,6 +14,8 @@ class Document;
 
 namespace ghost::graph {
 
+struct DeclaredNodes;
+
 /// The index that refers to nothing.
 constexpr std::uint32_t none = UINT32_MAX;
 
@@ -67,6 +69,7 @@ struct Netlist {
         const Pin* pin = nullptr;
         std::uint32_t value = none;
         Type natural = Type::number; ///< The literal's type by its own shape, which inference has seen.
+        bool written = false;        ///< It was not left at its default.
     };
 
     /// An input that names files by a literal.
@@ -85,7 +88,8 @@ struct Netlist {
 
     std::vector<Entry> entries;
     std::vector<Setting> settings;
-    std::vector<FileUse> files; ///< Subpatch files included.
+    std::vector<FileUse> files;                    ///< Subpatch files included.
+    std::shared_ptr<const DeclaredNodes> declared; ///< Null unless a node's type has a declarer.
     std::vector<show::Problem> problems;
     std::vector<char> paths;
     std::string folder; ///< The show's own: absolute, and ending in a slash.
@@ -103,6 +107,11 @@ struct Netlist {
     /// The value on "node.output", or on the first output of "node". Throws Error, with the nearest name.
     std::uint32_t find_output(std::string_view name) const;
     bool has_output(std::string_view name) const { return look_up(name).value != none; }
+    /// The entry of "node" or "node.output", whether or not it has such an output. Null if there is none.
+    const Entry* entry_of(std::string_view name) const { return look_up(name).entry; }
+
+    /// Throws Error, with the nearest name.
+    const NodeType& type_of(std::string_view node) const;
 
     /// The edit that follows the document, in which this input of one of the show's own nodes went from one literal (or
     /// its default) to another. Nothing if the show has to be linked again, as it has when the new literal is wrong.
@@ -118,6 +127,7 @@ private:
         std::uint32_t value = none;
     };
 
+    [[noreturn]] void refuse_node(std::string_view name) const;
     Found look_up(std::string_view name) const;
     std::optional<std::uint32_t> find_entry(std::string_view path) const;
 

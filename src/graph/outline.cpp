@@ -18,6 +18,12 @@ using Form = show::Input::Form;
 using Kind = show::Problem::Kind;
 using Nodes = std::vector<std::uint32_t>;
 
+/// A wire from an output that a file does not declare, though it may again.
+class Undeclared : public Error {
+public:
+    using Error::Error;
+};
+
 std::string no_such_pin(std::string_view side, std::string_view owner, std::string_view typed,
                         const std::vector<std::string_view>& names, bool complete = true) {
     Nearest nearest(typed);
@@ -37,6 +43,8 @@ std::vector<std::string_view> names_of(const std::vector<Pin>& pins) {
 std::vector<std::string_view> names_of(const Outline::Unit& unit, const Nodes& nodes) {
     return {std::from_range, nodes | std::views::transform([&](auto node) { return unit.document->node(node).name; })};
 }
+
+std::string file_name(const Declaration& declaration) { return std::filesystem::path(declaration.file).filename(); }
 
 /// What the paths in a document are relative to: the folder of the file itself, if it was named by a link.
 std::filesystem::path folder_of(const show::Document& document) {
@@ -77,6 +85,11 @@ Outline::Outline(const show::Document& show, const Registry& registry, Library& 
                    named ? Kind::file_error : Kind::error);
         }
     }
+    if (any_declarer_) {
+        declare_pins();
+    } else {
+        library.declarations().resolve({});
+    }
     // Backwards through the scopes, so that what a subpatch node sets replaces the default inside.
     for (const Scope& scope : std::views::reverse(scopes)) {
         for (std::uint32_t index = 0; index < scope.unit->types.size(); ++index) {
@@ -105,6 +118,7 @@ const Outline::Unit& Outline::survey(const show::Document& document, std::uint32
         const show::Node& node = document.node(index);
         const auto [type, first] = known.try_emplace(node.type);
         unit.types.push_back(first ? type->second = registry_.find(node.type) : type->second);
+        any_declarer_ = any_declarer_ || (first && type->second != nullptr && type->second->declarer != nullptr);
         if (node.type == subpatch::input) {
             unit.inputs.push_back(index);
         } else if (node.type == subpatch::output) {
@@ -190,6 +204,13 @@ Outline::Source* Outline::source_named(std::uint32_t item, const show::Input& in
     if (pin != type.inputs.end()) {
         return &sources[items[item].first_source + (pin - type.inputs.begin())];
     }
+    if (type.declarer != nullptr) {
+        if (const SealedDeclaration& known = declared_node(item).declaration) {
+            report(item, &input, no_such_pin("input", file_name(*known), input.name, names_of(type.inputs)),
+                   Kind::warning);
+        }
+        return nullptr;
+    }
     if (items[item].inner == none) {
         report(item, &input, no_such_pin("input", type.name, input.name, names_of(type.inputs)));
         return nullptr;
@@ -216,6 +237,8 @@ void Outline::follow_wires(Source& source) {
                 wires.push_back(*wire);
                 ++source.wire_count;
             }
+        } catch (const Undeclared& error) {
+            report(source.written_in, source.input, error.what(), Kind::warning);
         } catch (const Error& error) {
             report(source.written_in, source.input, error.what());
         }
@@ -258,6 +281,12 @@ std::optional<Outline::Wire> Outline::follow(std::uint32_t scope, std::string_vi
         return std::nullopt;
     }
     const auto port = pin ? std::ranges::find(type->outputs, *pin, &Pin::name) : type->outputs.begin();
+    if (port == type->outputs.end() && type->declarer != nullptr && type->declarer->has_outputs) {
+        if (const SealedDeclaration& known = declared_node(item).declaration) {
+            throw Undeclared(no_such_pin("output", file_name(*known), pin.value_or("out"), names_of(type->outputs)));
+        }
+        return std::nullopt;
+    }
     if (port == type->outputs.end()) {
         fail("{}", no_such_pin("output", fmt::format("\"{}\" ({})", name, type->name), pin.value_or("out"),
                                names_of(type->outputs)));

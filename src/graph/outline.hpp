@@ -70,6 +70,9 @@ public:
         return std::span(wires).subspan(source.first_wire, source.wire_count);
     }
 
+    /// For an item whose type has a declarer.
+    const DeclaredNode& declared_node(std::uint32_t item) const;
+
     /// Where a subpatch node's first output, or the one called `pin`, comes from.
     std::optional<Wire> subpatch_output(std::uint32_t item, std::optional<std::string_view> pin);
 
@@ -83,11 +86,13 @@ public:
     std::vector<Wire> wires;
     std::optional<Wire> output;
     std::vector<show::Problem> problems;
+    std::shared_ptr<DeclaredNodes> declared; ///< Null if there are none.
 
 private:
     const Unit& survey(const show::Document& document, std::uint32_t depth);
     std::expected<const Unit*, std::string> survey_use(const Unit& user, const show::Node& node, std::uint32_t depth);
     void add_scope(const Unit& unit, std::uint32_t owner);
+    void declare_pins();
     void bind_inputs(std::uint32_t item);
     Source* source_named(std::uint32_t item, const show::Input& input);
     void follow_wires(Source& source);
@@ -104,6 +109,7 @@ private:
     /// Looking a file up in the library takes system calls.
     std::map<std::pair<const Unit*, std::string_view>, const Library::Content*> opened_;
     int node_hints_left_ = 20; ///< Each searches every name of a file.
+    bool any_declarer_ = false;
 };
 
 } // namespace ghost::graph

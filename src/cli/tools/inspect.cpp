@@ -34,7 +34,10 @@ std::string shown_path(const Survey& survey, const std::filesystem::path& path) 
 
 Json describe_files(const Survey& survey) {
     std::vector<std::size_t> uses(survey.named.files.size());
-    std::ranges::for_each(survey.named.mentions, [&](const Mention& mention) { ++uses[mention.file]; });
+    std::ranges::for_each(survey.named.mentions, [&](const Mention& mention) {
+        ++uses[mention.file];
+        std::ranges::for_each(mention.needs, [&](const Need& need) { ++uses[need.file]; });
+    });
     Json files = Json::array();
     for (const auto& [file, count] : std::views::zip(survey.named.files, uses)) {
         files.push_back({{"path", shown_path(survey, file.path)},

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace ghost::cli::tools {
 namespace {
@@ -59,6 +60,7 @@ public:
         unit_places_[outline_.scopes[0].unit] = show;
         place_inside();
         place_the_rest();
+        place_needs();
         rewrite();
         return std::move(layout_);
     }
@@ -120,6 +122,21 @@ private:
             layout_.files.try_emplace(places_[index], file.real);
             if (const Unit* unit = unit_of(mentions_[index])) {
                 unit_places_[unit] = home;
+            }
+        }
+    }
+
+    /// Only shows are rewritten, so what another file names has to lie beside it as it does now.
+    void place_needs() {
+        for (const auto& [mention, home] : std::views::zip(mentions_, places_)) {
+            for (const Need& need : mention.needs) {
+                const fs::path place = (home.parent_path() / need.path).lexically_normal();
+                const fs::path& source = survey_.named.files[need.file].real;
+                if (!stays_inside(place) || layout_.files.try_emplace(place, source).first->second.source != source) {
+                    layout_.problems.push_back(mention.spot.problem(
+                        outline_, fmt::format("{} needs {}, which has no place in the pack; move it beside that file",
+                                              *mention.text, need.path.string())));
+                }
             }
         }
     }

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 
 namespace ghost::cli::tools {
 namespace {
@@ -104,6 +105,43 @@ std::string nearest_file(const fs::path& missing) {
     return names.contains(typed) ? "" : nearest.hint();
 }
 
+/// Reads each file that is set on a node with a declarer, or that a wire may carry to one.
+void read_declared(const Outline& outline, graph::Declarations& declarations, NamedFiles& named,
+                   const std::function<std::uint32_t(const fs::path&)>& add) {
+    const Wiring upstream(outline.items.size(), named.carried, Wiring::Way::upstream);
+    std::map<const graph::NodeType*, std::vector<bool>> feeds;
+    for (const graph::DeclaredNode& node : outline.declared->nodes) {
+        std::vector<bool>& marks = feeds.try_emplace(node.base, outline.items.size()).first->second;
+        marks[node.item] = true;
+        upstream.mark_from(node.item, marks);
+    }
+    std::vector<graph::Declarations::File> files;
+    std::vector<Mention*> mentions;
+    for (const auto& [type, marks] : feeds) {
+        for (Mention& mention : named.mentions) {
+            if (marks[mention.spot.item] && named.files[mention.file].fault.empty()) {
+                files.emplace_back(type, fs::path(mention.base->folder) / *mention.text);
+                mentions.push_back(&mention);
+            }
+        }
+    }
+    declarations.read(files);
+    for (const auto& [file, mention] : std::views::zip(files, mentions)) {
+        mention->error = declarations.error(file);
+        const graph::SealedDeclaration declaration = declarations.of(file);
+        const fs::path path = fs::path(file.second).lexically_normal();
+        for (const fs::path need : declaration ? std::span(declaration->needs) : std::span<const std::string>()) {
+            const std::uint32_t index = add(need);
+            if (const std::string& fault = named.files[index].fault; !fault.empty()) {
+                mention->error =
+                    fmt::format("{} needs {}, which cannot be read: {}", *mention->text, need.string(), fault);
+            } else if (index != mention->file) {
+                mention->needs.emplace_back(need.lexically_normal().lexically_relative(path.parent_path()), index);
+            }
+        }
+    }
+}
+
 } // namespace
 
 show::Problem Spot::problem(const Outline& outline, std::string message, show::Problem::Kind kind) const {
@@ -119,11 +157,10 @@ show::Problem Spot::problem(const Outline& outline, std::string message, show::P
             .message = std::move(message)};
 }
 
-NamedFiles find_files(const Outline& outline) {
+NamedFiles find_files(const Outline& outline, graph::Declarations& declarations) {
     NamedFiles named;
     std::unordered_map<std::string, std::uint32_t> by_path;
     std::unordered_map<std::string, std::uint32_t> by_real_path;
-    // A kind of file that names further files adds them here, when it is first seen.
     const auto add = [&](const fs::path& path) {
         const auto [known, added] = by_path.try_emplace(path);
         if (added) {
@@ -154,6 +191,9 @@ NamedFiles find_files(const Outline& outline) {
                 named.computed.push_back({item, &sources[pin]});
             }
         }
+    }
+    if (outline.declared) {
+        read_declared(outline, declarations, named, add);
     }
     const Outline::Unit* show = outline.scopes[0].unit;
     if (const std::string& path = show->document->settings().safe_image; !path.empty()) {
@@ -186,7 +226,9 @@ std::vector<show::Problem> unreadable_files(const Outline& outline, const NamedF
     std::set<std::pair<const std::string_view*, std::uint32_t>> told;
     for (const Mention& mention : named.mentions) {
         const NamedFile& file = named.files[mention.file];
-        if (!file.fault.empty() && told.emplace(mention.text, mention.file).second) {
+        if (!mention.error.empty() && told.emplace(mention.text, mention.file).second) {
+            problems.push_back(mention.spot.problem(outline, mention.error));
+        } else if (!file.fault.empty() && told.emplace(mention.text, mention.file).second) {
             problems.push_back(mention.spot.problem(
                 outline, fmt::format("cannot read {}: {}{}",
                                      (mention.base->document->file().parent_path() / *mention.text).string(),

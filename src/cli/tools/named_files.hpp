@@ -15,12 +15,20 @@ struct Spot {
                           show::Problem::Kind kind = show::Problem::Kind::file_error) const;
 };
 
+/// A file that another file names, as a shader does a picture.
+struct Need {
+    std::filesystem::path path; ///< From the folder of the file that names it.
+    std::uint32_t file;
+};
+
 /// A string in a show that is used as a path. A subpatch's strings come once for each copy of it.
 struct Mention {
     Spot spot;
     const std::string_view* text;     ///< In its document, so the address tells one string from another.
     const graph::Outline::Unit* base; ///< The file that the path is relative to.
     std::uint32_t file;
+    std::vector<Need> needs;
+    std::string error; ///< What is wrong inside the file, if it is one that declares pins.
 };
 
 struct NamedFile {
@@ -39,12 +47,14 @@ struct NamedFiles {
     std::vector<Edge> carried;                    ///< The wires between items along which paths travel.
 };
 
-NamedFiles find_files(const graph::Outline& outline);
+/// Reads those that declare pins.
+NamedFiles find_files(const graph::Outline& outline, graph::Declarations& declarations);
 
 /// The strings that reach an input as text and not as a path, and so must keep their spelling.
 std::set<const std::string_view*> find_texts(const graph::Outline& outline);
 
-/// An error for each string that names a file that cannot be read. The first few suggest the nearest name.
+/// An error for each string that names a file that cannot be read, or is broken. The first few suggest the nearest
+/// name.
 std::vector<show::Problem> unreadable_files(const graph::Outline& outline, const NamedFiles& named);
 
 } // namespace ghost::cli::tools

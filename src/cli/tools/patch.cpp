@@ -50,11 +50,11 @@ Descriptor take_turn(const std::filesystem::path& show) {
 }
 
 void refuse_new_errors(const show::Document& before, const show::Document& after) {
-    graph::Library library;
+    graph::Library library(graph::Declarations::Rule::reading);
     // Where there is no error there is no new one, and the old show need not be linked.
     if (std::ranges::contains(graph::link(after, nodes::registry(), library).problems, show::Problem::Kind::error,
                               &show::Problem::kind)) {
-        engine::Checker(before).follow(after);
+        engine::Checker(before, library).follow(after);
     }
 }
 

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <clocale>
 
 namespace ghost::cli {
@@ -40,17 +41,19 @@ Marks reached_from(const show::Document& document, std::string_view name, Wiring
 
 /// The nodes that name such a file or are handed its path, and the subpatch nodes that contain one.
 Marks users_of(const show::Document& document, const std::string& wanted) {
-    graph::Library library;
+    graph::Library library(graph::Declarations::Rule::reading);
     const graph::Outline outline(document, nodes::registry(), library);
-    const NamedFiles named = find_files(outline);
+    const NamedFiles named = find_files(outline, library.declarations());
     const Wiring carried(outline.items.size(), named.carried, Wiring::Way::downstream);
     const std::set meant{real_path(wanted), real_path(document.file().parent_path() / wanted)};
     Marks marks(outline.items.size());
+    const auto is_meant = [&](std::uint32_t index) {
+        return meant.contains(named.files[index].real) || matches(wanted, named.files[index].path.filename().native());
+    };
     for (const Mention& mention : named.mentions) {
-        const NamedFile& file = named.files[mention.file];
         if (mention.spot.source != nullptr && !marks[mention.spot.item] &&
-            (meant.contains(file.real) || matches(wanted, *mention.text) ||
-             matches(wanted, file.path.filename().native()))) {
+            (is_meant(mention.file) || matches(wanted, *mention.text) ||
+             std::ranges::any_of(mention.needs, is_meant, &Need::file))) {
             marks[mention.spot.item] = true;
             carried.mark_from(mention.spot.item, marks);
         }

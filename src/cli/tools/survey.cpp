@@ -101,7 +101,7 @@ void add_unreadable(const std::vector<Problem>& unreadable, std::vector<Problem>
 Survey::Survey(const std::filesystem::path& file) : document(show::Document::read(file)) {
     auto unused = std::async(std::launch::async, unused_nodes, document);
     outline = std::make_unique<graph::Outline>(document, nodes::registry(), library);
-    named = find_files(*outline);
+    named = find_files(*outline, library.declarations());
     netlist = graph::link(*outline, nodes::registry());
     problems = std::move(netlist.problems);
     add_unreadable(unreadable_files(*outline, named), problems);

@@ -14,7 +14,7 @@ struct Survey {
     Findings findings() const;
 
     show::Document document;
-    graph::Library library;
+    graph::Library library{graph::Declarations::Rule::reading};
     std::unique_ptr<graph::Outline> outline;
     graph::Netlist netlist;
     NamedFiles named;
