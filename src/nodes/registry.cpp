@@ -2,6 +2,7 @@
 
 #include "nodes/drawing/drawing.hpp"
 #include "nodes/images/images.hpp"
+#include "nodes/scripts/scripts.hpp"
 #include "nodes/values/values.hpp"
 
 namespace ghost::nodes {
@@ -9,7 +10,7 @@ namespace ghost::nodes {
 const graph::Registry& registry() {
     static const graph::Registry all = [] {
         graph::Registry made;
-        for (const auto add : {add_time, add_flow, add_values, add_images, add_drawing, add_debug}) {
+        for (const auto add : {add_time, add_flow, add_values, add_images, add_drawing, add_scripts, add_debug}) {
             add(made);
         }
         return made;
