@@ -15,4 +15,9 @@ enum class Feature : std::uint8_t {
     float64,
 };
 
+/// `features` has bit `1 << f` for each Feature `f`.
+constexpr bool has(std::uint32_t features, Feature feature) {
+    return (features >> static_cast<std::uint8_t>(feature) & 1) != 0;
+}
+
 } // namespace ghost::gpu

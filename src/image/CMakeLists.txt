@@ -28,8 +28,8 @@ ${entries}});
 ]])
 
 # What fused kernels are put together from.
-ghostlight_shader_texts(ghost_image image_texts ../gpu/shared.h ../gpu/bindless.glsl kernel.h color.glsl pixel.glsl
-                        kernel.glsl ${operators})
+ghostlight_shader_texts(ghost_image image_texts ../gpu/shared.h ../gpu/bindless.glsl ../gpu/color.glsl kernel.h
+                        color.glsl pixel.glsl kernel.glsl ${operators})
 
 file(GLOB painters CONFIGURE_DEPENDS */shaders.cmake)
 foreach(painter IN LISTS painters)

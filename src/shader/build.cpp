@@ -2,6 +2,8 @@
 
 #include "shader/glsl/front_end.hpp"
 #include "shader/glsl/glslang.hpp"
+#include "shader/run/trial.hpp"
+#include "shader/spirv/harden.hpp"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -44,9 +46,13 @@ Spirv build(const Source& source) {
     return compiled.words;
 }
 
-Effect build(const File& file, Files& files, const Device& /*device*/) {
+Effect build(const File& file, Files& files, const Device& device) {
     Effect effect = glsl::translate(file, files);
+    harden(effect, {file.name, device.features, device.deadlines});
     validate(effect, file.name);
+    if (device.trial) {
+        run_trial(effect, device, file.name);
+    }
     return effect;
 }
 

@@ -26,6 +26,7 @@ struct Device {
     bool trial = false;         ///< Whether the sandbox runs the effect once, on a device of its own.
     std::string gpu;            ///< Which device that is, as `--gpu` names it.
     std::uint64_t driver = 0;   ///< Gpu::driver, so that a trial counts for one driver only.
+    bool deadlines = true;      ///< As HardenOptions::deadlines.
 };
 
 struct LoadOptions {

@@ -7,7 +7,7 @@
 namespace ghost::shader {
 
 GHOST_MEMBERS(Source, text, name)
-GHOST_MEMBERS(Device, features, trial, gpu, driver)
+GHOST_MEMBERS(Device, features, trial, gpu, driver, deadlines)
 GHOST_MEMBERS(File, name, path, text)
 GHOST_MEMBERS(Input, name, label, kind, one, values, count, low, high, choices, choice_values)
 GHOST_MEMBERS(UniformBlock, binding, bytes, uniforms)

@@ -61,9 +61,11 @@ void warm_up(const Device& device, Files& files) {
 }
 
 void serve(rlim_t memory_bytes) {
-    const rlimit memory{memory_bytes, memory_bytes};
+    rlimit memory{};
+    getrlimit(RLIMIT_AS, &memory);
+    memory.rlim_cur = std::min(memory.rlim_cur, memory_bytes); // Only the soft limit, since a trial run lifts it.
     const rlimit no_core_file{0, 0};
-    setrlimit(RLIMIT_AS, &memory); // Fails only under a limit that is lower already.
+    setrlimit(RLIMIT_AS, &memory);
     setrlimit(RLIMIT_CORE, &no_core_file);
     setpriority(PRIO_PROCESS, 0, 10); // The frame comes first.
     std::set_new_handler([] { std::_Exit(protocol::out_of_memory); });

@@ -7,7 +7,7 @@ namespace ghost::shader {
 struct HardenOptions {
     std::string name = "shader"; ///< What messages call the file.
     std::uint32_t features = 0;  ///< As Device::features.
-    bool deadlines = true;       ///< Only the benchmark of their cost goes without.
+    bool deadlines = true;       ///< Only the benchmark that measures their cost goes without.
 };
 
 /// The passes that every dialect shares, which turn a front end's effect into one that a Runner takes. It is for the

@@ -1,0 +1,71 @@
+#include "shader/run/runner.hpp"
+
+#include "shader/run/parts.hpp"
+#include "shaders/effect_renew.hpp"
+#include "shaders/effect_show.hpp"
+
+#include <algorithm>
+
+namespace ghost::shader {
+
+Workshop::Workshop(gpu::Gpu& gpu) : supplies_(std::make_unique<Supplies>(gpu)) {}
+Workshop::~Workshop() = default;
+
+Runner::Runner(Workshop& workshop, std::shared_ptr<const Effect> effect, RunnerOptions options)
+    : parts_(std::make_unique<Parts>(*workshop.supplies_, std::move(effect), std::move(options))) {}
+
+Runner::~Runner() = default;
+
+const Effect& Runner::effect() const { return *parts_->effect; }
+
+bool Runner::ready() {
+    gpu::Gpu& gpu = parts_->gpu;
+    // Asking starts them, so all are asked.
+    const std::array built{parts_->programs.ready(), parts_->state.ready(), parts_->imports.ready(),
+                           gpu.ready(gpu.pipeline(shaders::effect_show)),
+                           !parts_->watch.guarded() || gpu.ready(gpu.pipeline(shaders::effect_renew))};
+    return !std::ranges::contains(built, false);
+}
+
+void Runner::take_over(Runner& old) {
+    old.poll();
+    parts_->last_picture = std::move(old.parts_->last_picture);
+    parts_->state.take_over(old.parts_->state);
+}
+
+void Runner::paint(const Job& job, gpu::Image target) {
+    poll();
+    Painting(*parts_, job, target).record();
+}
+
+bool Runner::poll() {
+    if (std::exchange(parts_->epoch, parts_->gpu.epoch()) != parts_->epoch) {
+        parts_->watch.forget();
+        parts_->state.confirm();
+    }
+    const Watch::News news = parts_->watch.poll();
+    if (news.whole) {
+        parts_->state.confirm();
+    }
+    if (news.cut) {
+        parts_->state.fall_back();
+    }
+    return parts_->watch.wants_painting();
+}
+
+bool Runner::unsettled() const { return parts_->watch.unsettled(); }
+const std::string& Runner::trouble() const { return parts_->watch.trouble(); }
+double Runner::scale() const { return parts_->watch.frozen() ? 0 : parts_->watch.scale(); }
+
+void Runner::list_state(bool held, const std::function<void(const StatePiece&)>& visit) const {
+    parts_->state.list(held, visit);
+}
+
+void Runner::restore(std::uint32_t part, const gpu::ImageSpec& spec, std::span<const std::byte> bytes,
+                     bool same_frame) {
+    parts_->state.restore(part, spec, bytes, same_frame);
+}
+
+void Runner::reset() { parts_->state.reset(); }
+
+} // namespace ghost::shader
