@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/nearest.hpp"
+#include "show/clock_settings.hpp"
 #include "show/guard_names.hpp"
 #include "show/stray_keys.hpp"
 
@@ -18,7 +19,7 @@ using Members = std::vector<json::Member>;
 using Keys = std::vector<std::string_view>;
 
 constexpr int format_version = 1;
-constexpr double least_rate = 0.001; ///< Of frames a second, of beats a minute and of a budget's milliseconds.
+constexpr double least_rate = 0.001; ///< Of frames a second and of a budget's milliseconds.
 constexpr double greatest_rate = 10000;
 
 /// The keys of the object at `path`, if it is one that holds settings.
@@ -26,12 +27,9 @@ Keys known_keys(std::string_view path) {
     if (path.empty()) {
         return {"ghostlight", "nodes", "size", "fps", "output", "clock", "osc", "guard", "safe_image"};
     }
-    return path == "clock"       ? Keys{"tempo", "ltc", "mtc", "link"}
-           : path == "clock.ltc" ? Keys{"device", "file"}
-           : path == "clock.mtc" ? Keys{"port"}
-           : path == "osc"       ? Keys{"port", "bind"}
-           : path == "guard"     ? Keys{"enabled", "budget_ms", "ladder", "preset"}
-                                 : Keys{};
+    return path == "osc"     ? Keys{"port", "bind"}
+           : path == "guard" ? Keys{"enabled", "budget_ms", "ladder", "preset"}
+                             : Keys{};
 }
 
 std::string inner_path(std::string_view path, std::string_view key) {
@@ -178,11 +176,8 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
                 source.refuse(value, bad_rate(key, value));
             }
             head.settings.fps = *fps;
-        } else if (name == "clock.tempo") {
-            if (!rate(value)) {
-                report(Problem::Kind::error, bad_rate(key, value));
-            }
-            head.settings.tempo = rate(value).value_or(head.settings.tempo);
+        } else if (name == "clock" && expect(json::is_object(value), "an object")) {
+            read_clock(source, head, value);
         } else if (path == "guard") {
             if (std::string fault = read_guard(key, value, head.settings.guard); !fault.empty()) {
                 report(Problem::Kind::error, std::move(fault));

@@ -1,5 +1,6 @@
 #include "show/summary.hpp"
 
+#include "show/clock_settings.hpp"
 #include "show/head.hpp"
 
 #include <algorithm>
@@ -58,6 +59,7 @@ void summarise(const Head& before, const Head& after, Change& change) {
     change.settings |= settings_differ(before, after);
     change.structure |= before.settings.output != after.settings.output;
     change.structure |= before.settings.safe_image != after.settings.safe_image; // The show names other files.
+    change.structure |= ltc_file(before.settings) != ltc_file(after.settings);
 }
 
 } // namespace ghost::show
