@@ -12,9 +12,14 @@ endfunction()
 set(programs ghostlight ghostlight-sandbox ghostlight-bare-vulkan)
 list(TRANSFORM programs PREPEND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/)
 ghostlight_bundle(minimal --programs ${programs})
+ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghostlight-link.so)
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 
 install(FILES LICENSE DESTINATION share/ghostlight COMPONENT minimal)
+# The Link module is under the GPL, so its source goes with it.
+install(FILES src/clock/link/module.hpp src/clock/link/program/link_module.cpp /usr/share/doc/ableton-link-dev/copyright
+              /usr/share/common-licenses/GPL-2
+        DESTINATION share/ghostlight/licences/ableton-link COMPONENT minimal)
 install(FILES packaging/ghostlight@.service DESTINATION share/systemd/user COMPONENT minimal)
 install(DIRECTORY examples DESTINATION share/ghostlight COMPONENT minimal)
 install(DIRECTORY bench/peers DESTINATION share/ghostlight/bench COMPONENT minimal PATTERN __pycache__ EXCLUDE)

@@ -14,6 +14,7 @@ struct Board::Shared {
 void Standing::set_paused(bool pause) {
     if (std::exchange(paused, pause) && !pause) {
         due = Clock::now();
+        timeline.interrupt();
     }
 }
 

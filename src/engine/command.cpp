@@ -34,10 +34,11 @@ void check(const Parameter& parameter, std::string_view value) {
         refuse("true or false");
     } else if (parameter.kind == Kind::patch && !text::is_array(value)) {
         refuse("a list of operations");
-    } else if (parameter.kind == Kind::integer) {
+    } else if (parameter.kind == Kind::integer || parameter.kind == Kind::number) {
         const auto number = text::number(value);
-        if (!number || *number != std::floor(*number) || *number < static_cast<double>(parameter.least)) {
-            refuse("a whole number from " + std::to_string(parameter.least));
+        const bool whole = parameter.kind == Kind::integer;
+        if (!number || (whole && *number != std::floor(*number)) || *number < static_cast<double>(parameter.least)) {
+            refuse((whole ? "a whole number from " : "a number from ") + std::to_string(parameter.least));
         } else if (*number > static_cast<double>(parameter.most)) {
             refuse("at most " + std::to_string(parameter.most));
         }
@@ -94,6 +95,10 @@ std::optional<std::int64_t> Call::integer(std::string_view name) const {
     return json(name).empty() ? std::nullopt : std::optional<std::int64_t>(text::number(json(name)));
 }
 
+std::optional<double> Call::number(std::string_view name) const {
+    return json(name).empty() ? std::nullopt : text::number(json(name));
+}
+
 Json Command::schema() const {
     static const Json operation = Json::parse(R"({"type": "object", "required": ["op", "path"], "properties": {
         "op": {"type": "string", "enum": ["add", "remove", "replace", "move", "copy", "test"]},
@@ -102,12 +107,12 @@ Json Command::schema() const {
         "value": {"description": "Any JSON value, for add, replace and test"}}})");
     Json schema{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
     for (const Parameter& parameter : parameters) {
-        constexpr std::array types{"string", "integer", "boolean", "array"};
+        constexpr std::array types{"string", "integer", "boolean", "array", "number"};
         Json& property = schema["properties"][parameter.name] = {{"type", types[std::to_underlying(parameter.kind)]},
                                                                  {"description", parameter.doc}};
         if (parameter.kind == Kind::patch) {
             property["items"] = operation;
-        } else if (parameter.kind == Kind::integer) {
+        } else if (parameter.kind == Kind::integer || parameter.kind == Kind::number) {
             property["minimum"] = parameter.least;
             if (parameter.most != Parameter{}.most) {
                 property["maximum"] = parameter.most;

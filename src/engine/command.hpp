@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json.hpp"
+#include "base/time.hpp"
 #include "engine/request.hpp"
 
 #include <optional>
@@ -13,7 +14,7 @@ class Host;
 class Session;
 
 struct Parameter {
-    enum class Kind : std::uint8_t { string, integer, boolean, patch };
+    enum class Kind : std::uint8_t { string, integer, boolean, patch, number };
 
     std::string_view name;
     Kind kind;
@@ -34,9 +35,12 @@ public:
     RequestId id() const { return id_; }
     const Command& command() const { return *command_; }
     const Request& request() const { return request_; }
+    /// When it reached this process.
+    Clock::time_point made() const { return made_; }
 
     std::optional<std::string> string(std::string_view name) const;
     std::optional<std::int64_t> integer(std::string_view name) const;
+    std::optional<double> number(std::string_view name) const;
     bool flag(std::string_view name) const { return json(name) == "true"; }
     /// The argument as it was written; empty if absent.
     std::string_view json(std::string_view name) const;
@@ -44,6 +48,7 @@ public:
 private:
     RequestId id_;
     Request request_;
+    Clock::time_point made_ = Clock::now();
     const Command* command_;
     std::vector<std::pair<std::size_t, std::size_t>> places_; ///< For each parameter, in the arguments' text.
 };

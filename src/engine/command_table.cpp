@@ -5,6 +5,7 @@
 #include "engine/host.hpp"
 #include "engine/paging.hpp"
 #include "engine/session.hpp"
+#include "engine/time/commands.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -81,7 +82,8 @@ std::vector<Command> reading() {
          [](Host& host, const Call& call) { return host.screenshot(call); }},
         {"events",
          "What has happened, oldest first: each event has a `cursor`, a `frame` and a `kind`: node_failed, "
-         "node_recovered, engine_restarted, saved, reloaded, reload_failed, conflict or opened; and PerfGuard's "
+         "node_recovered, engine_restarted, saved, reloaded, reload_failed, conflict, opened, clock_source or "
+         "clock_located; and PerfGuard's "
          "degraded, recovered, tripwire_at_ceiling and preset_refused. To follow them, pass "
          "the reply's `cursor` as `after`, with `wait_ms`. `missed` is true if some were too old to keep.",
          Effect::reads,
@@ -231,6 +233,7 @@ std::span<const Command> commands() {
         std::vector<Command> all = reading();
         all.append_range(editing());
         all.append_range(transport());
+        all.append_range(clock_commands());
         all.append_range(hitch_commands());
         return all;
     }();

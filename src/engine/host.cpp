@@ -1,5 +1,6 @@
 #include "engine/host.hpp"
 
+#include "base/hash.hpp"
 #include "base/process.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/turnstile.hpp"
@@ -67,11 +68,11 @@ void Host::turn() {
     } else if (!grants_.empty() && grants_.front().frames > 0 && may_run()) {
         --grants_.front().frames;
         install();
-        draw(&standing_.timeline.advance(), Patience::exact);
+        draw(&conductor_.step(), Patience::exact);
         standing_.due = Clock::now() + from_seconds(1 / standing_.timeline.fps());
     } else if (playing && Clock::now() >= standing_.due) {
         install();
-        draw(&standing_.timeline.advance(take_ticks()), Patience::live);
+        draw(&take_ticks(), Patience::live);
     } else if (!screenshots_.empty()) {
         draw(nullptr, playing ? Patience::live : Patience::exact);
     } else if (!playing && (arrived_ || (window_ && stale_)) && pins_settled()) {
@@ -116,6 +117,9 @@ void Host::warm_up() {
     warm_up_deadline_.reset();
     ++standing_.frames_drawn;
     if (standing_.timeline.frames_run() == 0) {
+        if (!standing_.paused) {
+            conductor_.await_peers();
+        }
         standing_.due = Clock::now();
     }
     report();
@@ -123,11 +127,18 @@ void Host::warm_up() {
     send_(Message{Kind::ready, {engine_.gpu().name()}}.pack());
 }
 
-std::int64_t Host::take_ticks() {
+const graph::Frame& Host::take_ticks() {
     const Clock::duration period = from_seconds(1 / standing_.timeline.fps());
     const std::int64_t ticks = 1 + ((Clock::now() - standing_.due) / period); // A late show keeps time, and skips.
     standing_.due += ticks * period;
-    return ticks;
+    return conductor_.play(ticks, standing_.due - period);
+}
+
+void Host::retime() { conductor_.retime(engine_.settings(), engine_.evaluator().netlist().folder); }
+
+void Host::reload(const std::filesystem::path& file) {
+    engine_.assets().reload(file);
+    conductor_.reload(file);
 }
 
 void Host::draw(const graph::Frame* frame, Patience patience) {
@@ -243,7 +254,7 @@ void Host::install() {
             ran_ = std::exchange(next_, {});
         }
         retire(std::exchange(next_, {}));
-        standing_.timeline.retime(engine_.settings());
+        retime();
         engine_.evaluator().quarantine(quarantined_);
         ran_current_ = false;
         new_program_ = true;
@@ -264,7 +275,7 @@ void Host::edit(std::vector<graph::LiteralEdit> edits, const show::Settings& set
         next_.settings = settings;
     } else {
         engine_.set_settings(settings);
-        standing_.timeline.retime(settings);
+        retime();
     }
     stale_ = true;
 }
@@ -287,13 +298,16 @@ void Host::report() {
         files_version_ = assets.files_version();
         send_(Message{Kind::files, assets.files()}.pack());
     }
-    if (const std::uint64_t version = engine_.errors_version(); version != errors_version_) {
+    if (const std::uint64_t version = hash(conductor_.error(), engine_.errors_version()); version != errors_version_) {
         errors_version_ = version;
         const std::vector<NodeError> errors = engine_.errors();
         const std::string frames_run = std::to_string(standing_.timeline.frames_run());
         Message message{Kind::errors, {frames_run}};
         for (const NodeError& error : errors) {
             message.fields.insert(message.fields.end(), {error.node, error.message});
+        }
+        if (!conductor_.error().empty()) {
+            message.fields.insert(message.fields.end(), {"", conductor_.error()});
         }
         send_(message.pack());
     }

@@ -10,6 +10,7 @@
 #include "engine/recovery.hpp"
 #include "engine/state_log.hpp"
 #include "engine/still.hpp"
+#include "engine/time/conductor.hpp"
 #include "gpu/window.hpp"
 
 #include <deque>
@@ -50,8 +51,8 @@ public:
     /// The program takes over when something is next drawn. If `fresh`, it does so at once, from time 0 and no state.
     void load(Program program, bool fresh);
     void edit(std::vector<graph::LiteralEdit> edits, const show::Settings& settings);
-    void reload(const std::filesystem::path& file) { engine_.assets().reload(file); }
     void files_watched() { engine_.assets().watched(); }
+    void reload(const std::filesystem::path& file);
     void call(const Call& call);
     void cancel(RequestId id);
     void quarantine(std::vector<std::uint64_t> keys);
@@ -60,6 +61,7 @@ public:
 
     // For the commands.
 
+    Conductor& conductor() { return conductor_; }
     Reply position() const { return {standing_.json()}; }
     /// Also ends the steps that run in the background.
     Reply pause();
@@ -83,8 +85,9 @@ private:
     void recover(const gpu::DeviceLost& loss);
     /// Draws the held frame until the first picture is whole, so that the clock does not start on a blank one.
     void warm_up();
-    /// Returns how many ticks have come due.
-    std::int64_t take_ticks();
+    /// The frame of the latest tick that has come due.
+    const graph::Frame& take_ticks();
+    void retime();
     void draw(const graph::Frame* frame, Patience patience);
     void present();
     void take_screenshots();
@@ -114,6 +117,7 @@ private:
     std::optional<gpu::Window> window_;
     StillWriter still_{engine_.gpu(), board_.memory(Board::Part::still)};
     Standing standing_;
+    Conductor conductor_{standing_.timeline, send_};
     StateLog state_log_;
     Recovery recovery_{engine_, board_, send_};
     std::vector<std::uint64_t> quarantined_;

@@ -2,8 +2,8 @@
 
 #include "base/hash.hpp"
 #include "base/log.hpp"
-#include "clock/timeline.hpp"
 #include "engine/guard/qualities.hpp"
+#include "engine/time/conductor.hpp"
 #include "graph/link.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/registry.hpp"
@@ -55,10 +55,15 @@ Offline::Offline(const show::Document& show, Options options, Clock::time_point 
 void Offline::run(std::int64_t frames, double start, const std::function<Clock::duration(std::int64_t, bool)>& each) {
     later_frames_.reserve(std::min<std::int64_t>(frames, 1 << 22));
     clock::Timeline timeline(engine_->settings(), start);
+    Conductor conductor(timeline);
+    conductor.retime(engine_->settings(), engine_->evaluator().netlist().folder);
     Clock::time_point mark = began_;
     for (std::int64_t index = 0; index < frames; ++index) {
-        const bool changed = engine_->run(timeline.advance(), Patience::exact);
+        const bool changed = engine_->run(conductor.step(), Patience::exact);
         engine_->pin_requests().take(); // Those that needed no link would only pile up.
+        if (!conductor.error().empty()) {
+            fail("frame {}: {}", index, conductor.error());
+        }
         check_nodes(index);
         if (each) {
             engine_->phases().wait += each(index, changed);

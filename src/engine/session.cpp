@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "engine/catalog.hpp"
+#include "show/clock_settings.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -167,6 +168,9 @@ std::vector<std::filesystem::path> Session::files() const {
     named.insert(safe.native());
     named.erase("");
     std::vector<std::filesystem::path> files(named.begin(), named.end());
+    if (const std::string_view ltc = show::ltc_file(show_->document().settings()); !ltc.empty()) {
+        files.push_back(std::filesystem::path(netlist.folder) / ltc);
+    }
     files.push_back(std::filesystem::absolute(show_->document().file()));
     return files;
 }

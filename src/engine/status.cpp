@@ -1,12 +1,12 @@
 #include "base/log.hpp"
 #include "engine/guard/replies.hpp"
 #include "engine/session.hpp"
+#include "engine/time/commands.hpp"
 #include "graph/subpatch.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <cmath>
 #include <ranges>
 
 /// What a Session tells about itself: its status, its errors and its events.
@@ -64,7 +64,8 @@ void Session::update_errors(std::optional<std::int64_t> frames_run) {
     update_warnings();
     const ErrorList::News news = errors_.replace(std::move(entries));
     for (const ErrorList::Entry& entry : news.failed) {
-        log::error("{}{}", entry.cause == Cause::document ? "" : fmt::format("node \"{}\": ", entry.node),
+        log::error("{}{}",
+                   entry.cause == Cause::document || entry.node.empty() ? "" : fmt::format("node \"{}\": ", entry.node),
                    entry.message);
         add_event(entry.cause == Cause::quarantine ? "node_quarantined" : "node_failed",
                   {{"frame", frame}, {"node", entry.node}, {"message", entry.message}});
@@ -109,7 +110,6 @@ Reply Session::status_reply() {
         quarantined.push_back(held.node.substr(0, longest_text));
     }
     const Standing standing = board_.read();
-    const graph::Frame& frame = standing.timeline.frame();
     return {to_text(
         {{"frame", standing.timeline.frames_run()},
          {"frames_drawn", standing.frames_drawn},
@@ -119,13 +119,7 @@ Reply Session::status_reply() {
          {"safe_image", given_up_},
          {"gpu", {{"name", gpu_}, {"state", gpu_state_}, {"recoveries", recoveries_}}},
          {"guard", guard_status(board_)},
-         {"clock",
-          {{"seconds", frame.seconds},
-           {"tempo", frame.tempo},
-           {"beat", frame.beat},
-           {"phase", frame.beat - std::floor(frame.beat)},
-           {"source", "system"},
-           {"timecode", nullptr}}},
+         {"clock", clock_status(standing.timeline)},
          {"show",
           {{"file", show_->document().file().string()}, {"revision", show_->revision()}, {"edited", show_->edited()}}},
          {"journal", journal_.status()},

@@ -137,6 +137,9 @@ void OutputWindow::press(std::uint32_t key, bool control) {
     case SDLK_PERIOD:
         command("clock_step");
         break;
+    case SDLK_T:
+        command("clock_tap");
+        break;
     case SDLK_Q:
         command("quit");
         break;

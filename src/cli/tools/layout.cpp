@@ -152,7 +152,7 @@ private:
     /// The file that holds a mention's string, and the string's place in it.
     std::pair<const Unit*, std::string> locate(const Mention& mention) const {
         if (mention.spot.source == nullptr) {
-            return {mention.base, "/safe_image"};
+            return {mention.base, std::string(mention.spot.setting)};
         }
         const std::uint32_t author = mention.spot.source->written_in;
         const show::Node& node = outline_.node(author);

@@ -4,6 +4,7 @@
 #include "base/nearest.hpp"
 #include "cli/tools/output.hpp"
 #include "graph/subpatch.hpp"
+#include "show/clock_settings.hpp"
 
 #include <fmt/format.h>
 
@@ -146,8 +147,11 @@ void read_declared(const Outline& outline, graph::Declarations& declarations, Na
 
 show::Problem Spot::problem(const Outline& outline, std::string message, show::Problem::Kind kind) const {
     if (source == nullptr) {
-        return {
-            .kind = kind, .file = outline.scopes[0].unit->document->file(), .message = R"("safe_image": )" + message};
+        std::string name(setting.substr(1));
+        std::ranges::replace(name, '/', '.');
+        return {.kind = kind,
+                .file = outline.scopes[0].unit->document->file(),
+                .message = fmt::format(R"("{}": {})", name, message)};
     }
     return {.kind = kind,
             .file = outline.unit(source->written_in).document->file(),
@@ -196,10 +200,15 @@ NamedFiles find_files(const Outline& outline, graph::Declarations& declarations)
         read_declared(outline, declarations, named, add);
     }
     const Outline::Unit* show = outline.scopes[0].unit;
-    if (const std::string& path = show->document->settings().safe_image; !path.empty()) {
-        named.safe_image = std::make_unique<std::string_view>(path);
-        named.mentions.push_back(
-            {{graph::none, nullptr}, named.safe_image.get(), show, add(fs::path(show->folder) / path)});
+    const show::Settings& settings = show->document->settings();
+    for (const auto& [setting, path] : {std::pair("/safe_image", std::string_view(settings.safe_image)),
+                                        std::pair("/clock/ltc/file", show::ltc_file(settings))}) {
+        if (!path.empty()) {
+            named.mentions.push_back({{graph::none, nullptr, setting},
+                                      &named.settings.emplace_back(path),
+                                      show,
+                                      add(fs::path(show->folder) / path)});
+        }
     }
     return named;
 }

@@ -3,12 +3,15 @@
 #include "cli/tools/wiring.hpp"
 #include "graph/outline.hpp"
 
+#include <deque>
+
 namespace ghost::cli::tools {
 
-/// One input of one item of an outline, or with no source, the show's "safe_image".
+/// One input of one item of an outline, or with no source, one of the show's settings.
 struct Spot {
     std::uint32_t item;
     const graph::Outline::Source* source;
+    std::string_view setting; ///< Its JSON Pointer.
 
     /// At the line where the input is written.
     show::Problem problem(const graph::Outline& outline, std::string message,
@@ -42,9 +45,9 @@ struct NamedFile {
 struct NamedFiles {
     std::vector<NamedFile> files; ///< Each once, however it is spelled.
     std::vector<Mention> mentions;
-    std::vector<Spot> computed;                   ///< File inputs whose paths are not known until the show runs.
-    std::unique_ptr<std::string_view> safe_image; ///< The text of its mention.
-    std::vector<Edge> carried;                    ///< The wires between items along which paths travel.
+    std::vector<Spot> computed;            ///< File inputs whose paths are not known until the show runs.
+    std::deque<std::string_view> settings; ///< The texts of their mentions.
+    std::vector<Edge> carried;             ///< The wires between items along which paths travel.
 };
 
 /// Reads those that declare pins.
