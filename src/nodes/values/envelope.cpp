@@ -1,5 +1,5 @@
-#include "nodes/values/family.hpp"
 #include "nodes/values/scalar.hpp"
+#include "nodes/values/unit.hpp"
 
 namespace ghost::nodes::values {
 namespace {
@@ -12,7 +12,7 @@ constexpr Pin attack_pin = seconds_pin("attack", 0, "Seconds to rise to 1, from 
 constexpr Pin curve_pin =
     number("curve", 2).range(1, 8).doc("1 falls in a straight line; more falls fast and tails off.");
 
-/// A rise to 1, a wait there, and a fall. Times are in seconds.
+/// A rise to 1, a wait there, and a fall. Times are in the node's unit.
 struct Course {
     double attack;
     double hold;
@@ -65,30 +65,30 @@ double adsr(Envelope& envelope, double delta, bool gate, const Course& course, d
 } // namespace
 
 void add_envelope(Registry& registry) {
-    registry.add(
-        each("envelope.adsr", "While gate is true, rises to 1 and falls to sustain. When it turns false, falls to 0.",
-             {boolean("gate"), seconds_pin("attack", 0.05, attack_pin.note),
-              seconds_pin("decay", 0.2, "Seconds to fall from 1 to sustain."), number("sustain", 0.7).range(0, 1),
-              seconds_pin("release", 0.5, "Seconds to fall to 0, from wherever it is."), curve_pin},
-             {number("out")},
-             [](Envelope& envelope, Delta delta, bool gate, double attack, double decay, double sustain, double release,
-                double curve) {
-                 return adsr(envelope, delta.seconds, gate, {attack, 0, decay, saturate(sustain), curve}, release);
-             }));
-    registry.add(
-        each("envelope.attack_decay", "On each trigger, rises to 1 and falls back to 0: a flash on the beat.",
-             {trigger("trigger"), attack_pin, seconds_pin("hold", 0, "Seconds to stay at 1."),
-              seconds_pin("decay", 0.4, "Seconds to fall to 0."), curve_pin},
-             {number("out")},
-             [](Envelope& envelope, Delta delta, bool fired, double attack, double hold, double decay, double curve) {
-                 const Course course{attack, hold, decay, 0, curve};
-                 envelope.seconds += delta.seconds;
-                 if (fired) {
-                     envelope.restart(envelope.struck(course));
-                     return attack > 0 ? envelope.from : 1; // Even with no decay, one frame shows it.
-                 }
-                 return envelope.struck(course);
-             }));
+    registry.add(each(
+        "envelope.adsr", "While gate is true, rises to 1 and falls to sustain. When it turns false, falls to 0.",
+        {boolean("gate"), seconds_pin("attack", 0.05, attack_pin.note),
+         seconds_pin("decay", 0.2, "Seconds to fall from 1 to sustain."), number("sustain", 0.7).range(0, 1),
+         seconds_pin("release", 0.5, "Seconds to fall to 0, from wherever it is."), curve_pin, unit_pin},
+        {number("out")},
+        [](Envelope& envelope, Delta delta, bool gate, double attack, double decay, double sustain, double release,
+           double curve, Unit unit) {
+            return adsr(envelope, elapsed(delta, unit), gate, {attack, 0, decay, saturate(sustain), curve}, release);
+        }));
+    registry.add(each("envelope.attack_decay", "On each trigger, rises to 1 and falls back to 0: a flash on the beat.",
+                      {trigger("trigger"), attack_pin, seconds_pin("hold", 0, "Seconds to stay at 1."),
+                       seconds_pin("decay", 0.4, "Seconds to fall to 0."), curve_pin, unit_pin},
+                      {number("out")},
+                      [](Envelope& envelope, Delta delta, bool fired, double attack, double hold, double decay,
+                         double curve, Unit unit) {
+                          const Course course{attack, hold, decay, 0, curve};
+                          envelope.seconds += elapsed(delta, unit);
+                          if (fired) {
+                              envelope.restart(envelope.struck(course));
+                              return attack > 0 ? envelope.from : 1; // Even with no decay, one frame shows it.
+                          }
+                          return envelope.struck(course);
+                      }));
 }
 
 } // namespace ghost::nodes::values

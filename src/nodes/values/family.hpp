@@ -27,6 +27,7 @@ void add_spread_generators(Registry& registry);
 void add_spread_numbers(Registry& registry);
 void add_spread_order(Registry& registry);
 void add_string(Registry& registry);
+void add_timelines(Registry& registry);
 void add_timing(Registry& registry);
 void add_vector(Registry& registry);
 

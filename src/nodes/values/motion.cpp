@@ -1,5 +1,5 @@
-#include "nodes/values/family.hpp"
 #include "nodes/values/sine.hpp"
+#include "nodes/values/unit.hpp"
 
 namespace ghost::nodes::values {
 namespace {
@@ -70,43 +70,47 @@ struct Previous {
 
 void add_motion(Registry& registry) {
     constexpr Pin target_pin = number("x").doc("It starts here. While x is NaN or infinite, it waits.");
-    registry.add(each(
-        "motion.damper", "Follows x smoothly, fast at first and without overshooting.",
-        {target_pin, number("time", 0.3).range(0, 5).doc("Seconds to cover 90% of a jump.")}, {number("out")},
-        [](Follower& follower, Delta delta, double x, double time) { return damp(follower, delta.seconds, x, time); }));
+    registry.add(each("motion.damper", "Follows x smoothly, fast at first and without overshooting.",
+                      {target_pin, number("time", 0.3).range(0, 5).doc("Seconds to cover 90% of a jump."), unit_pin},
+                      {number("out")}, [](Follower& follower, Delta delta, double x, double time, Unit unit) {
+                          return damp(follower, elapsed(delta, unit), x, time);
+                      }));
     registry.add(each("motion.follow", "A damper that rises and falls at different speeds, as a level meter does.",
                       {target_pin, number("rise", 0.02).range(0, 5).doc("Seconds to cover 90% of a jump up."),
-                       number("fall", 0.5).range(0, 5).doc("Seconds to cover 90% of a jump down.")},
-                      {number("out")}, [](Follower& follower, Delta delta, double x, double rise, double fall) {
-                          return damp(follower, delta.seconds, x, x > follower.value ? rise : fall);
+                       number("fall", 0.5).range(0, 5).doc("Seconds to cover 90% of a jump down."), unit_pin},
+                      {number("out")},
+                      [](Follower& follower, Delta delta, double x, double rise, double fall, Unit unit) {
+                          return damp(follower, elapsed(delta, unit), x, x > follower.value ? rise : fall);
                       }));
     registry.add(each("motion.slew", "Follows x in a straight line, no faster than a given speed.",
-                      {target_pin, number("speed", 1).range(0, 10).doc("Units a second.")}, {number("out")},
-                      [](Follower& follower, Delta delta, double x, double speed) {
-                          const double reach = at_least_zero(speed) * delta.seconds;
+                      {target_pin, number("speed", 1).range(0, 10).doc("Units a second."), unit_pin}, {number("out")},
+                      [](Follower& follower, Delta delta, double x, double speed, Unit unit) {
+                          const double reach = at_least_zero(speed) * elapsed(delta, unit);
                           return follower.chase(
                               x, [&] { follower.value = clamp(x, follower.value - reach, follower.value + reach); });
                       }));
-    registry.add(
-        each("motion.spring", "Follows x as a weight on a spring does, and overshoots if lightly damped.",
-             {target_pin, number("frequency", 2).range(0, 10).doc("Swings a second. Higher is stiffer."),
-              number("damping", 0.4).range(0, 2).doc("0 swings for ever, and 1 is the quickest with no overshoot.")},
-             {number("out")}, [](Follower& follower, Delta delta, double x, double frequency, double damping) {
-                 return follower.chase(x, [&] { swing(follower, delta.seconds, x, frequency, damping); });
-             }));
+    registry.add(each(
+        "motion.spring", "Follows x as a weight on a spring does, and overshoots if lightly damped.",
+        {target_pin, number("frequency", 2).range(0, 10).doc("Swings a second. Higher is stiffer."),
+         number("damping", 0.4).range(0, 2).doc("0 swings for ever, and 1 is the quickest with no overshoot."),
+         unit_pin},
+        {number("out")}, [](Follower& follower, Delta delta, double x, double frequency, double damping, Unit unit) {
+            return follower.chase(x, [&] { swing(follower, elapsed(delta, unit), x, frequency, damping); });
+        }));
     registry.add(each("motion.integrate",
                       "Adds up a rate over time: a position from a speed, or a clock whose speed can change without a "
                       "jump. With a rate of 1 or 0 it is a stopwatch.",
                       {number("rate", 1).doc("Units a second. NaN and infinities count as 0."), number("start"),
-                       trigger("reset").doc("Goes back to start.")},
-                      {number("out")}, [](double& sum, Delta delta, double rate, double start, bool reset) {
-                          const double next = reset ? 0 : sum + (rate * delta.seconds);
+                       trigger("reset").doc("Goes back to start."), unit_pin},
+                      {number("out")}, [](double& sum, Delta delta, double rate, double start, bool reset, Unit unit) {
+                          const double next = reset ? 0 : sum + (rate * elapsed(delta, unit));
                           sum = std::isfinite(next) ? next : sum;
                           return start + sum;
                       }));
-    registry.add(each("motion.speed", "How fast x is changing, in units a second. 0 on the first frame.", {number("x")},
-                      {number("out")}, [](Previous& previous, Delta delta, double x) {
-                          const double rate = (x - previous.value) / delta.seconds;
+    registry.add(each("motion.speed", "How fast x is changing, in units a second. 0 on the first frame.",
+                      {number("x"), unit_pin}, {number("out")},
+                      [](Previous& previous, Delta delta, double x, Unit unit) {
+                          const double rate = (x - previous.value) / elapsed(delta, unit);
                           return std::exchange(previous, {x, 1}).started != 0 && std::isfinite(rate) ? rate : 0;
                       }));
 }

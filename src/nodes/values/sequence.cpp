@@ -1,5 +1,5 @@
-#include "nodes/values/family.hpp"
 #include "nodes/values/scalar.hpp"
+#include "nodes/values/unit.hpp"
 
 namespace ghost::nodes::values {
 namespace {
@@ -27,6 +27,14 @@ struct Sequencer {
     Integer place;
     Integer started;
 };
+
+/// Steps gone by at a place on an even grid, when every second step starts late by `swing` of a step.
+double swung(double place, double swing) {
+    const double pair = 2 * std::floor((place + time_slack) / 2);
+    const double late = std::min(saturate(swing), 0.99);
+    const double within = place - pair;
+    return pair + (within < 1 + late ? within / (1 + late) : 1 + ((within - 1 - late) / (1 - late)));
+}
 
 /// Numeric and string elements alike, in a node's state: the elements, then how many each frame brought.
 class Recording {
@@ -115,7 +123,7 @@ void add_sequence(Registry& registry) {
     registry.add(
         node("sequence.steps",
              "A step sequencer: plays the next element of steps on each trigger. It waits on the first step, "
-             "which the first trigger plays. To stay on the bar instead, wire the beat to spread.get.",
+             "which the first trigger plays. To stay on the bar instead, use sequence.pattern.",
              {any("steps"), trigger("next"), trigger("reset").doc("Goes back to waiting on the first step."), ends_pin},
              {any("out"), integer("index")}, [](Sequencer& state, In<Any> steps, bool next, bool reset, Ends ends) {
                  if (reset) {
@@ -125,6 +133,25 @@ void add_sequence(Registry& registry) {
                  state.started |= Integer{next};
                  return std::tuple(steps[index], index);
              }));
+    registry.add(node(
+        "sequence.pattern",
+        "A step sequencer that the clock plays. Its step follows from the position, so it is in place after any "
+        "locate.",
+        {any("steps"),
+         number("frequency", 4).range(0, 8).doc("Steps for each beat or second. 4 a beat are sixteenths."),
+         choice("per", units, 1),
+         number("swing").range(0, 1).doc("How late every second step is, in steps. A third gives triplets."), ends_pin},
+        {any("out"), integer("index"), trigger("step").doc("Fires as a step begins."),
+         number("phase").doc("From 0 to 1 within the step.")},
+        [](Lookout& lookout, const Frame& frame, In<Any> steps, double frequency, Unit unit, double swing, Ends ends) {
+            const auto count_at = [&](double time) { return std::floor(swung(time * frequency, swing) + time_slack); };
+            const double count = count_at(now(frame, unit));
+            const bool begun = count_at(lookout.look(frame, unit)) != count && std::isfinite(count);
+            Integer place = 0;
+            const Integer index = walk(place, to_integer(count), std::ssize(steps), ends);
+            return std::tuple(steps[index], index, begun && (ends != Ends::stop || index == to_integer(count)),
+                              saturate(swung(now(frame, unit) * frequency, swing) - count));
+        }));
     registry.add(each(
         "sequence.sample_hold",
         "Takes x at first and on each trigger, and holds it in between. Each element has its own trigger.",

@@ -1,12 +1,9 @@
 #include "nodes/values/dice.hpp"
-#include "nodes/values/family.hpp"
 #include "nodes/values/sine.hpp"
+#include "nodes/values/unit.hpp"
 
 namespace ghost::nodes::values {
 namespace {
-
-enum class Unit : std::uint8_t { second, beat };
-constexpr auto units = std::to_array<std::string_view>({"second", "beat"});
 
 enum class Shape : std::uint8_t { sine, triangle, saw, ramp_down, square, random, wander };
 constexpr auto shapes =
@@ -83,19 +80,17 @@ double wave(Shape shape, double cycles, double width, double seed) {
 
 struct Metronome {
     Oscillator oscillator;
-    double before; ///< The oscillator's time on the frame before.
+    Lookout lookout;
 };
 
 std::tuple<bool, double> tick(Metronome& state, const Frame& frame, double frequency, Unit unit, double phase,
                               bool locked, bool reset) {
     Oscillator& oscillator = state.oscillator;
-    const bool has_past = oscillator.started != 0 && (oscillator.in_beats != 0) == (unit == Unit::beat);
+    const bool has_past = state.lookout.joined(frame, unit);
     const double shift = (std::isfinite(phase) ? phase : 0) + time_slack;
-    const double last_count = std::floor(oscillator.at(state.before) + shift);
+    const double last_count = std::floor(oscillator.at(state.lookout.before) + shift);
     const double count = std::floor(oscillator.follow(frame, frequency, unit, locked, reset) + shift);
-    const double step = frame.delta * (unit == Unit::beat ? frame.tempo / 60 : 1);
-    const double before = has_past ? state.before : oscillator.now(frame) - step;
-    state.before = oscillator.now(frame);
+    const double before = state.lookout.look(frame, unit);
     // A locked line may have jumped, so only its new course counts. A free one got here along its old course.
     const double from = has_past && !locked ? last_count : std::floor(oscillator.at(before) + shift);
     return {reset || count != from, count};
@@ -151,13 +146,27 @@ void add_timing(Registry& registry) {
              {trigger("out"), integer("count").doc("The number of the latest tick, from 0.")},
              [](Metronome& state, const Frame& frame, double frequency, Unit unit, double phase, bool locked,
                 bool reset) { return tick(state, frame, frequency, unit, phase, locked, reset); }));
+    registry.add(
+        each("time.pulse",
+             "A flash on a grid of beats or seconds: 1 at each tick, falling to 0. It keeps its phase to the clock.",
+             {number("frequency", 1).range(0, 8).doc("Flashes for each beat or second."), choice("per", units, 1),
+              number("phase").range(0, 1).doc("Turns ahead: 0.5 is the off-beat."),
+              number("length", 1).range(0, 1).doc("The share of a cycle that the fall takes."),
+              number("curve", 2)
+                  .range(0, 8)
+                  .doc("0 is a gate, 1 falls in a straight line, and more falls fast and tails off.")},
+             {number("out")},
+             [](const Frame& frame, double frequency, Unit unit, double phase, double length, double curve) {
+                 const double gone = wave(Shape::saw, (now(frame, unit) * frequency) + phase, 0, 0);
+                 return gone + time_slack < length ? std::pow(1 - (gone / length), at_least_zero(curve)) : 0;
+             }));
     registry.add(each(
         "time.timer", "On a trigger, runs from 0 to 1 over a duration and stays there. Wire it to an ease node.",
         {trigger("start").doc("Starts it, or starts it again."), number("duration", 1).range(0, 10).doc("Seconds."),
-         trigger("reset").doc("Stops it at 0.")},
+         trigger("reset").doc("Stops it at 0."), unit_pin},
         {number("out"), boolean("running"), trigger("done").doc("So it also delays a trigger."), number("seconds")},
-        [](Timer& timer, Delta delta, bool start, double duration, bool reset) {
-            return run(timer, delta.seconds, start, duration, reset);
+        [](Timer& timer, Delta delta, bool start, double duration, bool reset, Unit unit) {
+            return run(timer, elapsed(delta, unit), start, duration, reset);
         }));
 }
 
