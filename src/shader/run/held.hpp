@@ -39,4 +39,11 @@ inline bool provide(gpu::Gpu& gpu, Held<gpu::Image>& image, const gpu::ImageSpec
     return true;
 }
 
+/// Makes the buffer, of zeros, unless there is one.
+inline void provide(gpu::Gpu& gpu, Held<gpu::Buffer>& buffer, std::uint64_t bytes) {
+    if (!buffer) {
+        buffer = {gpu, gpu.create_buffer(bytes)};
+    }
+}
+
 } // namespace ghost::shader

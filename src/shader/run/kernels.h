@@ -20,7 +20,7 @@ struct ImportConstants {
 };
 
 struct ShowConstants {
-    Address verdict; // Or 0.
+    Address verdict;
     ReadImage drawn;
     ReadImage last;
     WriteImage target;

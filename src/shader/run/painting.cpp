@@ -202,10 +202,10 @@ void Runner::Painting::show(gpu::Image kept, bool frozen) {
     const gpu::Image drawn =
         frozen || direct_ ? blank : parts_.canvases.read(effect_.shown.value_or(parts_.canvases.picture()), false);
     const bool guarded = parts_.watch.guarded();
-    const gpu::Buffer verdict = guarded && !frozen ? parts_.watch.verdict() : gpu::Buffer{};
+    const gpu::Buffer verdict = guarded && !frozen ? parts_.watch.verdict() : parts_.supplies.acquittal();
     gpu::Pass pass = gpu.pass(parts_.options.label);
     dispatch_over(pass, gpu.pipeline(shaders::effect_show), full_size_, direct_ ? verdict : gpu::Buffer{},
-                  ShowConstants{.verdict = verdict ? pass.read(verdict) : 0,
+                  ShowConstants{.verdict = pass.read(verdict),
                                 .drawn = pass.read(drawn),
                                 .last = pass.read(guarded && parts_.last_picture ? *parts_.last_picture : blank),
                                 .target = pass.write(target_),

@@ -7,7 +7,7 @@ CONSTANTS(ShowConstants);
 
 void main() {
     const ivec2 size = write_size(constants.target);
-    const bool cut = constants.frozen != 0 || (constants.verdict != 0 && Words(constants.verdict).at[0] != 0);
+    const bool cut = constants.frozen != 0 || Words(constants.verdict).at[0] != 0;
     FOR_EACH_PIXEL(pixel, size) {
         const ivec2 from = ivec2(pixel.x, constants.flip != 0 && !cut ? size.y - 1 - pixel.y : pixel.y);
         const vec4 found = stretched(cut ? constants.last : constants.drawn, from, size);

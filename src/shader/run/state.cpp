@@ -79,6 +79,9 @@ void State::begin(bool advance) {
         kept.written = {};
         if (advance && std::exchange(kept.advanced, false)) {
             std::swap(kept.before, kept.after);
+            if (kept.after.bytes != kept.before.bytes && !kept.unresized.held) {
+                kept.unresized = std::move(kept.after);
+            }
         }
     });
 }
@@ -103,10 +106,6 @@ gpu::Image State::result(std::uint32_t target, const gpu::ImageSpec& spec) {
     Kept<gpu::Image>& kept = targets_[target];
     if (!kept.before.held) {
         start(target, spec);
-    }
-    if (kept.after.held && gpu_.spec(*kept.after.held) != spec && !kept.unresized.held &&
-        gpu_.spec(*kept.after.held) != gpu_.spec(*kept.before.held)) {
-        kept.unresized = std::move(kept.after);
     }
     provide(gpu_, kept.after.held, spec);
     kept.after.bytes = spec.bytes();
@@ -154,13 +153,11 @@ void State::end(gpu::Buffer verdict) {
 }
 
 void State::confirm() {
-    for (Kept<gpu::Image>& kept : targets_) {
-        kept.unresized = {};
-    }
+    for_each([](auto& kept) { kept.unresized = {}; });
 }
 
 void State::fall_back() {
-    for (Kept<gpu::Image>& kept : targets_) {
+    for_each([](auto& kept) {
         if (kept.unresized.held) {
             kept.before = std::move(kept.unresized);
             kept.after = {};
@@ -168,7 +165,7 @@ void State::fall_back() {
         } else if (kept.advanced && kept.before.bytes != kept.after.bytes) {
             kept.advanced = false;
         }
-    }
+    });
 }
 
 void State::take_over(State& old) {

@@ -26,7 +26,7 @@ public:
     /// If there is a `verdict`, it records the passes that undo the painting should that say that it was cut.
     void end(gpu::Buffer verdict);
 
-    /// A target that is resized is also kept at its old size, until a painting is known to have been whole.
+    /// What is resized is also kept at its old size, until a painting is known to have been whole.
     void confirm();
     /// Goes back to those, so that trying lower resolutions in vain loses nothing.
     void fall_back();

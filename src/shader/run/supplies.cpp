@@ -63,13 +63,16 @@ gpu::Image Supplies::noise(const Texture& texture) {
     return *image;
 }
 
+gpu::Buffer Supplies::acquittal() {
+    provide(gpu, acquittal_, sizeof(std::uint32_t));
+    return *acquittal_;
+}
+
 gpu::Buffer Supplies::ledger_after(std::uint32_t frames) {
     if (std::exchange(ledger_serial_, gpu.serial()) != gpu.serial()) {
         std::swap(ledgers_[0], ledgers_[1]);
     }
-    if (!ledgers_[frames]) {
-        ledgers_[frames] = {gpu, gpu.create_buffer(sizeof(std::uint32_t))};
-    }
+    provide(gpu, ledgers_[frames], sizeof(std::uint32_t));
     return *ledgers_[frames];
 }
 

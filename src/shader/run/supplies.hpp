@@ -18,6 +18,8 @@ public:
     /// Random bytes, the same on every run.
     gpu::Image noise(const Texture& texture);
 
+    /// A verdict that never says that there was a cut.
+    gpu::Buffer acquittal();
     /// The time that this frame's guarded passes have taken. Whoever uses it clears the next frame's.
     gpu::Buffer ledger() { return ledger_after(0); }
     gpu::Buffer next_ledger() { return ledger_after(1); }
@@ -32,6 +34,7 @@ private:
 
     std::array<Held<gpu::Image>, 3> blanks_;
     std::map<std::tuple<std::uint32_t, std::uint32_t, Texture::Shape, bool, bool>, Held<gpu::Image>> noises_;
+    Held<gpu::Buffer> acquittal_;
     std::array<Held<gpu::Buffer>, 2> ledgers_;
     std::uint64_t ledger_serial_ = 0;
     std::vector<std::shared_ptr<const gpu::Label>> labels_;

@@ -86,9 +86,7 @@ bool Watch::begin(const Job& job) {
         pace_.retried(Clock::now());
     }
     for (Held<gpu::Buffer>& each : verdicts_) {
-        if (!each) {
-            each = {gpu, gpu.create_buffer(words_of(effect_) * sizeof(std::uint32_t))};
-        }
+        provide(gpu, each, words_of(effect_) * sizeof(std::uint32_t));
     }
     if (fresh_) {
         gpu.fill(label_, verdict());

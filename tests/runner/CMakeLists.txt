@@ -1,0 +1,1 @@
+ghostlight_test(runner ghost_shader)
