@@ -13,6 +13,7 @@ set(programs ghostlight ghostlight-sandbox ghostlight-bare-vulkan)
 list(TRANSFORM programs PREPEND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/)
 ghostlight_bundle(minimal --programs ${programs})
 ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghostlight-link.so)
+ghostlight_bundle(minimal --drivers ${WGPU} ${PROJECT_BINARY_DIR}/lib/ghostlight/libvulkan-stand-in.so)
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 
 install(FILES LICENSE DESTINATION share/ghostlight COMPONENT minimal)

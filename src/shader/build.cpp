@@ -4,6 +4,7 @@
 #include "shader/glsl/glslang.hpp"
 #include "shader/run/trial.hpp"
 #include "shader/spirv/harden.hpp"
+#include "shader/wgsl/front_end.hpp"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -47,7 +48,7 @@ Spirv build(const Source& source) {
 }
 
 Effect build(const File& file, Files& files, const Device& device) {
-    Effect effect = glsl::translate(file, files);
+    Effect effect = has_extension(file, ".wgsl") ? wgsl::translate(file) : glsl::translate(file, files);
     harden(effect, {file.name, device.features, device.deadlines});
     validate(effect, file.name);
     if (device.trial) {

@@ -173,6 +173,7 @@ struct EffectPass {
     /// The invocations of a compute shader, where the file gives them; rounded up to whole workgroups. With zeros, a
     /// workgroup that is a row covers Job::elements, and any other the picture.
     std::array<std::uint32_t, 3> threads{};
+    bool covers_picture = false; ///< With zeros there, even if its workgroup is a row.
 
     std::vector<UniformBlock> blocks;
     std::vector<Texture> textures;

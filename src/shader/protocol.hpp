@@ -13,8 +13,8 @@ GHOST_MEMBERS(Input, name, label, kind, one, values, count, low, high, choices, 
 GHOST_MEMBERS(UniformBlock, binding, bytes, uniforms)
 GHOST_MEMBERS(Target, name, format, persistent, cube, width, height)
 GHOST_MEMBERS(Storage, name, fixed_bytes, stride, length)
-GHOST_MEMBERS(EffectPass, name, vertex, fragment, compute, workgroup, threads, blocks, textures, samplers, images,
-              buffers, bindings, target, face, hardened)
+GHOST_MEMBERS(EffectPass, name, vertex, fragment, compute, workgroup, threads, covers_picture, blocks, textures,
+              samplers, images, buffers, bindings, target, face, hardened)
 GHOST_MEMBERS(Effect, inputs, targets, storages, passes, shown, pictures, sources, absent, compute, bottom_up, opaque)
 
 /// What the compiler and its sandbox say to each other over a Channel.

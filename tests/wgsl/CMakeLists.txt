@@ -1,0 +1,1 @@
+ghostlight_test(wgsl ghost_shader)
