@@ -183,7 +183,7 @@ void Runner::Painting::compute(std::uint32_t index) {
     if (pass.threads[0] != 0) {
         groups = {divide_up(pass.threads[0], width), divide_up(std::max(pass.threads[1], 1U), height),
                   divide_up(std::max(pass.threads[2], 1U), depth)};
-    } else if (height == 1 && depth == 1) {
+    } else if (height == 1 && depth == 1 && !pass.covers_picture) {
         groups = {divide_up(elements_, width)};
     }
     if (parts_.options.miniature) {
