@@ -15,7 +15,8 @@ using testing::Field;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr const char* any_fragment = "\n@fragment fn main() -> @location(0) vec4f { return vec4f(1); }\n";
+constexpr const char* any_fragment =
+    "\n@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f { return uv.xyxy; }\n";
 constexpr const char* any_picture = "@group(0) @binding(9) var out: texture_storage_2d<rgba8unorm, write>;\n";
 
 struct Wgsl : testing::Test {

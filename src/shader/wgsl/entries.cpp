@@ -33,7 +33,8 @@ std::vector<const Declaration*> entries_of(const Outline& outline) {
 
 /// wgpu compiles a fragment entry only behind a vertex entry whose outputs match its inputs.
 Spirv compile_fragment(const Naga& naga, const Declaration& entry) {
-    for (const char* how : {"perspective", "linear", "perspective, centroid", "linear, centroid"}) {
+    for (const char* how : {"perspective, center", "perspective", "perspective, centroid", "linear, center", "linear",
+                            "linear, centroid"}) {
         const Naga feeder(
             fmt::format("struct Out {{ @builtin(position) p: vec4f, @location(0) @interpolate({}) uv: vec2f }}"
                         "@vertex fn feed() -> Out {{ return Out(); }}",
