@@ -100,6 +100,7 @@ private:
     gpu::Gpu gpu_;
     shader::Compiler compiler_;
     image::Compositor images_;
+    std::shared_ptr<scene::World> world_;
     std::unique_ptr<control::Service> control_;
 
     nodes::Services services_;

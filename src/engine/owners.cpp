@@ -15,6 +15,9 @@ std::vector<Owned> find_owners(graph::Evaluator& evaluator) {
     const graph::Netlist& netlist = evaluator.netlist();
     std::vector<Owned> owners;
     for (const std::uint32_t value : evaluator.handle_outputs()) {
+        if (netlist.values[value].type != graph::Type::image) {
+            continue;
+        }
         const graph::View view = evaluator.read(value);
         if (const auto stage = view.count == 0 ? image::Wire{} : graph::load<image::Wire>(view.words)) {
             owners.push_back({stage, &netlist.nodes[netlist.values[value].node]});

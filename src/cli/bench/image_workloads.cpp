@@ -14,10 +14,6 @@ namespace {
 
 double gpu_ms(const engine::Report& report) { return engine::Report::total(report.gpu_ms); }
 
-Pixels picture_of(engine::Offline& offline) {
-    return read_pixels(offline.engine().gpu(), offline.engine().images().picture());
-}
-
 /// A stored picture, which the frames read, moving under a transform.
 std::string add_moving_image(ShowText& show, std::uint32_t seed) {
     const std::string still =

@@ -32,6 +32,10 @@ Pixels read_pixels(gpu::Gpu& gpu, gpu::Image image) {
     return {std::from_range, readback.wait()};
 }
 
+Pixels picture_of(engine::Offline& offline) {
+    return read_pixels(offline.engine().gpu(), offline.engine().images().picture());
+}
+
 Pixels pixels_of(engine::Offline& offline, std::string_view node) {
     engine::Engine& engine = offline.engine();
     engine.redraw(engine::Patience::exact);

@@ -57,6 +57,7 @@ struct Workload {
 
 std::span<const Workload> graph_workloads();
 std::span<const Workload> image_workloads();
+std::span<const Workload> scene_workloads();
 std::span<const Workload> guard_workloads();
 std::span<const Workload> file_workloads();
 std::span<const Workload> host_workloads();
@@ -82,6 +83,8 @@ engine::Offline run(std::string show, const Setup& setup, engine::Options option
 using Pixels = std::vector<std::byte>;
 
 Pixels read_pixels(gpu::Gpu& gpu, gpu::Image image);
+/// The last frame's.
+Pixels picture_of(engine::Offline& offline);
 /// A node's image, as an 8-bit picture.
 Pixels pixels_of(engine::Offline& offline, std::string_view node);
 
