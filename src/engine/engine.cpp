@@ -6,6 +6,7 @@
 #include "graph/element.hpp"
 #include "guard/trace.hpp"
 #include "nodes/preload.hpp"
+#include "nodes/shaders/shaders.hpp"
 
 #include <algorithm>
 
@@ -17,6 +18,8 @@ Engine::Engine(Options options, const std::function<void()>& wake)
     control_ = std::make_unique<control::Service>();
     services_.control = control_.get();
     services_.pins = &pin_requests_;
+    shaders_ = std::make_unique<nodes::Shaders>(gpu_, assets_, compiler_);
+    services_.shaders = shaders_.get();
     images_.set_fusion(options_.fusion);
 }
 
@@ -35,11 +38,14 @@ void Engine::swap(Program& program) {
     }
     std::swap(program, program_);
     pin_requests_.new_program();
+    shaders_->folder = evaluator().netlist().folder;
     set_settings(settings());
 }
 
 void Engine::set_settings(const show::Settings& settings) {
     program_.settings = settings;
+    shaders_->fps = settings.fps;
+    shaders_->budget_ms = settings.guard.budget_ms > 0 ? settings.guard.budget_ms : 1000 / settings.fps;
     images_.set_size(settings.size, options_.size.value_or(settings.size));
 }
 
@@ -49,6 +55,7 @@ bool Engine::redraw(Patience patience) { return draw(nullptr, patience); }
 
 bool Engine::draw(const graph::Frame* frame, Patience patience) {
     bool arrived = poll_files();
+    shaders_->begin_frame(frame != nullptr, patience == Patience::exact);
     services_.hurried = patience == Patience::live && (frame != nullptr || services_.uploading);
     if (std::exchange(services_.uploading, false)) {
         evaluator().files_changed();
@@ -90,6 +97,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
         lap(phases_.wait);
     }
     const bool changed = images_.draw();
+    shaders_->end_frame();
     lap(phases_.record);
     guard::trace_phase(guard::Phase::checkpoint);
     return changed;
@@ -116,12 +124,14 @@ void Engine::submit() {
     } catch (const gpu::OutOfMemory& error) {
         images_.out_of_memory(error);
     }
+    shaders_->poll();
     phases_.record += Clock::now() - start;
 }
 
 bool Engine::poll_files() {
     const bool arrived = assets_.poll();
     if (arrived) {
+        shaders_->files_arrived();
         evaluator().files_changed();
     }
     return arrived;

@@ -83,6 +83,9 @@ public:
     gpu::Gpu& gpu() { return gpu_; }
     io::Assets& assets() { return assets_; }
     control::Service& control() { return *control_; }
+    nodes::Shaders& shaders() { return *shaders_; }
+    /// Whether a node shows an old file while the new one goes up to the GPU.
+    bool uploading() const { return services_.uploading; }
     image::Compositor& images() { return images_; }
     /// What a value of type image holds; nothing for `graph::none`.
     image::Wire wire(std::uint32_t value) const;
@@ -101,6 +104,7 @@ private:
     shader::Compiler compiler_;
     image::Compositor images_;
     std::shared_ptr<scene::World> world_;
+    std::unique_ptr<nodes::Shaders> shaders_;
     std::unique_ptr<control::Service> control_;
 
     nodes::Services services_;

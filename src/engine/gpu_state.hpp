@@ -30,5 +30,6 @@ public:
 };
 
 std::unique_ptr<GpuState> feedback_state(Engine& engine);
+std::unique_ptr<GpuState> shader_state(Engine& engine);
 
 } // namespace ghost::engine

@@ -4,6 +4,7 @@
 #include "base/process.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/turnstile.hpp"
+#include "nodes/shaders/shaders.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -20,6 +21,7 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
       standing_(board.read()), state_log_(board), most_frames_(options.most_frames) {
     board_.pulse().on_cpu = engine_.gpu().is_cpu();
     engine_.gpu().mark_waits(board_.pulse().waits);
+    engine_.shaders().keep_in(board_.memory(Board::Part::shaders));
     if (options.window != 0) {
         window_.emplace(engine_.gpu(), options.window);
     }
@@ -146,6 +148,7 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
         remember_pins();
     }
     install();
+    engine_.shaders().starting = warm_up_deadline_.has_value();
     using enum Governor::Draw;
     const bool live = patience == Patience::live && !standing_.paused && (frame != nullptr || may_run());
     governor_.before_draw(live ? (frame != nullptr ? played : redrawn) : full, standing_.timeline.frames_run());

@@ -38,7 +38,7 @@ bool Host::pins_settled() {
     remember_pins();
     install();
     engine_.evaluator().evaluate();
-    return !engine_.assets().pending() && !engine_.pin_requests().waiting();
+    return !engine_.assets().pending() && !engine_.uploading() && !engine_.pin_requests().waiting();
 }
 
 void Host::attend_to_pins() {

@@ -7,6 +7,7 @@
 #include "graph/link.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/registry.hpp"
+#include "nodes/shaders/shaders.hpp"
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -74,6 +75,8 @@ void Offline::run(std::int64_t frames, double start, const std::function<Clock::
             const Clock::time_point finishing = Clock::now();
             engine_->gpu().finish();
             engine_->phases().record += Clock::now() - finishing;
+            engine_->shaders().poll(); // Only now is it known whether a pass was cut.
+            check_nodes(index);
         }
         const Clock::time_point now = Clock::now();
         if (index == 0) {

@@ -56,6 +56,7 @@ struct Declarer {
 struct DeclaredType : NodeType {
     SealedDeclaration declaration; ///< Null until one is known.
     std::vector<bool> set;         ///< For each input: whether the show sets or wires it, and soundly.
+    std::vector<bool> wired;       ///< And whether that is by a wire.
     std::shared_ptr<const std::vector<std::string_view>> choices; ///< What the pins' choices point into.
 };
 

@@ -100,10 +100,13 @@ private:
                                   return source.wire_count != 0 || source.literal() != nullptr;
                               }));
         std::ranges::for_each(unsound_, [&](std::uint32_t pin) { set[pin] = false; });
-        const NodeType*& variant = variants_[{node.type, set}];
+        std::vector<bool> wired(std::from_range,
+                                outline_.sources_of(item_) | std::views::transform(&Outline::Source::wire_count));
+        const NodeType*& variant = variants_[{node.type, set, wired}];
         if (variant == nullptr) {
             auto made = std::make_unique<DeclaredType>(static_cast<const DeclaredType&>(*node.type));
             made->set = std::move(set);
+            made->wired = std::move(wired);
             variant = outline_.declared->types.emplace_back(std::move(made)).get();
         }
         node.type = netlist_.entries[item_].type = variant;
@@ -336,7 +339,7 @@ private:
     std::vector<std::uint32_t> delays_;
     std::vector<Netlist::Input> inputs_;
     std::vector<std::uint32_t> unsound_; ///< Those of them that are set wrongly.
-    std::map<std::pair<const NodeType*, std::vector<bool>>, const NodeType*> variants_;
+    std::map<std::tuple<const NodeType*, std::vector<bool>, std::vector<bool>>, const NodeType*> variants_;
     std::uint32_t item_ = 0; ///< The item and the pin that are being added.
     std::uint32_t pin_ = 0;
     std::uint64_t last_key_ = 0;

@@ -10,7 +10,8 @@ namespace ghost::nodes {
 const graph::Registry& registry() {
     static const graph::Registry all = [] {
         graph::Registry made;
-        for (const auto add : {add_time, add_flow, add_values, add_images, add_drawing, add_scripts, add_debug}) {
+        for (const auto add :
+             {add_time, add_flow, add_values, add_images, add_drawing, add_shaders, add_scripts, add_debug}) {
             add(made);
         }
         return made;

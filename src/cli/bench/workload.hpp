@@ -63,6 +63,7 @@ std::span<const Workload> file_workloads();
 std::span<const Workload> host_workloads();
 std::span<const Workload> checkpoint_workloads();
 std::span<const Workload> clock_workloads();
+std::span<const Workload> shader_node_workloads();
 
 /// Builds the text of a show.
 class ShowText {

@@ -1,8 +1,8 @@
 // One of the show's pictures, as a user's shader expects it.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "shader/run/kernel.glsl"
 #include "gpu/color.glsl"
+#include "shader/run/kernel.glsl"
 CONSTANTS(ImportConstants);
 
 const float pi = 3.14159265;
@@ -25,7 +25,9 @@ void main() {
     } else {
         light = stretched(constants.source, ivec2(pixel.x, constants.flip != 0 ? size.y - 1 - pixel.y : pixel.y), size);
     }
-    const vec4 color = constants.linear_light != 0 ? vec4(unpremultiplied(light), light.a) : to_encoded(light);
+    const vec4 color = constants.data != 0           ? light
+                       : constants.linear_light != 0 ? vec4(unpremultiplied(light), light.a)
+                                                     : to_encoded(light);
     if (constants.kind == import_flat) {
         store(constants.target, pixel, color);
     } else {

@@ -62,7 +62,8 @@ void Imports::convert(std::span<const Feed> feeds, Entry& entry) {
     const bool panorama = form.cube && feeds.size() == 1;
     Size size = gpu_.spec(feeds[0].image).size;
     size.width = panorama ? std::max({size.width / 4, size.height / 2, 1U}) : size.width;
-    gpu::ImageSpec spec = shaped(size, form.cube ? Texture::Shape::cube : Texture::Shape::flat, gpu::Format::rgba16f);
+    gpu::ImageSpec spec = shaped(size, form.cube ? Texture::Shape::cube : Texture::Shape::flat,
+                                 feeds[0].data ? gpu::Format::rgba32f : gpu::Format::rgba16f);
     spec.mips = form.mips;
     std::uint64_t version = gpu_.epoch();
     for (const Feed& feed : feeds) {
@@ -84,7 +85,8 @@ void Imports::convert(std::span<const Feed> feeds, Entry& entry) {
                                       .kind = panorama ? import_panorama : (form.cube ? import_face : import_flat),
                                       .face = face,
                                       .flip = form.flip ? 1U : 0U,
-                                      .linear_light = form.linear_light ? 1U : 0U});
+                                      .linear_light = form.linear_light ? 1U : 0U,
+                                      .data = feeds[face].data ? 1U : 0U});
     }
     if (form.mips) {
         gpu_.make_mips(label_, *entry.image);

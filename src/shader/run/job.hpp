@@ -11,6 +11,7 @@ namespace ghost::shader {
 struct Feed {
     gpu::Image image;          ///< Null if there is none.
     std::uint64_t version = 0; ///< Equal versions are equal pixels, and are converted once. 0 if that is not known.
+    bool data = false;         ///< It holds numbers, which the shader gets unconverted.
 };
 
 /// What the show gives one of an effect's inputs.
@@ -51,6 +52,7 @@ struct Job {
     /// For `render` and stepped frames: it is drawn at full size, however long that takes, up to a limit.
     bool exact = false;
     double budget_ms = 1000.0 / 60; ///< Of a live frame.
+    bool data = false;              ///< The target is RGBA32F, and gets the shader's numbers unconverted.
 };
 
 } // namespace ghost::shader

@@ -17,6 +17,7 @@ struct ImportConstants {
     uint face;
     uint flip;
     uint linear_light;
+    uint data;
 };
 
 struct ShowConstants {
@@ -28,7 +29,7 @@ struct ShowConstants {
     uint frozen; // It shows `last`, and leaves `kept` alone.
     uint flip;
     uint opaque;
-    uint unused;
+    uint data;
 };
 
 const uint carry_real = 0, carry_cube = 1, carry_natural = 2, carry_integer = 3;

@@ -37,7 +37,7 @@ void Runner::Painting::record() {
     const auto scaled = [&](std::uint32_t side) { return static_cast<std::uint32_t>(std::ceil(side * watch.scale())); };
     size_ = {scaled(full_size_.width), scaled(full_size_.height)};
     Held<gpu::Image>& kept = watch.guarded() ? parts_.next_picture : parts_.last_picture;
-    provide(parts_.gpu, kept, {full_size_});
+    provide(parts_.gpu, kept, parts_.gpu.spec(target_));
     parts_.canvases.begin(job_, size_, watch.scale());
     parts_.imports.begin();
     parts_.state.begin(job_.advance);
@@ -149,13 +149,14 @@ void Runner::Painting::draw(std::uint32_t index, gpu::Image kept) {
     PassConstants constants{.size = {size.width, size.height},
                             .face = pass.face,
                             .flags = (direct_ ? flag_direct : 0) | (effect_.opaque ? flag_opaque : 0) |
-                                     (effect_.bottom_up ? flag_flip : 0) | (keeps ? flag_keeps : 0)};
+                                     (effect_.bottom_up ? flag_flip : 0) | (keeps ? flag_keeps : 0) |
+                                     (job_.data ? flag_data : 0)};
     parts_.watch.allow(index, size, 1, constants);
     if (!pass.hardened.draws) {
         const auto clear = keeps ? std::nullopt : std::optional(std::array<float, 4>{});
         gpu::Pass drawing = parts_.gpu.pass(label_of(pass));
         drawing.bind(parts_.bindings);
-        return drawing.draw(parts_.programs[index], {.colors = {{{to, pass.face, clear}}}}, constants);
+        return drawing.draw((*parts_.programs)[index], {.colors = {{{to, pass.face, clear}}}}, constants);
     }
 
     parts_.bindings.push_back(Binding::write(to));
@@ -170,7 +171,7 @@ void Runner::Painting::draw(std::uint32_t index, gpu::Image kept) {
     for (; constants.first_row < size.height; constants.first_row += groups.y * tile_height) {
         gpu::Pass slice = parts_.gpu.pass(label_of(pass));
         slice.bind(parts_.bindings);
-        slice.dispatch(parts_.programs[index], groups, constants);
+        slice.dispatch((*parts_.programs)[index], groups, constants);
     }
 }
 
@@ -193,7 +194,7 @@ void Runner::Painting::compute(std::uint32_t index) {
     parts_.watch.allow(index, {groups.x, groups.y}, 1.0 * width * height * depth, constants);
     gpu::Pass dispatch = parts_.gpu.pass(label_of(pass));
     dispatch.bind(parts_.bindings);
-    dispatch.dispatch(parts_.programs[index], groups, constants);
+    dispatch.dispatch((*parts_.programs)[index], groups, constants);
 }
 
 void Runner::Painting::show(gpu::Image kept, bool frozen) {
@@ -212,7 +213,8 @@ void Runner::Painting::show(gpu::Image kept, bool frozen) {
                                 .kept = pass.write(kept),
                                 .frozen = frozen ? 1U : 0U,
                                 .flip = effect_.bottom_up ? 1U : 0U,
-                                .opaque = effect_.opaque ? 1U : 0U});
+                                .opaque = effect_.opaque ? 1U : 0U,
+                                .data = job_.data ? 1U : 0U});
 }
 
 } // namespace ghost::shader

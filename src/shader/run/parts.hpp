@@ -12,7 +12,8 @@ struct Runner::Parts {
     Parts(Supplies& shared, std::shared_ptr<const Effect> loaded, RunnerOptions chosen)
         : supplies(shared), gpu(shared.gpu), effect(std::move(loaded)), options(std::move(chosen)),
           state(gpu, *effect, options.label), canvases(gpu, *effect, state, options),
-          imports(gpu, *effect, options.label), watch(supplies, *effect, options.label), programs(gpu, *effect) {}
+          imports(gpu, *effect, options.label), watch(supplies, *effect, options.label),
+          programs(supplies.programs(*effect)) {}
 
     Supplies& supplies;
     gpu::Gpu& gpu;
@@ -22,7 +23,7 @@ struct Runner::Parts {
     Canvases canvases;
     Imports imports;
     Watch watch;
-    Programs programs;
+    std::shared_ptr<const Programs> programs;
     std::uint32_t epoch = gpu.epoch();
 
     Held<gpu::Image> last_picture; ///< Whole, as the show has it.

@@ -21,7 +21,7 @@ const Effect& Runner::effect() const { return *parts_->effect; }
 bool Runner::ready() {
     gpu::Gpu& gpu = parts_->gpu;
     // Asking starts them, so all are asked.
-    const std::array built{parts_->programs.ready(), parts_->state.ready(), parts_->imports.ready(),
+    const std::array built{parts_->programs->ready(), parts_->state.ready(), parts_->imports.ready(),
                            gpu.ready(gpu.pipeline(shaders::effect_show)),
                            !parts_->watch.guarded() || gpu.ready(gpu.pipeline(shaders::effect_renew))};
     return !std::ranges::contains(built, false);
@@ -32,6 +32,8 @@ void Runner::take_over(Runner& old) {
     parts_->last_picture = std::move(old.parts_->last_picture);
     parts_->state.take_over(old.parts_->state);
 }
+
+void Runner::copy_state(const Runner& other) { parts_->state.copy(other.parts_->state); }
 
 void Runner::paint(const Job& job, gpu::Image target) {
     poll();

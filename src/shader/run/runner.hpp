@@ -59,6 +59,8 @@ public:
 
     /// Takes the last whole picture of the runner that this one replaces, and the state whose name and shape fit.
     void take_over(Runner& old);
+    /// Starts from a copy of what the last frame left in a runner of the same effect. It records passes.
+    void copy_state(const Runner& other);
 
     /// Records passes that write every pixel of `target`, an RGBA16F image, as a picture of the show. If a pass is cut,
     /// that is the last whole picture, or transparent.

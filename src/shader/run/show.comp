@@ -11,7 +11,7 @@ void main() {
     FOR_EACH_PIXEL(pixel, size) {
         const ivec2 from = ivec2(pixel.x, constants.flip != 0 && !cut ? size.y - 1 - pixel.y : pixel.y);
         const vec4 found = stretched(cut ? constants.last : constants.drawn, from, size);
-        const Linear color = cut ? found : shown(found, constants.opaque != 0);
+        const Linear color = cut || constants.data != 0 ? found : shown(found, constants.opaque != 0);
         store(constants.target, pixel, color);
         if (constants.frozen == 0) {
             store(constants.kept, pixel, color);

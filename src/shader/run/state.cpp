@@ -181,6 +181,21 @@ void State::take_over(State& old) {
     take(storages_, old.storages_);
 }
 
+void State::copy(const State& other) {
+    const auto latest = [](const auto& kept) -> const auto& { return kept.advanced ? kept.after : kept.before; };
+    for (std::size_t index = 0; index < targets_.size(); ++index) {
+        if (const Copy<gpu::Image>& from = latest(other.targets_[index]); from.held) {
+            carry(*from.held, start(static_cast<std::uint32_t>(index), gpu_.spec(*from.held)));
+        }
+    }
+    for (std::size_t index = 0; index < storages_.size(); ++index) {
+        if (const Copy<gpu::Buffer>& from = latest(other.storages_[index]); from.held) {
+            storages_[index].before = {{gpu_, gpu_.create_buffer(from.bytes)}, from.bytes, new_version()};
+            carry(from, *storages_[index].before.held, from.bytes);
+        }
+    }
+}
+
 void State::list(bool held, const std::function<void(const StatePiece&)>& visit) const {
     const auto add = [&](std::uint32_t part, const auto& copy) {
         StatePiece piece{part, *copy.held, {}, copy.bytes, copy.version};

@@ -32,6 +32,7 @@ public:
     void fall_back();
 
     void take_over(State& old);
+    void copy(const State& other);
     void list(bool held, const std::function<void(const StatePiece&)>& visit) const;
     void restore(std::uint32_t part, const gpu::ImageSpec& spec, std::span<const std::byte> bytes, bool same_frame);
     void reset();

@@ -1,6 +1,7 @@
 #include "shader/run/supplies.hpp"
 
 #include "base/hash.hpp"
+#include "shader/run/programs.hpp"
 
 #include <algorithm>
 
@@ -74,6 +75,15 @@ gpu::Buffer Supplies::ledger_after(std::uint32_t frames) {
     }
     provide(gpu, ledgers_[frames], sizeof(std::uint32_t));
     return *ledgers_[frames];
+}
+
+std::shared_ptr<const Programs> Supplies::programs(const Effect& effect) {
+    std::shared_ptr<const Programs> programs = programs_[&effect].lock();
+    if (!programs) {
+        std::erase_if(programs_, [](const auto& entry) { return entry.second.expired(); });
+        programs_[&effect] = programs = std::make_shared<const Programs>(gpu, effect);
+    }
+    return programs;
 }
 
 std::shared_ptr<const gpu::Label> Supplies::lend_label() {

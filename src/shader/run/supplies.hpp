@@ -8,6 +8,8 @@
 
 namespace ghost::shader {
 
+class Programs;
+
 /// What is behind a Workshop. Each thing is made when it is first asked for.
 class Supplies {
 public:
@@ -24,6 +26,9 @@ public:
     gpu::Buffer ledger() { return ledger_after(0); }
     gpu::Buffer next_ledger() { return ledger_after(1); }
 
+    /// The same for all who hold them at once. Each must hold the effect too.
+    std::shared_ptr<const Programs> programs(const Effect& effect);
+
     /// A label that nobody else has for as long as the pointer is held.
     std::shared_ptr<const gpu::Label> lend_label();
 
@@ -35,6 +40,7 @@ private:
     std::array<Held<gpu::Image>, 3> blanks_;
     std::map<std::tuple<std::uint32_t, std::uint32_t, Texture::Shape, bool, bool>, Held<gpu::Image>> noises_;
     Held<gpu::Buffer> acquittal_;
+    std::map<const Effect*, std::weak_ptr<const Programs>> programs_;
     std::array<Held<gpu::Buffer>, 2> ledgers_;
     std::uint64_t ledger_serial_ = 0;
     std::vector<std::shared_ptr<const gpu::Label>> labels_;

@@ -61,11 +61,12 @@ void put_flat(const ivec2 pixel) { imageStore(drawn, pixel, color); }
 void put_face(const ivec2 pixel) { imageStore(drawn_cube, ivec3(pixel, constants.face), color); }
 void put_picture(const ivec2 pixel) {
     ivec2 place = pixel;
+    const bool data = (constants.flags & flag_data) != 0;
     if ((constants.flags & flag_direct) != 0) {
         place.y = (constants.flags & flag_flip) != 0 ? int(constants.size.y) - 1 - pixel.y : pixel.y;
-        color = shown(color, (constants.flags & flag_opaque) != 0);
+        color = data ? color : shown(color, (constants.flags & flag_opaque) != 0);
         imageStore(direct, place, color);
-    } else {
+    } else if (!data) {
         color = displayable(color);
     }
     put_flat(place);

@@ -35,6 +35,7 @@ const uint flag_direct = 1; // The colour goes straight to the node's picture.
 const uint flag_opaque = 2;
 const uint flag_flip = 4;
 const uint flag_keeps = 8; // A discarded pixel is not written.
+const uint flag_data = 16; // The node's picture is the shader's numbers, unconverted.
 
 struct PassConstants {
     uvec2 size;
@@ -46,7 +47,8 @@ struct PassConstants {
     // Leaders start the pass's time and keep its account. They are the pixels, or the first invocations of the
     // workgroups, that have none of these bits in a coordinate.
     uint leader_mask;
-    // The pass may take what the frame's other passes have left of `allowance`, but at least `usual` and at most `most`.
+    // The pass may take what the frame's other passes have left of `allowance`, but at least `usual` and at most
+    // `most`.
     uint allowance;
     uint usual;
     uint most;
