@@ -48,8 +48,9 @@ void LtcRuns::time_frames(double seconds) {
     constexpr int stretches_to_change = 8; // So that varispeed can pass through the speed of another rate.
     shortest_ = timed_frames_ == 0 ? seconds : std::min(shortest_, seconds);
     longest_ = timed_frames_++ == 0 ? seconds : std::max(longest_, seconds);
+    timed_seconds_ += seconds;
     // Noise moves the edges, and then it takes longer to be sure.
-    if ((timed_seconds_ += seconds) < std::clamp((longest_ - shortest_) / 0.00025, stretch, 1.0)) {
+    if (timed_seconds_ < std::clamp((longest_ - shortest_) / 0.00025, stretch, 1.0)) {
         return;
     }
     const double measured = std::exchange(timed_frames_, 0) / std::exchange(timed_seconds_, 0);

@@ -151,7 +151,7 @@ void Timeline::move_position(Move& move) {
         is_timecode(led) && awaits(move, led == Source::ltc ? readings.ltc : readings.mtc, sync_.speed == 0);
     if (readings.ltc.reading) {
         follow_timecode(move, Source::ltc, *readings.ltc.reading);
-    } else if (readings.mtc.reading && !(awaited && led == Source::ltc)) {
+    } else if (readings.mtc.reading && (!awaited || led != Source::ltc)) {
         follow_timecode(move, Source::mtc, *readings.mtc.reading);
     } else {
         const bool holds = awaited ? sync_.speed == 0 : readings.attends_timecode && move.settings.hold;
@@ -160,6 +160,10 @@ void Timeline::move_position(Move& move) {
         }
         frame_.seconds = seconds_of(free_, free_speed_);
         sync_.speed = holds ? 0 : free_speed_;
+        if (!move.settings.ltc && !move.settings.mtc) {
+            frame_.timecode_rate = {};
+            frame_.timecode_offset = 0;
+        }
         move.timecode = awaited;
         move.locked = !awaited;
     }

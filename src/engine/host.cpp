@@ -70,7 +70,7 @@ void Host::turn() {
     } else if (!grants_.empty() && grants_.front().frames > 0 && may_run()) {
         --grants_.front().frames;
         install();
-        draw(&conductor_.step(), Patience::exact);
+        draw(&take_step(), Patience::exact);
         standing_.due = Clock::now() + from_seconds(1 / standing_.timeline.fps());
     } else if (playing && Clock::now() >= standing_.due) {
         install();
@@ -136,7 +136,15 @@ const graph::Frame& Host::take_ticks() {
     return conductor_.play(ticks, standing_.due - period);
 }
 
-void Host::retime() { conductor_.retime(engine_.settings(), engine_.evaluator().netlist().folder); }
+const graph::Frame& Host::take_step() {
+    const gpu::Waiting marked = engine_.gpu().waiting(); // Here and below, an LTC file may be waited for.
+    return conductor_.step();
+}
+
+void Host::retime() {
+    const gpu::Waiting marked = engine_.gpu().waiting();
+    conductor_.retime(engine_.settings(), engine_.evaluator().netlist().folder);
+}
 
 void Host::reload(const std::filesystem::path& file) {
     engine_.assets().reload(file);

@@ -87,6 +87,7 @@ private:
     void warm_up();
     /// The frame of the latest tick that has come due.
     const graph::Frame& take_ticks();
+    const graph::Frame& take_step();
     void retime();
     void draw(const graph::Frame* frame, Patience patience);
     void present();

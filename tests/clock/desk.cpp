@@ -41,6 +41,10 @@ void Desk::restart() {
     leads = {};
 }
 
+TimecodeRate Desk::stated_rate() const {
+    return settings.clock->ltc.value_or(settings.clock->mtc.value_or(show::TimecodeSettings{})).rate;
+}
+
 std::string Desk::label() const {
     return label_at(frame().seconds + frame().timecode_offset, frame().timecode_rate).text();
 }

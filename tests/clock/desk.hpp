@@ -29,6 +29,8 @@ struct Desk {
 
     const graph::Frame& frame() const { return timeline.frame(); }
     std::string label() const;
+    /// That of "ltc", or else of "mtc".
+    TimecodeRate stated_rate() const;
 
     show::Settings settings;
     clock::Timeline timeline;

@@ -12,7 +12,7 @@ namespace {
 /// A desk that hears a signal as it plays.
 struct Tape : Desk {
     explicit Tape(std::vector<float> signal, std::string_view clock = R"({"ltc": {}})")
-        : Desk(clock), samples(std::move(signal)), follower(clock::LtcRuns(settings.clock->ltc->rate)) {
+        : Desk(clock), samples(std::move(signal)), follower(clock::LtcRuns(stated_rate())) {
         feed = [this, start = now](double time) {
             const std::size_t count = std::min<std::size_t>(800, samples.size() - heard);
             for (const clock::LtcFrame& frame : decoder.decode(std::span(samples).subspan(heard, count))) {

@@ -19,7 +19,7 @@ struct Cable : Desk {
             for (; !queued.empty() && queued.front().first <= time; queued.pop_front()) {
                 const auto& [sent, bytes] = queued.front();
                 if (clock::MtcFollower::takes(bytes)) {
-                    mtc.hear(bytes, sent, settings.clock->mtc->rate);
+                    mtc.hear(bytes, sent, stated_rate());
                 } else if (clock::BeatClockFollower::takes(bytes)) {
                     beats.hear(bytes, sent, 4);
                 }

@@ -65,9 +65,9 @@ TEST(ClockSettings, AWrongOneIsNamedWithItsLine) {
 }
 
 TEST(ClockSettings, ARateNeedsNoQuotes) {
-    EXPECT_EQ(Desk(R"({"ltc": {"rate": 29.97}})").settings.clock->ltc->rate, fps_29_97);
-    EXPECT_EQ(Desk(R"({"mtc": {"rate": 25.0}})").settings.clock->mtc->rate, fps_25);
-    EXPECT_EQ(Desk(R"({"mtc": {"rate": "29.97df"}})").settings.clock->mtc->rate, fps_29_97_drop);
+    EXPECT_EQ(Desk(R"({"ltc": {"rate": 29.97}})").stated_rate(), fps_29_97);
+    EXPECT_EQ(Desk(R"({"mtc": {"rate": 25.0}})").stated_rate(), fps_25);
+    EXPECT_EQ(Desk(R"({"mtc": {"rate": "29.97df"}})").stated_rate(), fps_29_97_drop);
 }
 
 TEST(TempoMap, StepsAndRampsAddUpAndCanBeInverted) {
