@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - ffmpeg=9.0=gpl*
+  - lua=5.5
   - mesa-lavapipe=26.2 # The CPU driver that Ghostlight bundles.
   - nodejs=22
   - numpy=2.5

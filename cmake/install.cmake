@@ -16,6 +16,7 @@ ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghos
 ghostlight_bundle(minimal --drivers ${WGPU} ${PROJECT_BINARY_DIR}/lib/ghostlight/libvulkan-stand-in.so)
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 
+install(DIRECTORY include DESTINATION . COMPONENT minimal)
 install(FILES LICENSE DESTINATION share/ghostlight COMPONENT minimal)
 # The Link module is under the GPL, so its source goes with it.
 install(FILES src/clock/link/module.hpp src/clock/link/program/link_module.cpp /usr/share/doc/ableton-link-dev/copyright

@@ -1,6 +1,7 @@
 #include "base/limits.hpp"
 #include "base/nearest.hpp"
 #include "cli/commands.hpp"
+#include "nodes/scripts/plugins/plugins.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -35,6 +36,8 @@ std::string without_leading_zeros(std::string text) {
     return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
 }
 
+int describe_plugin(const Arguments& arguments) { nodes::plugins::describe(arguments.name); }
+
 class CommandLine {
 public:
     CommandLine() {
@@ -42,6 +45,13 @@ public:
         app_.require_subcommand(1)->fallthrough();
         app_.add_option("--gpu", arguments_.gpu, "\"cpu\", or part of a device's name; by default the best present")
             ->type_name("cpu|NAME");
+        app_.add_option("--plugins", plugin_folders_, "Load native nodes from this folder; may be repeated")
+            ->allow_extra_args(false)
+            ->type_name("DIR");
+        add(nodes::plugins::describing_command, "", describe_plugin)
+            .group("")
+            ->add_option("FILE", arguments_.name)
+            ->required();
 
         CLI::App& play = show(add("play", "Play a show", cli::play));
         play.add_flag("--offscreen", arguments_.offscreen, "Open no window");
@@ -112,6 +122,11 @@ public:
                 refuse_subcommand(app_.remaining().front());
             }
             return app_.exit(error) == 0 ? 0 : 2;
+        }
+        if (!plugin_folders_.empty()) {
+            for (const std::string& problem : nodes::plugins::discover(plugin_folders_)) {
+                std::cerr << "ghostlight: " << problem << '\n';
+            }
         }
         return chosen_(arguments_);
     }
@@ -187,6 +202,7 @@ private:
 
     CLI::App app_{"Ghostlight: real-time visuals for shows that cannot stop.", "ghostlight"};
     Arguments arguments_;
+    std::vector<std::string> plugin_folders_;
     int (*chosen_)(const Arguments&) = nullptr;
 };
 

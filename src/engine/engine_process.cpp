@@ -6,6 +6,7 @@
 #include "graph/link.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/registry.hpp"
+#include "nodes/scripts/plugins/plugins.hpp"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -70,6 +71,9 @@ private:
             library_.put(fields[0], fields[2].empty() ? graph::Library::Content(
                                                             show::Document::parse(std::string(fields[1]), fields[0]))
                                                       : std::unexpected(std::string(fields[2])));
+            return;
+        case Kind::plugins:
+            nodes::plugins::adopt(fields[0]);
             return;
         case Kind::pins:
             library_.declarations().unpack(told_ = fields[0]);

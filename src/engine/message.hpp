@@ -13,6 +13,7 @@ struct Message {
         // Either way.
         pins, ///< Packed graph::Declarations: all that an engine knows. The next one starts from them.
         // To the engine.
+        plugins,    ///< Their packed descriptions, before anything else.
         subpatch,   ///< Path, text, and the error if it could not be read. It counts from the next link.
         show,       ///< Path and text. The show goes on from the board.
         new_show,   ///< Path and text. It starts from nothing.

@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "engine/catalog.hpp"
+#include "nodes/scripts/plugins/plugins.hpp"
 #include "show/clock_settings.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +26,7 @@ void Session::engine_started(int process_id, std::function<void(std::string_view
     engine_id_ = process_id;
     send_ = std::move(send);
     ++restarts_;
+    this->send({Kind::plugins, {nodes::plugins::discovered()}});
     send_quarantine(); // First, or the node would run before it arrived.
     this->send({Kind::pins, {show_->checker().library().declarations().pack()}});
     send_show(Kind::show);

@@ -273,6 +273,8 @@ std::uint64_t Evaluator::run_node(const Plan::Step& step, const Netlist::Node& n
         } catch (const Setback& setback) {
             task.set_back = true;
             note_failure(step.task, setback.what());
+        } catch (const NotReady&) {
+            return 0;
         }
         if (node.lanes != 1) {
             outputs[0].regroup(node.lanes);

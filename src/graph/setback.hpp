@@ -11,4 +11,8 @@ public:
     using Error::Error;
 };
 
+/// Thrown, before it has touched its state, by a node that is waiting for a file. Its outputs stay as they were, and it
+/// is not in error.
+class NotReady : public std::exception {};
+
 } // namespace ghost::graph

@@ -2,6 +2,7 @@
 
 #include "nodes/drawing/drawing.hpp"
 #include "nodes/images/images.hpp"
+#include "nodes/scripts/plugins/plugins.hpp"
 #include "nodes/scripts/scripts.hpp"
 #include "nodes/values/values.hpp"
 
@@ -14,6 +15,7 @@ const graph::Registry& registry() {
              {add_time, add_flow, add_values, add_images, add_drawing, add_shaders, add_scripts, add_debug}) {
             add(made);
         }
+        plugins::add_plugins(made); // Last, so that none takes the name of a node above.
         return made;
     }();
     return all;

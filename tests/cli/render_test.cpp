@@ -150,6 +150,7 @@ TEST(Bench, EachWorkloadChecksItsWorkAndIsAnOrdinaryShow) {
     for (const auto& [name, count] : {std::pair("graph", "300"),
                                       {"static", "300"},
                                       {"spread", "9000"},
+                                      {"script", "9000"},
                                       {"chain", "16"},
                                       {"layers", "3"},
                                       {"blur", "2"}}) {

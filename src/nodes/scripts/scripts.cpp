@@ -8,8 +8,6 @@
 #include "nodes/scripts/lua/script.hpp"
 #include "nodes/services.hpp"
 
-#include <ranges>
-
 namespace ghost::nodes {
 namespace {
 
@@ -33,7 +31,7 @@ public:
         } else if (!ticket_.error().empty()) {
             fail("{}", ticket_.error());
         } else {
-            give_nothing(context);
+            throw graph::NotReady();
         }
         if (!ticket_.error().empty()) {
             throw graph::Setback(std::string(ticket_.error()));
@@ -41,16 +39,6 @@ public:
     }
 
 private:
-    static void give_nothing(graph::Context& context) {
-        for (const auto& [pin, output] : std::views::zip(context.type->outputs, context.outputs)) {
-            if (pin.single && pin.type == graph::Type::string) {
-                output.append("");
-            } else if (pin.single) {
-                std::fill_n(output.append(), graph::width(pin.type), 0.0);
-            }
-        }
-    }
-
     void run(graph::Context& context, const std::shared_ptr<Version>& version) {
         constexpr std::chrono::milliseconds rest(500);
         if (tried_ != version) {

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <ctime>
+#include <limits>
+#include <utility>
 
 namespace ghost::nodes::lua {
 namespace {
 
 constexpr int steps_a_tick = 500;
-constexpr int ticks_a_look = 8; ///< At the clock.
 /// A few instructions, such as comparing two long strings, are as slow as their operands are large. Only those can
 /// make the mean step this long.
 constexpr double most_seconds_a_step = 25e-9;
@@ -75,7 +76,8 @@ void Machine::throw_top() const {
 void Machine::allow(const Budget& budget) {
     budget_ = budget;
     steps_ = 0;
-    ticks_ = 0;
+    next_look_ = {};
+    began_ = std::numeric_limits<double>::infinity();
     most_used_ = std::min(arena_.used() + static_cast<std::size_t>(budget.bytes), Arena::capacity);
 }
 
@@ -98,12 +100,22 @@ void Machine::tick(lua_State* thread, lua_Debug*) {
     if (self.arena_.used() > self.most_used_) {
         self.overrun_memory(thread);
     }
-    if (++self.ticks_ == 1) {
-        self.began_ = processor_seconds();
-    } else if (const double most = std::min(self.budget_.steps * most_seconds_a_step, 0.5);
-               (self.ticks_ < ticks_a_look || self.ticks_ % ticks_a_look == 0) &&
-               processor_seconds() - self.began_ > most) {
-        throw Overrun(fmt::format("{}over the budget of {:.3g} ms", self.position(thread), most * 1000));
+    self.watch_time(thread);
+}
+
+void Machine::watch_time(lua_State* thread) {
+    // Asking for processor time takes a system call, so it is not asked for in a short call, nor often in a long one.
+    const Clock::time_point now = Clock::now();
+    if (now < next_look_) {
+        return;
+    }
+    if (std::exchange(next_look_, now + std::chrono::milliseconds(1)) == Clock::time_point()) {
+        return;
+    }
+    const double seconds = processor_seconds();
+    const double most = std::min(budget_.steps * most_seconds_a_step, 0.5);
+    if (seconds - (began_ = std::min(began_, seconds)) > most) {
+        throw Overrun(fmt::format("{}over the budget of {:.3g} ms", position(thread), most * 1000));
     }
 }
 

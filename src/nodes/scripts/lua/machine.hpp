@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "base/time.hpp"
 #include "nodes/scripts/lua/arena.hpp"
 
 #include <lua.hpp>
@@ -60,6 +61,7 @@ public:
 private:
     static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
     static void tick(lua_State* thread, lua_Debug*);
+    void watch_time(lua_State* thread);
     [[noreturn]] void overrun_memory(lua_State* thread) const;
     [[noreturn]] void throw_top() const;
 
@@ -68,8 +70,8 @@ private:
     Budget budget_{};
     double steps_ = 0;
     std::size_t most_used_ = Arena::capacity;
-    int ticks_ = 0;
-    double began_ = 0; ///< The thread's processor time, in seconds, at an early tick.
+    Clock::time_point next_look_;
+    double began_ = 0; ///< The thread's processor time, in seconds, at the first look.
     lua_State* lua_;
 };
 

@@ -93,6 +93,7 @@ private:
     struct Capture {
         std::size_t begin;
         std::size_t end;
+        bool position; ///< It is "()", which no back reference matches.
     };
 
     std::string_view take_class(std::string_view& pattern) {
@@ -141,7 +142,8 @@ private:
             malformed_ = true;
             return text_.size();
         }
-        captures_[index] = opening ? Capture{at, failed} : Capture{captures_[index].begin, at};
+        captures_[index] = opening ? Capture{at, failed, pattern.starts_with("()")} : captures_[index];
+        captures_[index].end = opening ? failed : at;
         opened_ += opening ? 1 : 0;
         const std::size_t end = match(at, pattern.substr(1), pattern.starts_with("()") ? depth - 1 : depth);
         if (end == failed) {
@@ -169,7 +171,7 @@ private:
         } else if (kind <= '9' && index < opened_ && captures_[index].end != failed) {
             const auto captured = text_.substr(captures_[index].begin, captures_[index].end - captures_[index].begin);
             steps_ += static_cast<double>(captured.size()) / 16;
-            at = text_.substr(at).starts_with(captured) ? at + captured.size() : failed;
+            at = !captures_[index].position && text_.substr(at).starts_with(captured) ? at + captured.size() : failed;
         } else {
             malformed_ = true;
         }
