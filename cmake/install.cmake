@@ -9,7 +9,7 @@ function(ghostlight_bundle component kind)
           COMPONENT ${component})
 endfunction()
 
-set(programs ghostlight ghostlight-sandbox ghostlight-bare-vulkan)
+set(programs ghostlight ghostlight-midi ghostlight-sandbox ghostlight-bare-vulkan)
 list(TRANSFORM programs PREPEND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/)
 ghostlight_bundle(minimal --programs ${programs})
 ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghostlight-link.so)

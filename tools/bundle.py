@@ -12,6 +12,8 @@ from pathlib import Path
 GLIBC = re.compile(r"(ld-linux.*|lib(c|dl|m|mvec|pthread|resolv|rt|util))\.so")
 # A process can have only one of each of these, because objects made by them pass between us and the drivers.
 SHARED = re.compile(r"lib(gcc_s|stdc\+\+|xcb|Xau|Xdmcp)\.so")
+# These have to match the machine's JACK server and ALSA's settings, so ours are only for a machine that has none.
+SPARE = re.compile(r"lib(asound|jack|db-[\d.]+)\.so")
 # The packages whose code is in the programs themselves, having come as headers.
 COMPILED_IN = {"cli11", "cpp-httplib", "glm", "nlohmann_json", "vulkan-memory-allocator", "xxhash"}
 
@@ -39,7 +41,7 @@ def rename_libraries(file: Path, renamed: dict[str, str]) -> None:
 
 
 def copy_licences(libraries: list[Path], folder: Path) -> None:
-    """Gives each library's conda package a folder with its version, its licence's name and its texts."""
+    """Gives each library's package, conda's or Debian's, a folder with its licence."""
     prefix = Path(sys.prefix).resolve()
     files = {library.resolve() for library in libraries}
     names = {str(file.relative_to(prefix)) for file in files if file.is_relative_to(prefix)}
@@ -52,6 +54,12 @@ def copy_licences(libraries: list[Path], folder: Path) -> None:
             texts = Path(package["extracted_package_dir"], "info/licenses")
             if texts.is_dir():
                 shutil.copytree(texts, target, dirs_exist_ok=True)
+    for file in files:
+        if not file.is_relative_to(prefix) and shutil.which("dpkg-query"):
+            owner = subprocess.run(["dpkg-query", "-S", f"*/{file.name}"], capture_output=True, text=True).stdout
+            if (text := Path("/usr/share/doc", owner.split(":")[0], "copyright")).is_file():
+                (folder / text.parent.name).mkdir(parents=True, exist_ok=True)
+                shutil.copy(text, folder / text.parent.name)
 
 
 def main() -> None:
@@ -73,7 +81,7 @@ def main() -> None:
     for program in options.programs:
         copy_binary(program, options.prefix / "bin" / program.name, "$ORIGIN/../lib/ghostlight", options.strip)
     for name, library in libraries.items():
-        target = options.prefix / "lib/ghostlight" / renamed.get(name, name)
+        target = options.prefix / "lib/ghostlight" / ("spare" if SPARE.match(name) else "") / renamed.get(name, name)
         copy_binary(library, target, "$ORIGIN", options.strip)
         if renamed:
             rename_libraries(target, renamed)

@@ -27,6 +27,7 @@ struct Arguments {
     std::string report;
     std::string emit;
     std::string screenshot;
+    std::string recording;
     std::string mcp; ///< "stdio", a port, or empty for none.
     std::vector<std::string> scenarios;
     std::string junit;
@@ -40,6 +41,7 @@ struct Arguments {
     bool alpha = false;
     bool dry_run = false;
     bool fullscreen = false;
+    bool inputs_only = false;
     bool json = false;
     bool markdown = false;
     bool offscreen = false;

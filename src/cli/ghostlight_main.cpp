@@ -64,6 +64,8 @@ public:
             ->type_name("stdio|PORT");
         frames(play);
         play.add_option("--screenshot", arguments_.screenshot, "Write the last picture at the end")->type_name("PNG");
+        play.add_option("--record", arguments_.recording, "Record the clock, the inputs and the edits to a new file")
+            ->type_name("FILE");
         size(play);
 
         CLI::App& engine = *add("engine", "", be_engine).group(""); // In no group, and so not in the help.
@@ -73,10 +75,16 @@ public:
 
         CLI::App& render = add("render", "Draw frames offline, the same bytes on every run", cli::render);
         show(render);
-        frames(render)->required();
+        frames(render);
         size(render);
         render.add_option("--out", arguments_.out, "Where to write the frames, such as frame_%04d.png");
         render.add_option("--start", arguments_.start, "The time of frame 0")->type_name("SECONDS");
+        render.add_option("--replay", arguments_.recording, "Run the frames of a recording; by default all of them")
+            ->excludes("--start")
+            ->type_name("FILE");
+        render
+            .add_flag("--inputs-only", arguments_.inputs_only, "Replay into the show as it is now, without the edits")
+            ->needs("--replay");
         render.add_flag("--alpha", arguments_.alpha, "Keep straight alpha, instead of compositing over black");
         render.add_option("--report", arguments_.report, "Write timings to this file")->type_name("JSON");
         json(render);

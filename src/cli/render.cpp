@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/frame_writer.hpp"
 #include "cli/progress.hpp"
+#include "engine/control/replay.hpp"
 #include "engine/offline.hpp"
 
 #include <nlohmann/json.hpp>
@@ -12,7 +13,17 @@ namespace ghost::cli {
 
 int render(const Arguments& arguments) try {
     const Clock::time_point began = Clock::now();
-    const std::int64_t frames = arguments.frames.value_or(1);
+    if (!arguments.frames && arguments.recording.empty()) {
+        throw Misuse("--frames is required");
+    }
+    std::optional<engine::Replay> replay;
+    if (!arguments.recording.empty()) {
+        replay.emplace(arguments.recording, arguments.inputs_only);
+    }
+    const std::int64_t frames = arguments.frames.value_or(replay ? replay->frames() : 0);
+    if (replay && frames > replay->frames()) {
+        fail("{} has only {} frames", arguments.recording, replay->frames());
+    }
     if (!std::isfinite(arguments.start)) {
         throw Misuse("--start must be a number of seconds");
     }
@@ -23,6 +34,9 @@ int render(const Arguments& arguments) try {
     engine::Offline offline(
         show::Document::read(arguments.show),
         {arguments.gpu, arguments.size, arguments.alpha ? image::Alpha::straight : image::Alpha::over_black}, began);
+    if (replay) {
+        offline.follow(*replay);
+    }
     try {
         Progress progress(frames);
         offline.run(frames, arguments.start, [&](std::int64_t frame, bool changed) {

@@ -17,7 +17,7 @@ struct Event {
     enum class Kind : std::uint8_t {
         osc,    ///< `name` is the address, and `text` has each string and a NUL. To be sent, it starts with a type tag.
         midi,   ///< `name` is the port, and `text` a channel message.
-        port,   ///< The MIDI port `name` has come or gone.
+        port,   ///< The MIDI port `name` has gone.
         key,    ///< `numbers` are its code, and whether it is down.
         button, ///< Likewise.
         pointer, ///< `numbers` are x and y as in Desk, and the picture's width over its height.
@@ -73,7 +73,7 @@ namespace topic {
 
 constexpr Topic mouse = 1;
 constexpr Topic any_key = 2;
-constexpr Topic midi_ports = 3;   ///< A port has come or gone.
+constexpr Topic midi_ports = 3;   ///< A port has gone.
 constexpr Topic midi_silence = 4; ///< That, or a channel's notes have all been ended.
 constexpr int any_number = 128;
 

@@ -21,6 +21,11 @@ void Mouth::begin(bool held, Event::Kind kind, std::string_view name, int udp_po
     if (muted_) {
         return;
     }
+    if (name.empty()) {
+        end_notes();
+        muted_ = true;
+        return;
+    }
     if (!claim_.is(name, udp_port)) {
         end_notes();
         claim_.set(kind, name, udp_port);

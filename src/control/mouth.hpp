@@ -13,7 +13,7 @@ public:
     explicit Mouth(Service& service) : service_(service), claim_(service) {}
     ~Mouth();
 
-    /// Starts each call of the node. `kind` is `reach_osc` or `reach_midi`.
+    /// Starts each call of the node. `kind` is `reach_osc` or `reach_midi`. An empty name is nowhere.
     void begin(bool held, Event::Kind kind, std::string_view name, int udp_port = 0);
     void say_midi(std::span<const std::uint8_t> bytes);
     /// `text` is as Event has it.

@@ -34,6 +34,8 @@ void check(const Parameter& parameter, std::string_view value) {
         refuse("true or false");
     } else if (parameter.kind == Kind::patch && !text::is_array(value)) {
         refuse("a list of operations");
+    } else if (parameter.kind == Kind::list && !text::is_array(value)) {
+        refuse("a list");
     } else if (parameter.kind == Kind::integer || parameter.kind == Kind::number) {
         const auto number = text::number(value);
         const bool whole = parameter.kind == Kind::integer;
@@ -107,11 +109,13 @@ Json Command::schema() const {
         "value": {"description": "Any JSON value, for add, replace and test"}}})");
     Json schema{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
     for (const Parameter& parameter : parameters) {
-        constexpr std::array types{"string", "integer", "boolean", "array", "number"};
+        constexpr std::array types{"string", "integer", "boolean", "array", "number", "array"};
         Json& property = schema["properties"][parameter.name] = {{"type", types[std::to_underlying(parameter.kind)]},
                                                                  {"description", parameter.doc}};
         if (parameter.kind == Kind::patch) {
             property["items"] = operation;
+        } else if (parameter.kind == Kind::list) {
+            property["items"] = {{"anyOf", {{{"type", "number"}}, {{"type", "boolean"}}, {{"type", "string"}}}}};
         } else if (parameter.kind == Kind::integer || parameter.kind == Kind::number) {
             property["minimum"] = parameter.least;
             if (parameter.most != Parameter{}.most) {

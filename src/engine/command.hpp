@@ -14,7 +14,7 @@ class Host;
 class Session;
 
 struct Parameter {
-    enum class Kind : std::uint8_t { string, integer, boolean, patch, number };
+    enum class Kind : std::uint8_t { string, integer, boolean, patch, number, list };
 
     std::string_view name;
     Kind kind;
@@ -63,6 +63,8 @@ struct Command {
     std::vector<Parameter> parameters;
     std::optional<Reply> (*in_keeper)(Session&, const Call&) = nullptr; ///< Runs first.
     std::optional<Reply> (*in_engine)(Host&, const Call&) = nullptr;    ///< On the frame thread, between frames.
+    /// Back in the keeper, it turns a reply of the engine's that is no error into the client's.
+    Reply (*after_engine)(Session&, const Call&, const Reply&) = nullptr;
 
     /// The JSON Schema of the arguments.
     Json schema() const;

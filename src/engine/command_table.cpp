@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 #include "engine/catalog.hpp"
 #include "engine/command.hpp"
+#include "engine/control/commands.hpp"
 #include "engine/guard/replies.hpp"
 #include "engine/host.hpp"
 #include "engine/paging.hpp"
@@ -235,6 +236,7 @@ std::span<const Command> commands() {
         all.append_range(transport());
         all.append_range(clock_commands());
         all.append_range(hitch_commands());
+        all.append_range(control_commands());
         return all;
     }();
     return table;

@@ -128,6 +128,12 @@ void Engine::submit() {
     phases_.record += Clock::now() - start;
 }
 
+std::move_only_function<std::uint64_t()> Engine::state_hash() {
+    gpu::Readback picture = gpu_.read_back(images_.picture());
+    gpu_.submit();
+    return [picture = std::move(picture), graph = evaluator().state_hash()] { return hash(picture.wait(), graph); };
+}
+
 bool Engine::poll_files() {
     const bool arrived = assets_.poll();
     if (arrived) {

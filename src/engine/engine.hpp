@@ -68,6 +68,9 @@ public:
     /// Sends the passes, with whatever the caller has added to them.
     void submit();
 
+    /// Of the graph and the picture as they are. The function waits for the GPU, on any thread.
+    std::move_only_function<std::uint64_t()> state_hash();
+
     /// Takes in the files that have loaded. Returns whether there were any.
     bool poll_files();
 

@@ -2,6 +2,8 @@
 
 #include "base/channel.hpp"
 #include "base/process.hpp"
+#include "control/live.hpp"
+#include "engine/control/replay.hpp"
 #include "engine/literal_edits.hpp"
 #include "graph/link.hpp"
 #include "nodes/preload.hpp"
@@ -60,12 +62,14 @@ public:
         }
         Program program = link();
         superseded_ = programs_ - 1;
+        host_.get()->controls().set_edits(edits_);
         return program;
     }
 
 private:
     void receive(const Message& message) {
         const auto& fields = message.fields;
+        edits_ += is_recorded_edit(message.kind) ? 1 : 0;
         switch (message.kind) {
         case Kind::subpatch:
             library_.put(fields[0], fields[2].empty() ? graph::Library::Content(
@@ -165,9 +169,10 @@ private:
 
     /// Work on the latest program, which is dropped if the frame thread has by then linked a later one.
     void post_edit(std::move_only_function<void(Host&)> work) {
-        post([this, work = std::move(work), program = programs_](Host& host) mutable {
+        post([this, work = std::move(work), program = programs_, edits = edits_](Host& host) mutable {
             if (program > superseded_) {
                 work(host);
+                host.controls().set_edits(edits);
             }
         });
     }
@@ -205,6 +210,7 @@ private:
     std::string told_;                        ///< The pins that the keeper has.
     const graph::Netlist* netlist_ = nullptr; ///< Of the latest program, which lives until a later one is posted.
     bool fresh_ = false;
+    std::uint64_t edits_ = 0;        ///< The messages that have changed the document.
     std::uint64_t shows_ = 0;        ///< These count the new shows,
     std::uint64_t programs_ = 0;     ///< and the links.
     std::uint64_t shows_loaded_ = 0; ///< These two are the frame thread's.

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/process.hpp"
+#include "control/live.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/turnstile.hpp"
 #include "nodes/shaders/shaders.hpp"
@@ -19,6 +20,8 @@ using namespace std::chrono_literals;
 Host::Host(const HostOptions& options, Board& board, std::function<void(std::string)> send)
     : board_(board), send_(std::move(send)), engine_(options.engine, [this] { inbox_.wake(); }),
       standing_(board.read()), state_log_(board), most_frames_(options.most_frames) {
+    controls_ = std::make_unique<control::Live>(engine_.control(), board_.memory(Board::Part::control),
+                                                board_.memory(Board::Part::tape), [this] { inbox_.wake(); });
     board_.pulse().on_cpu = engine_.gpu().is_cpu();
     engine_.gpu().mark_waits(board_.pulse().waits);
     engine_.shaders().keep_in(board_.memory(Board::Part::shaders));
@@ -26,6 +29,8 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
         window_.emplace(engine_.gpu(), options.window);
     }
 }
+
+Host::~Host() = default;
 
 void Host::run() {
     while (!ended_) {
@@ -84,6 +89,9 @@ void Host::turn() {
     if (!warm_up_deadline_) {
         present();
         commit();
+    }
+    if (!controls_->flush()) { // After the commit, so that no engine sends it again.
+        inbox_.wake();
     }
     governor_.before_submit();
     recovery_.submit(standing_.timeline.frames_run(), !playing && (grants_.empty() || grants_.front().frames == 0));
@@ -160,7 +168,10 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
     using enum Governor::Draw;
     const bool live = patience == Patience::live && !standing_.paused && (frame != nullptr || may_run());
     governor_.before_draw(live ? (frame != nullptr ? played : redrawn) : full, standing_.timeline.frames_run());
-    unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
+    {
+        const control::Live::Draw controlled(*controls_, frame, patience == Patience::exact);
+        unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
+    }
     ++standing_.frames_drawn;
     if (frame != nullptr) {
         retire(std::exchange(ran_, {}));
@@ -203,6 +214,12 @@ void Host::take_screenshot(const Call& call) {
     if (!engine_.images().whole()) {
         fail("there is no picture: out of GPU memory");
     }
+    if (call.command().name == "state_hash") {
+        reply_later(call, [hash = engine_.state_hash(), frames = standing_.timeline.frames_run()] mutable {
+            return Reply{fmt::format(R"({{"frame":{},"state_hash":"{:016x}"}})", frames, hash())};
+        });
+        return;
+    }
     const graph::Netlist& netlist = engine_.evaluator().netlist();
     const auto node = call.string("node");
     const std::uint32_t value = node ? netlist.find_output(*node) : netlist.output;
@@ -234,6 +251,7 @@ void Host::settle_grants() {
 }
 
 void Host::load(Program program, bool fresh) {
+    controls_->configure(program.settings, standing_.paused || !loaded_);
     retire(std::exchange(next_, std::move(program)));
     stale_ = true;
     if (fresh) {
@@ -252,6 +270,7 @@ void Host::load(Program program, bool fresh) {
         install();
         engine_.evaluator().watch(board_.pulse().marker);
         state_log_.restore(engine_.evaluator(), standing_);
+        controls_->restore(standing_.timeline.frames_run());
         warm_up_deadline_ = Clock::now() + 5s;
         loaded_ = true;
     }
@@ -279,6 +298,7 @@ void Host::retire(Program program) {
 }
 
 void Host::edit(std::vector<graph::LiteralEdit> edits, const show::Settings& settings) {
+    controls_->configure(settings, standing_.paused);
     for (graph::LiteralEdit& edit : edits) {
         (next_.evaluator ? *next_.evaluator : engine_.evaluator()).apply(std::move(edit));
     }
@@ -309,9 +329,14 @@ void Host::report() {
         files_version_ = assets.files_version();
         send_(Message{Kind::files, assets.files()}.pack());
     }
-    if (const std::uint64_t version = hash(conductor_.error(), engine_.errors_version()); version != errors_version_) {
+    const control::Bulletin& devices = controls_->bulletin();
+    if (const auto version = hash(conductor_.error(), engine_.errors_version()) + devices.problems_version();
+        version != errors_version_) {
         errors_version_ = version;
-        const std::vector<NodeError> errors = engine_.errors();
+        std::vector<NodeError> errors = engine_.errors();
+        for (const std::string& problem : devices.problems()) {
+            errors.emplace_back("", problem);
+        }
         const std::string frames_run = std::to_string(standing_.timeline.frames_run());
         Message message{Kind::errors, {frames_run}};
         for (const NodeError& error : errors) {
@@ -336,6 +361,9 @@ void Host::call(const Call& call) {
 }
 
 void Host::cancel(RequestId id) {
+    if (controls_->receiving()) {
+        controls_->receiver().cancel(id);
+    }
     std::erase_if(grants_, [id](const Grant& grant) { return grant.id == id; });
     for (std::vector<Call>* calls : {&screenshots_, &awaiting_pins_}) {
         std::erase_if(*calls, [id](const Call& call) { return call.id() == id; });

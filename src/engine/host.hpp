@@ -15,6 +15,10 @@
 
 #include <deque>
 
+namespace ghost::control {
+class Live;
+} // namespace ghost::control
+
 namespace ghost::engine {
 
 struct HostOptions {
@@ -29,6 +33,7 @@ class Host {
 public:
     /// `send` is called from any thread, with a packed message for the keeper.
     Host(const HostOptions& options, Board& board, std::function<void(std::string)> send);
+    ~Host();
 
     /// Until `end`.
     void run();
@@ -63,6 +68,10 @@ public:
 
     Conductor& conductor() { return conductor_; }
     Reply position() const { return {standing_.json()}; }
+    /// From any thread.
+    void reply(RequestId id, const Reply& reply) const;
+    control::Live& controls() { return *controls_; }
+    Size picture_size() const { return engine_.options().size.value_or(engine_.settings().size); }
     /// Also ends the steps that run in the background.
     Reply pause();
     Reply resume();
@@ -106,7 +115,6 @@ private:
     void report();
     /// Puts the state and the standing on the board, as one.
     void commit();
-    void reply(RequestId id, const Reply& reply) const;
     /// Makes the reply on another thread. If the device is lost meanwhile, the call is made again.
     void reply_later(const Call& call, std::move_only_function<Reply()> make);
 
@@ -115,6 +123,7 @@ private:
     Mailbox inbox_;
     Engine engine_;
     Governor governor_{engine_, board_, send_};
+    std::unique_ptr<control::Live> controls_;
     std::optional<gpu::Window> window_;
     StillWriter still_{engine_.gpu(), board_.memory(Board::Part::still)};
     Standing standing_;

@@ -1,7 +1,7 @@
 #include "engine/offline.hpp"
 
-#include "base/hash.hpp"
 #include "base/log.hpp"
+#include "engine/control/replay.hpp"
 #include "engine/guard/qualities.hpp"
 #include "engine/time/conductor.hpp"
 #include "graph/link.hpp"
@@ -60,7 +60,7 @@ void Offline::run(std::int64_t frames, double start, const std::function<Clock::
     conductor.retime(engine_->settings(), engine_->evaluator().netlist().folder);
     Clock::time_point mark = began_;
     for (std::int64_t index = 0; index < frames; ++index) {
-        const bool changed = engine_->run(conductor.step(), Patience::exact);
+        const bool changed = engine_->run(replay_ != nullptr ? next_replayed() : conductor.step(), Patience::exact);
         engine_->pin_requests().take(); // Those that needed no link would only pile up.
         if (!conductor.error().empty()) {
             fail("frame {}: {}", index, conductor.error());
@@ -88,6 +88,13 @@ void Offline::run(std::int64_t frames, double start, const std::function<Clock::
         }
         mark = now;
     }
+}
+
+graph::Frame Offline::next_replayed() {
+    return replay_->next({*engine_, show_, library_, [this] {
+                              relink();
+                              engine_->images().set_quality(full_quality(show_.settings()));
+                          }});
 }
 
 void Offline::check_nodes(std::int64_t frame) {
@@ -138,9 +145,7 @@ Report Offline::report() {
         report.uploads = rates(figures.upload_bytes);
         report.dispatches_per_frame = static_cast<double>(figures.dispatches) / count;
     }
-    const gpu::Readback picture = gpu.read_back(engine_->images().picture());
-    gpu.submit();
-    report.state_hash = hash(picture.wait(), engine_->evaluator().state_hash());
+    report.state_hash = engine_->state_hash()();
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     report.peak_rss_mb = static_cast<double>(usage.ru_maxrss) * 1024 / mebibyte;

@@ -6,11 +6,16 @@
 
 namespace ghost::engine {
 
+class Replay;
+
 /// Runs a show's frames one after another as fast as they go, each exact, and times them.
 class Offline {
 public:
     /// Throws Error, listing them, if the show has faults. The first frame is timed from `began`.
     Offline(const show::Document& show, Options options, Clock::time_point began);
+
+    /// `run` then takes its frames from there.
+    void follow(Replay& replay) { replay_ = &replay; }
 
     /// `each(index, changed)` is called when a frame has been recorded, and may add a read-back of the picture. It
     /// returns how long it had to wait. Throws Error, naming the node, at the first frame with a node in error.
@@ -23,12 +28,14 @@ private:
     /// Logs new warnings, and throws Error for the rest.
     graph::Netlist link();
     bool relink();
+    graph::Frame next_replayed();
     void check_nodes(std::int64_t frame);
 
     show::Document show_;
     graph::Library library_{graph::Declarations::Rule::by_node};
     std::set<std::string> warned_;
     std::unique_ptr<Engine> engine_;
+    Replay* replay_ = nullptr;
     Clock::time_point began_;
     Clock::duration first_frame_{};
     std::vector<Clock::duration> later_frames_;

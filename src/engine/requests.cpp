@@ -32,6 +32,9 @@ void Session::run(const Call& call) try {
                                   .pack();
         Waiting& waiting = waiting_.at(call.id());
         waiting.in_engine = true;
+        if (command.after_engine != nullptr) {
+            waiting.call = call;
+        }
         if (send_) {
             send_(message);
         } else {
@@ -40,6 +43,17 @@ void Session::run(const Call& call) try {
     }
 } catch (const std::exception& error) {
     answer(call.id(), {.error = error.what()});
+}
+
+void Session::engine_replied(RequestId id, Reply reply) try {
+    if (const auto waiting = waiting_.find(id); waiting != waiting_.end() && reply.error.empty()) {
+        if (const std::optional<Call> call = std::move(waiting->second.call)) {
+            reply = call->command().after_engine(*this, *call, reply);
+        }
+    }
+    answer(id, std::move(reply));
+} catch (const std::exception& error) {
+    answer(id, {.error = error.what()});
 }
 
 void Session::answer(RequestId id, Reply reply) {

@@ -132,7 +132,8 @@ void Session::receive(const Message& message) {
         loaded_files_.assign(fields.begin(), fields.end());
         ++file_lists_;
     } else if (message.kind == Kind::reply) {
-        answer(message.number(0), {std::string(fields.at(1)), std::string(fields.at(2)), std::string(fields.at(3))});
+        engine_replied(message.number(0),
+                       {std::string(fields.at(1)), std::string(fields.at(2)), std::string(fields.at(3))});
     } else if (message.kind == Kind::errors) {
         engine_errors_.clear();
         for (std::size_t field = 1; field + 1 < fields.size(); field += 2) {

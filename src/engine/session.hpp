@@ -79,7 +79,8 @@ private:
     struct Waiting {
         std::function<void(Reply)> done;
         bool in_engine = false;
-        std::string unsent; ///< Its message, while there is no engine to take it.
+        std::optional<Call> call; ///< If its command has more to do after the engine.
+        std::string unsent;       ///< Its message, while there is no engine to take it.
     };
     /// A request that waits for news on a feed or, with none, for the first picture.
     struct Watcher {
@@ -95,6 +96,7 @@ private:
     void send_show(Message::Kind kind);
     void send_subpatches();
     void run(const Call& call);
+    void engine_replied(RequestId id, Reply reply);
     void answer(RequestId id, Reply reply);
     /// Gathers the errors of the document and of the engine, and makes events of what has changed.
     /// The engine says when it found its own, since it may have run on by now.

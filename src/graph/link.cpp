@@ -6,6 +6,7 @@
 #include "graph/inference.hpp"
 #include "graph/literal.hpp"
 #include "graph/order.hpp"
+#include "graph/outside_text.hpp"
 #include "graph/subpatch.hpp"
 
 #include <fmt/format.h>
@@ -34,6 +35,7 @@ public:
             add_item(item);
         }
         add_delayed_inputs();
+        cut_outside_text();
         add_outputs();
         if (outline_.declared) {
             for (const DeclaredNode& node : outline_.declared->nodes) { // So that another file means another link.
@@ -135,6 +137,16 @@ private:
                     netlist_.inputs[node.first_input + pin] = input;
                 }
             }
+        }
+    }
+
+    void cut_outside_text() {
+        for (const auto [index, pin] : files_named_from_outside(netlist_)) {
+            const Netlist::Node& node = netlist_.nodes[index];
+            const Outline::Source& source = outline_.sources_of(node.entry)[pin];
+            outline_.report(source.written_in, source.input,
+                            "text from OSC cannot name a file; let a number choose among files that the show lists");
+            netlist_.inputs[node.first_input + pin] = {add_strings({{""}})};
         }
     }
 

@@ -5,3 +5,4 @@ add_subdirectory(midi/program)
 
 find_package(SDL3 REQUIRED)
 target_link_libraries(ghost_io PRIVATE SDL3::SDL3)
+ghostlight_system_library(ghost_io lo)

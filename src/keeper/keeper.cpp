@@ -2,6 +2,8 @@
 
 #include "base/files.hpp"
 #include "base/log.hpp"
+#include "control/memo.hpp"
+#include "engine/control/replay.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -18,7 +20,9 @@ constexpr std::string_view has_ended = "the show has ended";
 
 Keeper::Keeper(Options options)
     : options_(std::move(options)), session_(options_.show, options_.paused, options_.text),
-      first_size_(options_.size.value_or(session_.show().document().settings().size)) {}
+      first_size_(options_.size.value_or(session_.show().document().settings().size)) {
+    control::Memo(session_.board().memory(engine::Board::Part::control)).isolated() = options_.isolated;
+}
 
 void Keeper::keep_journal(bool recover) {
     session_.journal().enable(session_.show(), [this] { inbox_.wake(); });
@@ -107,6 +111,9 @@ void Keeper::run(std::uint32_t window) {
 }
 
 void Keeper::play() {
+    if (!options_.record.empty()) {
+        recorder_.emplace(options_.record, session_.board().memory(engine::Board::Part::tape));
+    }
     while (!ending_by_ || (!last_screenshot_ && Clock::now() < *ending_by_)) {
         if (!engine_ && Clock::now() >= restart_at_) {
             start_engine();
@@ -173,7 +180,13 @@ void Keeper::start_engine() {
         launch.arguments.append_range(std::array<std::string, 2>{"--frames", std::to_string(*options_.frames)});
     }
     engine_ = std::make_unique<EngineProcess>(std::make_unique<Process>(launch), Channel(std::move(ours)));
+    if (recorder_) {
+        recorder_->add(control::Record::Kind::engine, "");
+    }
     session_.engine_started(engine_->process->id(), [this](std::string_view bytes) {
+        if (recorder_) {
+            engine::record_message(*recorder_, bytes);
+        }
         if (engine_) {
             engine_->channel.send(bytes);
         }

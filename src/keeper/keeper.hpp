@@ -3,6 +3,7 @@
 #include "base/channel.hpp"
 #include "base/mailbox.hpp"
 #include "base/process.hpp"
+#include "control/recorder.hpp"
 #include "engine/session.hpp"
 #include "keeper/back_off.hpp"
 #include "keeper/condition.hpp"
@@ -21,6 +22,8 @@ struct Options {
     std::optional<std::int64_t> frames; ///< Ends once so many have run.
     std::filesystem::path screenshot;   ///< Written at the end, if not empty.
     std::optional<std::string> text;    ///< The show, in place of what its file holds.
+    std::filesystem::path record;       ///< Where to record the inputs, if not empty.
+    bool isolated = false;              ///< It opens no OSC or MIDI port, and sends nothing.
 };
 
 /// Keeps a show playing: holds its session, and runs an engine process for it, and another when that one dies.
@@ -83,6 +86,7 @@ private:
     Options options_;
     Mailbox inbox_; ///< Before the session, whose journal wakes it.
     engine::Session session_;
+    std::optional<control::Recorder> recorder_;
     Size first_size_;
     std::vector<Observer> observers_;
     FileWatcher watcher_;

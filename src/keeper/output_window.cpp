@@ -3,6 +3,7 @@
 #include "base/log.hpp"
 #include "keeper/keeper.hpp"
 #include "keeper/stand_in.hpp"
+#include "keeper/window_input.hpp"
 
 #include <SDL3/SDL.h>
 
@@ -94,7 +95,9 @@ void OutputWindow::serve() {
 bool OutputWindow::take_events() {
     SDL_PumpEvents();
     bool any = false;
+    WindowInput input(keeper_);
     for (SDL_Event event{}; SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0; any = true) {
+        input.take(event);
         if (event.type == SDL_EVENT_QUIT) {
             keeper_.quit();
         } else if (event.type == SDL_EVENT_WINDOW_EXPOSED || event.type == SDL_EVENT_WINDOW_PIXEL_SIZE_CHANGED) {
@@ -105,6 +108,7 @@ bool OutputWindow::take_events() {
             press(event.key.key, (event.key.mod & SDL_KMOD_CTRL) != 0);
         }
     }
+    input.flush();
     return any;
 }
 

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/nearest.hpp"
 #include "show/clock_settings.hpp"
+#include "show/control_settings.hpp"
 #include "show/guard_names.hpp"
 #include "show/stray_keys.hpp"
 
@@ -148,6 +149,9 @@ std::string read_guard(std::string_view key, std::string_view value, Settings::G
 
 void read_settings(Source& source, Head& head, std::string_view path, const Members& members) {
     const Keys known = known_keys(path);
+    if (path == "osc") {
+        head.settings.control = std::make_shared<ControlSettings>();
+    }
     // "notes" beside "nodes" is no slip of the hand.
     Keys absent = known;
     std::erase_if(absent, [&](std::string_view key) { return !json::find(members, key).empty(); });
@@ -178,6 +182,12 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
             head.settings.fps = *fps;
         } else if (name == "clock" && expect(json::is_object(value), "an object")) {
             read_clock(source, head, value);
+        } else if (path == "osc") {
+            ControlSettings control = *head.settings.control;
+            if (std::string fault = control.read(key, value); !fault.empty()) {
+                report(Problem::Kind::error, std::move(fault));
+            }
+            head.settings.control = std::make_shared<ControlSettings>(std::move(control));
         } else if (path == "guard") {
             if (std::string fault = read_guard(key, value, head.settings.guard); !fault.empty()) {
                 report(Problem::Kind::error, std::move(fault));

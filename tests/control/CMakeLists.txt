@@ -1,2 +1,3 @@
-ghostlight_test(control ghost_io)
-add_dependencies(test_control ghostlight-midi)
+ghostlight_test(control ghost_engine)
+target_sources(test_control PRIVATE ../host/playing.cpp)
+add_dependencies(test_control ghostlight)

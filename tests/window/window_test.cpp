@@ -1,9 +1,9 @@
 #include "base/fit.hpp"
+#include "sender.hpp"
 #include "stage.hpp"
 #include "support/program.hpp"
 
 #include <fmt/format.h>
-#include <xcb/xcb.h>
 
 #include <fstream>
 #include <sstream>
@@ -27,46 +27,6 @@ std::int64_t sleeps_of(const std::filesystem::path& thread) {
     const std::string status = read_proc(thread / "status");
     return status.contains(key) ? std::stoll(status.substr(status.find(key) + key.size())) : 0;
 }
-
-/// Sends a window what a window manager or a keyboard would.
-class Sender {
-public:
-    Sender(const Display& display, std::uint32_t window)
-        : connection_(xcb_connect(display.name().c_str(), nullptr), xcb_disconnect), window_(window) {}
-
-    void close() {
-        send(xcb_client_message_event_t{.response_type = XCB_CLIENT_MESSAGE,
-                                        .format = 32,
-                                        .window = window_,
-                                        .type = atom("WM_PROTOCOLS"),
-                                        .data = {.data32 = {atom("WM_DELETE_WINDOW")}}});
-    }
-
-    void press(std::uint8_t keycode) {
-        for (const std::uint8_t type : std::array<std::uint8_t, 2>{XCB_KEY_PRESS, XCB_KEY_RELEASE}) {
-            send(xcb_key_press_event_t{.response_type = type, .detail = keycode, .event = window_});
-        }
-    }
-
-private:
-    template <typename Event>
-    void send(const Event& event) {
-        xcb_connection_t* connection = connection_.get();
-        EXPECT_EQ(xcb_request_check(connection, xcb_send_event_checked(connection, 0, window_, 0,
-                                                                       reinterpret_cast<const char*>(&event))),
-                  nullptr);
-    }
-
-    xcb_atom_t atom(std::string_view name) {
-        const auto cookie = xcb_intern_atom(connection_.get(), 0, static_cast<std::uint16_t>(name.size()), name.data());
-        return std::unique_ptr<xcb_intern_atom_reply_t, void (*)(void*)>(
-                   xcb_intern_atom_reply(connection_.get(), cookie, nullptr), std::free)
-            ->atom;
-    }
-
-    std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection_;
-    std::uint32_t window_;
-};
 
 class Window : public Stage {
 protected:

@@ -12,7 +12,8 @@ Host::Host(const std::string& gpu, std::optional<Size> size)
                             .gpu = gpu,
                             .size = size,
                             .paused = true,
-                            .text = R"({"ghostlight": 1, "size": [1, 1], "nodes": {}})"}),
+                            .text = R"({"ghostlight": 1, "size": [1, 1], "nodes": {}})",
+                            .isolated = true}),
       playing_(std::async(std::launch::async, [this] { keeper_.run(); })) {
     std::future<engine::Reply> status = send("status");
     const bool late = status.wait_for(from_seconds(timeout_)) != std::future_status::ready;

@@ -13,7 +13,12 @@ struct MidiPorts {
     bool known = false; ///< False until the ports have been looked for once.
     std::vector<std::string> connected;
     std::vector<std::string> others;
+
+    bool operator==(const MidiPorts&) const = default;
 };
+
+/// Whether `name` is part of the port's, in any case. A number counts whole, so "out 1" is no part of "out 10".
+bool port_matches(std::string_view name, std::string_view port);
 
 /// Keeps a `ghostlight-midi` running, which is where RtMidi is. That library can crash or spin when a JACK server goes
 /// away, prints what it likes, and brings three others with it, none of which a show may suffer from.

@@ -6,12 +6,26 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <ranges>
 
 namespace ghost::io {
 
 using namespace std::chrono_literals;
+
+bool port_matches(std::string_view name, std::string_view port) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    for (; port.size() >= name.size(); port.remove_prefix(1)) {
+        if (name.empty() || (std::ranges::equal(name, port.substr(0, name.size()), {}, lower, lower) &&
+                             (port.size() == name.size() || !is_digit(name.back()) || !is_digit(port[name.size()])))) {
+            return true;
+        }
+    }
+    return false;
+}
 
 MidiBridge::MidiBridge(std::string direction, std::string name) {
     std::array<int, 2> ends{};

@@ -21,7 +21,7 @@ struct MidiMessage {
     std::string_view port;               ///< The whole name of the port that sent it.
 };
 
-/// Hears every port that matches, or only the one whose whole name is given. An empty name matches them all.
+/// Hears every port that matches. An empty name matches them all.
 class MidiInput {
 public:
     explicit MidiInput(std::string name) : bridge_("in", std::move(name)) {}

@@ -7,6 +7,8 @@
 #include "io/midi/program/sent.hpp"
 #include "io/midi/records.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 
 #include <array>
@@ -89,8 +91,24 @@ void linger() {
     }).detach();
 }
 
+/// A JACK server stalls for five seconds if a client opens or closes while another is closing, so bridges take turns
+/// at that, by a lock on their program.
+class Turn {
+public:
+    /// Goes ahead anyway at the deadline.
+    explicit Turn(Clock::time_point deadline) {
+        while (program_ && flock(program_.get(), LOCK_EX | LOCK_NB) != 0 && Clock::now() < deadline) {
+            std::this_thread::sleep_for(2ms);
+        }
+    }
+
+private:
+    Descriptor program_{open("/proc/self/exe", O_RDONLY | O_CLOEXEC)};
+};
+
 void run(bool input, std::string name) {
     Upstream upstream;
+    std::optional<Turn> closing;
     const auto make = [&](RtMidi::Api api, const std::string& client, std::string port) -> std::shared_ptr<RtMidi> {
         return input ? make_input(upstream, api, client, std::move(port)) : std::make_shared<RtMidiOut>(api, client);
     };
@@ -110,6 +128,7 @@ void run(bool input, std::string name) {
     Clock::time_point next_scan;
     for (bool open = true; open;) {
         if (Clock::now() >= next_scan) {
+            const Turn turn(Clock::now() + (input || !told ? 300ms : 0ms)); // An output has messages to send meanwhile.
             if (std::string ports = patchbay.scan(); ports != told) {
                 upstream.send({.kind = MidiRecord::Kind::ports,
                                .bytes = {reinterpret_cast<const std::uint8_t*>(ports.data()), ports.size()}});
@@ -127,9 +146,10 @@ void run(bool input, std::string name) {
         }
     }
     send_all(sent.endings(), false);
-    if (!input && !patchbay.connections().empty()) {
-        std::this_thread::sleep_for(100ms); // JACK takes them in its next period, and the device in that or the next.
+    if (!input) {
+        patchbay.await_delivery();
     }
+    closing.emplace(Clock::now() + 500ms);
 }
 
 } // namespace

@@ -30,6 +30,8 @@ public:
 
     /// Brings the connections up to date, and returns the text of a `ports` record.
     std::string scan();
+    /// Returns once what has been sent has reached its port, which under a server that has stalled is never.
+    void await_delivery() const;
     const std::map<Port, Connection>& connections() const { return connections_; }
 
 private:
@@ -48,6 +50,8 @@ private:
     unsigned opened_ = 0;
     std::unique_ptr<Systems> systems_;
     std::map<Port, Connection> connections_;
+    /// Those of JACK ports that have gone. Closing one just as its device came back would stall the server.
+    std::map<Port, Connection> idle_;
 };
 
 } // namespace ghost::io

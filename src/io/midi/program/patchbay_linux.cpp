@@ -1,3 +1,4 @@
+#include "io/midi/bridge.hpp"
 #include "io/midi/program/patchbay.hpp"
 
 #include <alsa/asoundlib.h>
@@ -5,9 +6,14 @@
 #include <jack/jack.h>
 
 #include <algorithm>
-#include <cstring>
+#include <thread>
 
 namespace ghost::io {
+namespace {
+
+std::string jack_name(const Patchbay::Connection& connection) { return connection.client + ":midi"; }
+
+} // namespace
 
 /// RtMidi tells neither that a port has gone nor that a server has, so each system has a client of ours that watches.
 struct Patchbay::Systems {
@@ -22,6 +28,7 @@ Patchbay::Patchbay(bool input, std::string name, Maker make, void (*on_lost)())
 
 Patchbay::~Patchbay() {
     connections_.clear();
+    idle_.clear();
     if (systems_->jack != nullptr) {
         jack_client_close(systems_->jack);
     }
@@ -61,12 +68,12 @@ std::vector<Patchbay::Port> Patchbay::list() {
 }
 
 std::vector<Patchbay::Port> Patchbay::choose(const std::vector<Port>& ports) const {
-    if (const auto whole = std::ranges::find(ports, name_, &Port::second); whole != ports.end()) {
+    if (const auto whole = std::ranges::find(ports, name_, &Port::second); whole != ports.end() && !input_) {
         return {*whole};
     }
     std::vector<Port> chosen;
     for (const Port& port : ports) {
-        if (strcasestr(port.second.c_str(), name_.c_str()) == nullptr || (!input_ && !chosen.empty())) {
+        if (!port_matches(name_, port.second) || (!input_ && !chosen.empty())) {
             continue;
         }
         // PipeWire and a2jmidid show ALSA's devices again as physical ports, and each message would be heard twice.
@@ -88,17 +95,31 @@ void Patchbay::drop_broken() {
             std::erase_if(connections_, [&](const auto& entry) { return entry.first.second.ends_with(address); });
         }
     }
-    std::erase_if(connections_, [&](const auto& entry) {
-        const auto& [port, connection] = entry;
-        if (port.first != RtMidi::UNIX_JACK) {
-            return false;
+    for (auto entry = connections_.begin(); entry != connections_.end();) {
+        const auto& [port, connection] = *entry++;
+        const jack_port_t* ours = port.first == RtMidi::UNIX_JACK
+                                      ? jack_port_by_name(systems_->jack, jack_name(connection).c_str())
+                                      : nullptr;
+        if (ours != nullptr && jack_port_connected_to(ours, port.second.c_str()) == 0) {
+            idle_.insert(connections_.extract(port));
         }
-        const jack_port_t* ours = jack_port_by_name(systems_->jack, (connection.client + ":midi").c_str());
-        return ours == nullptr || jack_port_connected_to(ours, port.second.c_str()) == 0;
-    });
+    }
+    constexpr std::size_t most_idle = 16;
+    if (idle_.size() > most_idle) {
+        idle_.erase(idle_.begin());
+    }
 }
 
 void Patchbay::open(const Port& port) try {
+    if (const auto idle = idle_.find(port); idle != idle_.end()) {
+        const std::string ours = jack_name(idle->second);
+        const int outcome =
+            jack_connect(systems_->jack, (input_ ? port.second : ours).c_str(), (input_ ? ours : port.second).c_str());
+        if (outcome == 0 || outcome == EEXIST) {
+            connections_.insert(idle_.extract(idle)).position->second.fresh = true;
+        }
+        return;
+    }
     Connection connection{.client = fmt::format("{}{}-{}", client_, getpid(), ++opened_)};
     connection.midi = make_(port.first, connection.client, port.second);
     for (unsigned index = 0, count = connection.midi->getPortCount(); index < count; ++index) {
@@ -111,11 +132,20 @@ void Patchbay::open(const Port& port) try {
 } catch (const RtMidiError&) { // NOLINT(bugprone-empty-catch): it is listed as not connected, and tried again
 }
 
+void Patchbay::await_delivery() const {
+    // RtMidi hands it over in the next whole period, and the device takes it in that one or the next.
+    for (int periods = 0; systems_->jack != nullptr && periods < 4; ++periods) {
+        for (const auto start = jack_last_frame_time(systems_->jack); jack_last_frame_time(systems_->jack) == start;) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        }
+    }
+}
+
 std::string Patchbay::scan() {
     const std::vector<Port> ports = list();
     const std::vector<Port> chosen = choose(ports);
-    std::erase_if(connections_, [&](const auto& entry) { return !std::ranges::contains(chosen, entry.first); });
     drop_broken();
+    std::erase_if(connections_, [&](const auto& entry) { return !std::ranges::contains(chosen, entry.first); });
     for (auto& [port, connection] : connections_) {
         connection.fresh = false;
     }
