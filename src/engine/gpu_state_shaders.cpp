@@ -26,6 +26,7 @@ public:
                 state.pieces.push_back({entry.part, entry.spec, {std::from_range, store.bytes(entry)}});
                 state.frames = entry.steps;
                 state.same_frame = store.moment().frames_run == frames_run;
+                state.held = store.moment().held;
             }
         }
         shaders_.restore(std::move(saved));

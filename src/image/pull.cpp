@@ -26,7 +26,7 @@ void Pull::schedule(std::span<const Wire> roots, Wire picture, Tick now) {
     images_.resize(plan.nodes.size());
     due_.clear();
     for (const Wire root : roots) {
-        want(plan.node_of(root), true);
+        want(plan.node_of(root), !stages_[root].structure.painting.always); // That is drawn for its state alone.
     }
     for (std::size_t next = 0; next < due_.size(); ++next) { // NOLINT(modernize-loop-convert): it grows
         want_inputs(due_[next]);

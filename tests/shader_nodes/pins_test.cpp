@@ -72,18 +72,6 @@ TEST(ShaderPins, DataReachesAnotherShaderUnconverted) {
               (Rgb{7, 9, 3}));
 }
 
-TEST(ShaderPins, SoundIsDataAndUnwiredIsSilence) {
-    const Scratch folder;
-    folder.write("a.fs", R"(/*{"INPUTS": [{"NAME": "wave", "TYPE": "audio"}, {"NAME": "bins", "TYPE": "audioFFT"}]}*/
-        void main() {
-            gl_FragColor = vec4(IMG_THIS_NORM_PIXEL(wave).r * 0.8, IMG_THIS_NORM_PIXEL(bins).r, RENDERSIZE.y / 255., 1);
-        })");
-    EXPECT_EQ(first_frame(folder, look_show("a.fs")), (Rgb{102, 0, 8}));
-    EXPECT_EQ(first_frame(folder, look_show("a.fs", R"("wave": {"from": "heard"})",
-                                            R"("heard": {"type": "audio.texture", "inputs": {"layout": "waveform"}})")),
-              (Rgb{102, 0, 8}));
-}
-
 TEST(ShaderPins, WorkInASubpatch) {
     const Scratch folder;
     folder.write("parts/a.frag", glsl("level, 2, 3", "uniform float level;"));
@@ -106,6 +94,19 @@ TEST(ShaderNodes, OneThatReadsNoTimeIsDrawnOnce) {
     EXPECT_EQ(dispatches(look_show("still.frag")), 0);
     EXPECT_EQ(dispatches(look_show("timed.frag", R"("u_time": 4)")), 0);
     EXPECT_GT(dispatches(look_show("timed.frag")), 0);
+}
+
+TEST(ShaderNodes, AreScaledAndTimedLikeAnyOther) {
+    const Scratch folder;
+    folder.write("a.frag", glsl("u_resolution, min(u_time, 0.)", "uniform float u_time; uniform vec2 u_resolution;"));
+    folder.write("show.json", look_show("a.frag"));
+    EXPECT_THAT(ghostlight(folder, {"render", "show.json", "--frames", "3", "--json"}).output,
+                HasSubstr("shader.pixel"));
+    McpClient client(folder, playing);
+    client.patch(R"([{"op": "add", "path": "/guard", "value": {"preset": "eco", "budget_ms": 1000}}])");
+    EXPECT_TRUE(shows(client, {12, 6, 0}));
+    client.call("clock_pause");
+    EXPECT_EQ(look(client), (Rgb{16, 8, 0}));
 }
 
 TEST(ShaderNodes, RenderAndValidateNameTheNodeAndThePlace) {

@@ -71,9 +71,12 @@ TEST(ShaderState, SurvivesALostDeviceAndAKilledEngine) {
     show.set("submit 1 lost sticky");
     expect_frames(10);
     EXPECT_EQ(show.recoveries(), 1);
-    show.set("");
-    show.step(2);
+    show.step(1);
+    show.await_checkpoint();
+    show.set("submit 1 lost sticky"); // In the step itself.
+    show.step(1);
     expect_frames(12);
+    show.set("");
     show.await_checkpoint();
     show.kill_engine();
     show.kill_engine();

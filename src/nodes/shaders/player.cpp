@@ -7,12 +7,15 @@
 #include "nodes/services.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 namespace ghost::nodes {
 namespace {
 
 using shader::Texture;
+
+constexpr double fade_notice = 10; ///< Seconds.
 
 shader::RunnerOptions runner_options(const graph::Context& context, DataTextures& textures) {
     return {.label = gpu::Label(context.type->name),
@@ -61,7 +64,10 @@ image::Wire Player::describe(const graph::Context& context, std::string_view fil
         switch_to(version);
         changed |= arguments_.gather(context, *version->compiled,
                                      {shaders_.fps, settings.wrap, settings.fade, !shaders_.exact_});
-        changed |= gather_wires(services_);
+        changed |= gather_wires();
+        if (version->pins->timed && std::fmod(context.frame->seconds, settings.wrap) > settings.wrap - fade_notice) {
+            image::can_fade(shaders_.gpu_); // So that the fade's first frame does not wait for its pipeline.
+        }
         if (version->compiled->has_state && !context.held) {
             changed = true;
             if (reset) {
@@ -101,12 +107,12 @@ void Player::restart() {
     frames_ = 0;
 }
 
-bool Player::gather_wires(Services& services) {
-    const auto is_color = [&](image::Wire wire) { return wire && !services.images.is_data(wire); };
+bool Player::gather_wires() {
+    const auto is_color = [&](image::Wire wire) { return wire && !services_.images.is_data(wire); };
     const auto first = std::ranges::find_if(arguments_.wires, is_color);
     const image::Wire like = first == arguments_.wires.end() ? image::Wire{} : *first;
     bool changed = std::exchange(like_, like) != like;
-    version_->hold_pictures(services);
+    version_->hold_pictures(services_);
     wires_.resize(arguments_.wires.size() + version_->pictures.size());
     auto next = std::ranges::copy(arguments_.wires, wires_.begin()).out;
     for (const PictureHold& picture : version_->pictures) {
@@ -154,7 +160,7 @@ void Player::paint(gpu::Gpu& gpu, std::span<const image::Picture> inputs, const 
                     .pictures = pictures_,
                     .moment = arguments_.moment,
                     .elements = settings_.elements,
-                    .advance = shaders_.runs_,
+                    .advance = shaders_.runs_ || owes_step_,
                     .exact = shaders_.exact_,
                     .budget_ms = shaders_.budget_ms,
                     .data = target.data};
@@ -171,6 +177,7 @@ void Player::paint(gpu::Gpu& gpu, std::span<const image::Picture> inputs, const 
         version_->runner.paint(job, target.image);
     }
     frames_ += job.advance ? 1 : 0;
+    owes_step_ = false;
 }
 
 void Player::paint_fade(gpu::Gpu& gpu, shader::Job job, gpu::Image target) {
@@ -212,8 +219,7 @@ bool Player::settle() {
 }
 
 void Player::list_state(bool held, const Shaders::Visit& visit) const {
-    // What the first frame started from is nothing, and that frame has to run again to set the state up.
-    if (version_ && version_->compiled->has_state && frames_ > (held ? 0 : 1)) {
+    if (version_ && version_->compiled->has_state && frames_ > 0) {
         version_->runner.list_state(held,
                                     [this, &visit](const shader::StatePiece& piece) { visit(key_, frames_, piece); });
     }
@@ -228,7 +234,8 @@ void Player::restore() {
         for (const SavedState::Piece& piece : saved->second.pieces) {
             version_->runner.restore(piece.part, piece.spec, piece.bytes, saved->second.same_frame);
         }
-        frames_ = saved->second.frames;
+        frames_ = saved->second.frames - (saved->second.held ? 0 : 1);
+        owes_step_ = !saved->second.held || !saved->second.same_frame;
         shaders_.saved_.erase(saved);
     }
 }

@@ -47,7 +47,7 @@ private:
     void switch_to(const std::shared_ptr<Version>& version);
     void restart();
     /// Returns whether the stage's inputs have changed.
-    bool gather_wires(Services& services);
+    bool gather_wires();
     void describe_stage();
     void complain();
     void paint_fade(gpu::Gpu& gpu, shader::Job job, gpu::Image target);
@@ -65,6 +65,7 @@ private:
     image::Wire like_;               ///< The one whose size it has.
     std::vector<shader::Feed> pictures_;
     std::uint64_t frames_ = 0; ///< How many times its state has advanced.
+    bool owes_step_ = false;   ///< It was put back to before the last frame, so its next painting advances.
     bool playing_ = false;
     bool unsettled_ = false;
     image::Stage stage_;

@@ -33,6 +33,7 @@ NodeType shader_node(std::string_view name, std::string_view doc, bool compute) 
         [compute](Context& context, Text file, Vec2 size, bool data, double wrap, double fade, bool reset, bool rests,
                   Integer length) {
             const auto elements = static_cast<std::uint32_t>(std::clamp<Integer>(length, 0, UINT32_MAX));
+            size = {size.x > 0 ? size.x : 0, size.y > 0 ? size.y : 0}; // NaN would never equal the last.
             return context.local<Player>(context, compute)
                 .describe(context, file, {size, data, rests, elements, wrap, fade}, reset);
         });

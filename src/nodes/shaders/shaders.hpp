@@ -21,6 +21,7 @@ struct SavedState {
     std::vector<Piece> pieces;
     std::uint64_t frames = 0; ///< How many times it had advanced.
     bool same_frame = false;  ///< No frame has run since.
+    bool held = false;        ///< It has what the last frame left, as well as what that started from.
 };
 
 /// What an engine's shader nodes share. It belongs to the frame thread, and costs nothing while there are none.
