@@ -95,7 +95,7 @@ public:
         }
         if (!std::ranges::equal(bindings | std::views::drop(call_.first_binding), recipe.spec.descriptors, {},
                                 &work::Bound::kind, &PipelineSpec::Place::kind)) {
-            fail("pass \"{}\" must bind what the shader \"{}\" declares, in order", label_.name(), recipe.name);
+            fail(R"(pass "{}" must bind what the shader "{}" declares, in order)", label_.name(), recipe.name);
         }
         return recipe;
     }

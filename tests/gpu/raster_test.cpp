@@ -109,7 +109,7 @@ TEST(Dispatches, TakeTheirCountsFromABuffer) {
     const Buffer to = gpu.create_buffer(1024);
     Pass pass = gpu.pass(any_label);
     pass.dispatch_indirect(gpu.pipeline(shaders::test_mix_words), Indirect{counts, 4},
-                  MixWords{gpu.constant(zeros), gpu.constant(zeros), pass.write(to), 256});
+                           MixWords{gpu.constant(zeros), gpu.constant(zeros), pass.write(to), 256});
     EXPECT_EQ(std::ranges::count(fetch<std::uint32_t>(gpu, to), 1), 128);
 }
 
@@ -157,7 +157,7 @@ TEST(Images, CubesVolumesAndIntegersAreWrittenAndRead) {
 
 TEST(Images, EveryFormatIsClearedAndCopiedFromABuffer) {
     Gpu gpu;
-    for (int format = 0; format <= std::to_underlying(Format::d32); ++format) {
+    for (std::uint8_t format = 0; format <= std::to_underlying(Format::d32); ++format) {
         const ImageSpec spec{.size = {4, 2}, .format = static_cast<Format>(format), .mips = true};
         const Image image = gpu.create_image(spec);
         EXPECT_THAT(fetch<std::uint32_t>(gpu, image), Each(0));
@@ -165,7 +165,7 @@ TEST(Images, EveryFormatIsClearedAndCopiedFromABuffer) {
         gpu.fill(any_label, words, 0x3c003c00);
         gpu.copy(any_label, words, image);
         gpu.make_mips(any_label, image);
-        EXPECT_THAT(fetch<std::uint32_t>(gpu, image), Each(0x3c003c00)) << format;
+        EXPECT_THAT(fetch<std::uint32_t>(gpu, image), Each(0x3c003c00)) << int{format};
     }
 }
 

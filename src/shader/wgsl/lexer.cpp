@@ -21,10 +21,11 @@ std::size_t comment_length(std::string_view rest) {
     }
     std::size_t depth = 0;
     for (std::size_t at = 0; at < rest.size() && rest.starts_with("/*"); ++at) {
-        if (rest.substr(at, 2) == "/*") {
-            ++depth;
+        if (const std::string_view mark = rest.substr(at, 2); mark == "/*" || mark == "*/") {
+            depth = mark == "/*" ? depth + 1 : depth - 1;
             ++at;
-        } else if (rest.substr(at, 2) == "*/" && (++at, --depth == 0)) {
+        }
+        if (depth == 0) {
             return at + 1;
         }
     }

@@ -61,6 +61,7 @@ WGPUDevice open_device() {
     const WGPUDeviceDescriptor descriptor{.requiredFeatureCount = features.size(),
                                           .requiredFeatures = features.data(),
                                           .requiredLimits = &limits,
+                                          .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous},
                                           .uncapturedErrorCallbackInfo = {.callback = on_error}};
     WGPUDevice device = nullptr;
     const auto on_device = [](WGPURequestDeviceStatus, WGPUDevice made, WGPUStringView report, void* to, void*) {
@@ -69,7 +70,9 @@ WGPUDevice open_device() {
             first_report.emplace(report.data, report.length);
         }
     };
-    WGPU(AdapterRequestDevice)(adapter, &descriptor, {.callback = on_device, .userdata1 = static_cast<void*>(&device)});
+    WGPU(AdapterRequestDevice)(
+        adapter, &descriptor,
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_device, .userdata1 = static_cast<void*>(&device)});
     if (device == nullptr) {
         fail("cannot start the WGSL compiler: {}", std::exchange(first_report, {}).value_or(""));
     }

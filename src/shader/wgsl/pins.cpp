@@ -3,6 +3,7 @@
 #include "shader/wgsl/notes.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace ghost::shader::wgsl {
 namespace {
@@ -17,8 +18,8 @@ std::vector<std::string> names_for(std::string path) {
         starts.push_back(dot + 1);
     }
     std::vector<std::string> names;
-    for (auto start = starts.rbegin(); start != starts.rend(); ++start) {
-        names.push_back(path.substr(*start));
+    for (const std::size_t start : std::views::reverse(starts)) {
+        names.push_back(path.substr(start));
     }
     return names;
 }
@@ -60,10 +61,8 @@ void Pins::describe(const std::string& name, const Uniform& layout, const Declar
     const bool scalar = layout.rows == 1 && layout.count == 1;
     // A name that others mean something else by is filled only where nothing speaks against that.
     if (scalar && note.numbers.empty() && !note.range) {
-        if (name == "frame" && layout.scalar != Uniform::Scalar::f32) {
-            meanings.fills[name] = {Fill::frame, 1, true};
-        } else if (name == "time_delta") {
-            meanings.fills[name] = {Fill::time_delta, 1, true};
+        if (name == "time_delta" || (name == "frame" && layout.scalar != Uniform::Scalar::f32)) {
+            meanings.fills[name] = {name == "frame" ? Fill::frame : Fill::time_delta, 1, true};
         }
     }
     if (note.kind && (note.kind == Input::Kind::color ? layout.rows >= 3 && layout.columns == 1 : scalar)) {
