@@ -1,1 +1,2 @@
 ghostlight_test(wgsl ghost_shader)
+add_dependencies(test_wgsl ghostlight)

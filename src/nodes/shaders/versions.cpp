@@ -4,6 +4,7 @@
 #include "image/compositor.hpp"
 #include "nodes/services.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace ghost::nodes {
@@ -51,7 +52,11 @@ void Versions::prepare() {
     failure_.clear();
     attempt([this] {
         auto compiled = std::static_pointer_cast<const Compiled>(file_->content);
-        if (compiled->effect->compute != compute_) {
+        // One that computes and then draws its picture is of both kinds.
+        const bool computes = std::ranges::any_of(compiled->effect->passes, [](const shader::EffectPass& pass) {
+            return !pass.compute.empty() && !pass.hardened.draws;
+        });
+        if (compute_ ? !computes : compiled->effect->compute) {
             fail("{} is a {} shader; use shader.{}", std::filesystem::path(compiled->pins->file).filename().native(),
                  compute_ ? "pixel" : "compute", compute_ ? "pixel" : "compute");
         }
