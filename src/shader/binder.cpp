@@ -27,14 +27,21 @@ std::uint32_t index_of(std::vector<Part>& parts, Part part) {
 
 Input describe(const std::string& name, const Uniform& layout, const Meanings::Hint& hint) {
     using enum Input::Kind;
-    const Input::Kind scalar = hint.boolean ? boolean : layout.scalar == Uniform::Scalar::f32 ? number : integer;
+    const Input::Kind scalar = layout.scalar == Uniform::Scalar::f32 ? number : integer;
     Input input{.name = name, .kind = std::array{scalar, vec2, vec3, vec4}.at(layout.rows - 1), .count = layout.count};
     if (hint.range) {
         std::tie(input.low, input.high) = *hint.range;
     }
     std::vector<double> value = hint.value;
-    value.resize(std::size_t{layout.rows} * layout.columns * layout.count);
+    value.resize(std::size_t{layout.rows} * layout.columns * layout.count, hint.kind == color);
+    for (std::size_t index = hint.value.size(); !hint.value.empty() && index < value.size(); ++index) {
+        value[index] = hint.kind == color && index == 3 ? 1 : value[index % hint.value.size()];
+    }
     if (layout.columns == 1) {
+        if (hint.kind && (hint.kind == color ? layout.rows >= 3 : layout.rows == 1) && layout.count == 1) {
+            input.kind = *hint.kind;
+            input.value[3] = hint.kind == color;
+        }
         std::copy_n(value.begin(), layout.rows, input.value.begin());
         input.values = layout.count > 1 ? value : std::vector<double>();
         return input;
@@ -123,6 +130,7 @@ Uniform Binder::uniform(const std::string& name, const Reflection::Field& field,
                        uniform.columns == 1 && uniform.count == 1;
     if (fills) {
         uniform.fill = filled->second.fill;
+        uniform.index = filled->second.index;
     }
     if (!fills || filled->second.settable) {
         const auto hint = meanings.hints.find(field.path);

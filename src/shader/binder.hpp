@@ -13,12 +13,13 @@ struct Meanings {
         Fill fill = Fill::input;
         std::uint32_t least_rows = 1; ///< A uniform with fewer means something else.
         bool settable = false;        ///< It is an input too, which replaces the fill when it is set.
+        std::uint32_t index = 0;
     };
     /// For a uniform that becomes an input.
     struct Hint {
-        std::vector<double> value; ///< Every number of the default.
+        std::vector<double> value; ///< The numbers of the default. Too few repeat.
         std::optional<std::pair<double, double>> range;
-        bool boolean = false;
+        std::optional<Input::Kind> kind; ///< A toggle, a trigger or a colour, if the uniform has the shape for that.
     };
 
     std::map<std::string, Filled> fills{

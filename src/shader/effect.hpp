@@ -57,7 +57,7 @@ enum class Fill : std::uint8_t {
     date,         ///< Year, month from 1, day, and seconds since midnight.
     date_from_0,  ///< The same, with the month from 0.
     mouse_pixels, ///< As Shadertoy's iMouse.
-    mouse_unit,   ///< From 0 to 1, y up.
+    mouse_unit,   ///< From 0 to 1, y up. In the pass's pixels if `index` is 1.
     pass_index,
     texture_size, ///< Width, height and depth of the pass's texture `index`.
     sample_rate,

@@ -34,6 +34,15 @@ void restore_names(Module& module) {
 
 } // namespace
 
+Declared Module::find(std::string_view name) const {
+    const auto found = std::ranges::find(declared, name, &Declared::name);
+    return found == declared.end() ? Declared() : *found;
+}
+
+Declared Module::declared_at(std::uint32_t binding) const {
+    return find(std::ranges::find(reflection.resources, binding, &Reflection::Resource::binding)->name);
+}
+
 Module Assembly::compile(Unit unit, const Host& host, std::uint32_t first_binding) const {
     for (const Token& token : unit.tokens) {
         if (token.kind > Token::Kind::symbol || token.text.starts_with('#')) {
@@ -49,8 +58,10 @@ Module Assembly::compile(Unit unit, const Host& host, std::uint32_t first_bindin
     }
     restore_names(module);
     for (const Declared& declared : rewritten.declared) {
-        module.hints[declared.name].boolean = declared.boolean;
-        module.hints[declared.name].range = range_in(declared.note);
+        const wgsl::PinNote note = wgsl::pin_note(commented(declared));
+        Meanings::Hint& hint = module.hints[declared.name];
+        hint = {hint.value.empty() ? note.numbers : hint.value, note.range,
+                declared.boolean && note.kind != Input::Kind::trigger ? Input::Kind::boolean : note.kind};
     }
     module.declared = std::move(rewritten.declared);
     return module;
@@ -62,7 +73,14 @@ void Assembly::bind(EffectPass& pass, const Module& module, Meanings meanings) {
                                        : pass.compute) = module.words;
     meanings.hints = module.hints;
     meanings.fills["ghost_size"] = {Fill::resolution};
+    const std::size_t first = pass.textures.size();
     binder.bind(pass, module.reflection, meanings);
+    for (Texture& texture : std::span(pass.textures).subspan(first)) {
+        const Sampling noted = wgsl::sampling_note(commented(module.declared_at(texture.binding)));
+        if (noted.filter != Sampling().filter || noted.wrap != Sampling().wrap) {
+            texture.sampling = noted;
+        }
+    }
 }
 
 void Assembly::add_pass(EffectPass pass, const Module& module, const Meanings& meanings) {

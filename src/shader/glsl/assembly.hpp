@@ -8,6 +8,11 @@ namespace ghost::shader::glsl {
 
 /// One stage, compiled. Its reflection has the user's own names.
 struct Module {
+    /// Empty if there is none.
+    Declared find(std::string_view name) const;
+    /// Of one of the reflection's resources.
+    Declared declared_at(std::uint32_t binding) const;
+
     Stage stage = Stage::fragment;
     Spirv words;
     Reflection reflection;

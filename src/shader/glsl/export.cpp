@@ -45,6 +45,7 @@ const Loose* find_passes(const Loose& json) {
 class Export {
 public:
     Export(Assembly& assembly, const Loose& passes) : assembly_(assembly), effect_(assembly.effect) {
+        std::set<std::pair<std::string, std::string_view>> listed;
         for (const Loose& json : passes.items) {
             const Loose& type = json["type"];
             const std::string& name = json["name"].text.empty() ? type.text : json["name"].text;
@@ -53,6 +54,10 @@ public:
                                   : type.is("cubemap") ? cube
                                                        : image,
                                   name.empty() ? "Image" : name, &json};
+            // Some exports list a pass twice.
+            if (!listed.emplace(pass.name, json["code"].text).second) {
+                continue;
+            }
             if (type.is("common")) {
                 common_.push_back(add_source(pass));
             } else if (!type.is("sound")) {

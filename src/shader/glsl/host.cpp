@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <ranges>
+#include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace ghost::shader::glsl {
 namespace {
@@ -88,30 +90,43 @@ void add_supplies(Tokens& tokens, const Host& host) {
             wanted.insert(token.text.starts_with(prefix::function) ? without_prefixes(token.text) : token.text);
         }
     }
-    std::unordered_set<std::string> declared;
+    std::unordered_map<std::string, Run> declared; // With its declaration, if that can be moved.
     for (const Item& item : outline(tokens)) {
         if (item.has("varying") || item.has("in") || wanted.contains("surfaceSize")) {
             wanted.insert({"ghost_uv", "ghost_size"}); // For the value that stands in for it.
         }
+        const bool movable = item.kind == Item::Kind::variables && !item.qualifiers.empty() && !item.has("const");
         for (const Declarator& declarator : item.declarators) {
-            declared.insert(declarator.name[0].text);
+            declared[declarator.name[0].text] = movable ? item.all : Run();
         }
         if (item.kind == Item::Kind::block && item.declarators.empty()) {
             for (const Token& token : item.type) {
-                declared.insert(token.text);
+                declared[token.text] = {};
             }
         }
     }
+    // Last first, since a supply uses only those before it. What the shader declares for one moves ahead of it.
     std::vector<Tokens> needed;
+    std::unordered_set<std::string> used;
     for (const Supply& supply : supplies | std::views::reverse) {
-        if (wanted.contains(supply.name) && declared.insert(supply.name).second) {
-            append(needed.emplace_back(), supply.text, supply.place);
-            for (const Token& token : needed.back()) {
-                wanted.insert(token.text);
+        if (!wanted.contains(supply.name) && !used.contains(supply.name)) {
+            continue;
+        }
+        const auto [own, added] = declared.try_emplace(supply.name);
+        Tokens& text = needed.emplace_back();
+        if (added) {
+            append(text, supply.text, supply.place);
+        } else if (const Run item = own->second; used.contains(supply.name) && !item.empty()) {
+            for (Token& token : std::span(tokens).subspan(item.data() - tokens.data(), item.size())) {
+                text.push_back(std::exchange(token, {}));
             }
+        }
+        for (const Token& token : text) {
+            used.insert(token.text);
         }
     }
     tokens.insert_range(tokens.begin(), needed | std::views::reverse | std::views::join | std::ranges::to<Tokens>());
+    std::erase_if(tokens, [](const Token& token) { return token.text.empty(); });
 }
 
 } // namespace ghost::shader::glsl

@@ -3,22 +3,8 @@
 #include "shader/glsl/lexer.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace ghost::shader::glsl {
-namespace {
-
-std::optional<double> take_number(Run tokens, std::size_t& next) {
-    const bool negative = at(tokens, next) == "-";
-    next += static_cast<std::size_t>(negative);
-    const Token& digits = at(tokens, next++);
-    if (digits.kind != Token::Kind::number) {
-        return std::nullopt;
-    }
-    return (negative ? -1 : 1) * std::strtod(digits.text.c_str(), nullptr);
-}
-
-} // namespace
 
 Tokens default_in(std::string_view note, Place place) {
     Tokens tokens;
@@ -51,19 +37,6 @@ Tokens default_in(std::string_view note, Place place) {
         return token.kind > Token::Kind::symbol || among(token.text, "; { } # ##");
     };
     return std::ranges::any_of(tokens, is_prose) ? Tokens() : tokens;
-}
-
-std::optional<std::pair<double, double>> range_in(std::string_view note) {
-    const Tokens tokens = lex(note);
-    for (std::size_t start = 0; start < tokens.size(); ++start) {
-        std::size_t next = start + 1;
-        const auto low = tokens[start] == "[" ? take_number(tokens, next) : std::nullopt;
-        const auto high = low && at(tokens, next++) == "," ? take_number(tokens, next) : std::nullopt;
-        if (low && high && at(tokens, next) == "]" && *low <= *high) {
-            return std::pair(*low, *high);
-        }
-    }
-    return std::nullopt;
 }
 
 } // namespace ghost::shader::glsl

@@ -1,3 +1,4 @@
+#include "shader/glsl/compute.hpp"
 #include "shader/glsl/dialects.hpp"
 #include "shader/glsl/lexer.hpp"
 #include "shader/glsl/limits.hpp"
@@ -24,7 +25,7 @@ Meanings plain_meanings() {
         {"u_frame", {Fill::frame}},
         {"u_date", {Fill::date_from_0, 4}},
         {"u_resolution", {Fill::resolution, 2}},
-        {"u_mouse", {Fill::mouse_pixels, 2, true}},
+        {"u_mouse", {Fill::mouse_unit, 2, true, 1}},
         {"mouse", {Fill::mouse_unit, 2, true}},
         {"fGlobalTime", {Fill::time, 1, true}},
         {"fFrameTime", {Fill::time_delta}},
@@ -45,8 +46,7 @@ bool ignores_alpha(const Module& module, bool has_version) {
 
 /// glslViewer sizes a buffer by the comment after its sampler: `// 0.5` or `// 512x256`.
 void read_size(Target& target, const Module& module) {
-    const auto declared = std::ranges::find(module.declared, target.name, &Declared::name);
-    const Tokens note = lex(declared == module.declared.end() ? "" : declared->note);
+    const Tokens note = lex(module.find(target.name).note);
     if (at(note, 0).kind != Token::Kind::number) {
         return;
     }
@@ -69,7 +69,9 @@ public:
         Preprocessor first = read("");
         const Tokens& tokens = first.unit.tokens;
         const bool has_main = defines(tokens, "main");
-        const bool has_main_image = mentions(tokens, "mainImage") || first.defined("mainImage");
+        const bool has_transition = !has_main && defines(tokens, "transition") &&
+                                    (mentions(tokens, "getFromColor") || mentions(tokens, "getToColor"));
+        const bool has_main_image = !has_transition && (mentions(tokens, "mainImage") || first.defined("mainImage"));
         effect_.compute = has_extension(file, ".comp") || mentions(tokens, "local_size_x");
         effect_.bottom_up = !effect_.compute;
         effect_.opaque = has_main_image && !effect_.compute;
@@ -90,10 +92,9 @@ public:
             add_passes(first.unit);
             return;
         }
-        assembly_.add_pass({.name = "image"}, assembly_.compile(std::move(first.unit), host_), meanings_);
-        if (effect_.compute && !effect_.shown) {
-            assembly_.sources.refuse({1}, "the compute shader has no image2D to write its picture into");
-        }
+        const Module module = assembly_.compile(std::move(first.unit), host_);
+        effect_.compute ? add_compute_pass(assembly_, module, meanings_)
+                        : assembly_.add_pass({.name = "image"}, module, meanings_);
     }
 
 private:
@@ -166,7 +167,10 @@ private:
                 meanings_.textures[resource.name] = {
                     .source = Texture::Source::target, .index = *target, .sampling = {Sampling::Filter::nearest}};
             } else if (resource.name.starts_with("texFFT")) {
-                meanings_.textures[resource.name] = {.source = Texture::Source::spectrum, .index = 1024};
+                meanings_.textures[resource.name] = {.source = Texture::Source::input,
+                                                     .input = assembly_.binder.image_input(resource.name),
+                                                     .unwired = Texture::Source::spectrum,
+                                                     .index = 1024};
             }
         }
     }

@@ -32,6 +32,10 @@ public:
         for (const Item& item : outline(tokens)) {
             place_ = item.all[0].place;
             const bool plain = item.kind == Item::Kind::variables && !item.declarators.empty();
+            if (item.kind == Item::Kind::block || at(item.type, 0) == "in") {
+                const Token& name = item.declarators.empty() ? item.type[0] : item.declarators[0].name[0];
+                result_.declared.push_back({without_prefixes(name.text), false, item.all.back().note, place_});
+            }
             if (!item.body.empty()) {
                 function(item);
             } else if (item.kind == Item::Kind::block && item.has("uniform")) {
@@ -131,7 +135,7 @@ private:
             } else {
                 varying(item, type, declarator);
             }
-            result_.declared.push_back({name, type[0] == "bool", declarator.note});
+            result_.declared.push_back({name, type[0] == "bool", declarator.note, place_});
         }
     }
 

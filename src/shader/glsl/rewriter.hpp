@@ -4,11 +4,12 @@
 
 namespace ghost::shader::glsl {
 
-/// A uniform or a varying, as the shader declares it.
+/// A uniform, a varying or a block, as the shader declares it. The size of a workgroup goes by the name `in`.
 struct Declared {
     std::string name;
     bool boolean = false;
     std::string_view note;
+    Place place;
 };
 
 struct Rewritten {

@@ -1,5 +1,7 @@
 #include "shader/glsl/shadertoy.hpp"
 
+#include "shader/glsl/lexer.hpp"
+
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -52,9 +54,15 @@ void supply_shadertoy(Host& host, Meanings& meanings, const std::array<std::stri
 }
 
 void call_main_image(Preprocessor& preprocessor, Host& host) {
-    // Read as the shader's own text, since shaders define mainImage as a macro to wrap it.
-    preprocessor.read_host("void ghost_image() { vec4 ghost_pixel = vec4(0); mainImage(ghost_pixel, gl_FragCoord.xy);"
-                           "gl_FragColor = ghost_pixel; }");
+    constexpr std::string_view entry = "void ghost_image() { vec4 ghost_pixel = vec4(0);"
+                                       "mainImage(ghost_pixel, gl_FragCoord.xy); gl_FragColor = ghost_pixel; }";
+    // Shadertoy calls the function from ahead of the shader's macros. It once called from after them, and some shaders
+    // still have only a macro.
+    if (defines(preprocessor.unit.tokens, "mainImage")) {
+        append(preprocessor.unit.tokens, entry);
+    } else {
+        preprocessor.read_host(entry);
+    }
     host.entry = "ghost_image";
 }
 

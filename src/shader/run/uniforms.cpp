@@ -53,7 +53,8 @@ Numbers built_in(const Uniform& uniform, const Moment& now, const PassFacts& pas
         return {now.mouse_drag[0] * width, now.mouse_drag[1] * height, now.mouse_drag[2] * width,
                 now.mouse_drag[3] * height};
     case Fill::mouse_unit:
-        return {now.mouse_unit[0], now.mouse_unit[1]};
+        return {now.mouse_unit[0] * (uniform.index == 1 ? width : 1),
+                now.mouse_unit[1] * (uniform.index == 1 ? height : 1)};
     case Fill::pass_index:
         return {static_cast<double>(pass.index)};
     case Fill::texture_size: {

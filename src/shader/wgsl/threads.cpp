@@ -23,6 +23,9 @@ IdUse id_use(const Module& module) {
         for (std::size_t at = 0; at < each.operands.size(); ++at) {
             if (each.op == Op::OpLoad && at == 0 && ids.contains(each.operands[0])) {
                 loaded.insert(each.result);
+            } else if (each.op == Op::OpAccessChain && at == 0 && ids.contains(each.operands[0])) {
+                const Instruction* axis = module.global(each.operands[1]);
+                (axis != nullptr && axis->op == Op::OpConstant && axis->operands[0] == 0 ? use.x : use.y) = true;
             } else if (each.is_id(at) && loaded.contains(each.operands[at])) {
                 const bool part = each.op == Op::OpCompositeExtract;
                 (part && each.operands[1] == 0            ? use.x
