@@ -91,12 +91,12 @@ bool Declarations::outdate(const DeclaredNodes* linked) const {
 
 void Declarations::read(std::span<const File> files) {
     Jobs jobs;
-    for (const auto& [type, file] : files) {
-        const FileKey key = key_of(type->name, file);
+    for (const auto& [base, file] : files) {
+        const FileKey key = key_of(base->name, file);
         if (!file.empty() && !files_.contains(key)) {
             jobs.add([&, &declaration = files_[key], &error = errors_[key]] {
                 try {
-                    declaration = type->declarer->read(file);
+                    declaration = base->declarer->read(file);
                 } catch (const std::exception& failure) {
                     error = failure.what();
                 }
@@ -137,6 +137,7 @@ void Declarations::unpack(std::string_view bytes) {
     ByteReader reader{bytes};
     packed.through(reader);
     std::vector<SealedDeclaration> sealed;
+    sealed.reserve(packed.declarations.size());
     for (Declaration& declaration : packed.declarations) {
         sealed.push_back(std::make_shared<const Declaration>(std::move(declaration)));
     }

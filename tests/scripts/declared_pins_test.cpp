@@ -193,7 +193,7 @@ TEST_F(DeclaredPins, ANewEngineHasTheLastGoodPinsAndOutputs) {
 }
 
 TEST_F(DeclaredPins, NoFramePlaysWithDefaultsWhileThePinsKeepChanging) {
-    std::mt19937 dice(5);
+    std::mt19937 dice(5); // NOLINT(bugprone-random-generator-seed): the same on every run
     const auto save = [&](int version) {
         std::string heading;
         for (std::uint32_t extra = dice() % 4; extra-- > 0;) {

@@ -261,7 +261,7 @@ TEST(LuaPatterns, TheCountStopsWhereLuaFindsItsMatch) {
                                          "(a*)", "(%w)", "()", "%1", "%bab", "%f[a]", "1"});
     const std::unique_ptr<lua_State, decltype(&lua_close)> lua(luaL_newstate(), lua_close);
     luaL_openlibs(lua.get());
-    std::mt19937 dice(1);
+    std::mt19937 dice(1); // NOLINT(bugprone-random-generator-seed): the same on every run
     const std::string filler(200, ' ');
     for (int round = 0; round < 3000; ++round) {
         std::string pattern = "^";

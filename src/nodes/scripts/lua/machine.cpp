@@ -87,7 +87,8 @@ std::string Machine::position(lua_State* thread) const {
 }
 
 void Machine::charge(lua_State* thread, double steps) {
-    if ((steps_ += std::max(steps, 0.0)) > budget_.steps) {
+    steps_ += steps > 0 ? steps : 0;
+    if (steps_ > budget_.steps) {
         throw Overrun(
             fmt::format("{}over the budget of {:.0f} steps; if that is meant, raise it with budget{{steps = N}}",
                         position(thread), budget_.steps));
@@ -114,7 +115,8 @@ void Machine::watch_time(lua_State* thread) {
     }
     const double seconds = processor_seconds();
     const double most = std::min(budget_.steps * most_seconds_a_step, 0.5);
-    if (seconds - (began_ = std::min(began_, seconds)) > most) {
+    began_ = std::min(began_, seconds);
+    if (seconds - began_ > most) {
         throw Overrun(fmt::format("{}over the budget of {:.3g} ms", position(thread), most * 1000));
     }
 }
