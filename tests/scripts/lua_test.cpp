@@ -184,7 +184,7 @@ TEST_F(Lua, ReachesNothingOutside) {
 TEST_F(Lua, NothingEscapesTheBudgets) {
     const std::string steps = ":2: over the budget of";
     expect_failures({
-        {in_run("while true do end"), steps + " 3000000 steps"},
+        {in_run("while true do end"), steps + " 1000000 steps"},
         {in_run("while true do pcall(function() while true do end end) end"), steps},
         {in_run("xpcall(error, function() while true do end end)"), steps},
         {in_run("while true do coroutine.resume(coroutine.create(function() while true do end end)) end"), steps},

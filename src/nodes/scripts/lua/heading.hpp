@@ -8,7 +8,7 @@ namespace ghost::nodes::lua {
 /// What a script says about itself as it loads, through `input`, `output` and `budget`.
 struct Heading {
     graph::Declaration declaration;
-    Budget budget{.steps = 3e6, .bytes = 32 << 20}; ///< For one call.
+    Budget budget{.steps = 1e6, .bytes = 32 << 20}; ///< For one call.
     bool budgeted = false;
 };
 

@@ -13,7 +13,7 @@ namespace {
 constexpr int steps_a_tick = 500;
 /// A few instructions, such as comparing two long strings, are as slow as their operands are large. Only those can
 /// make the mean step this long.
-constexpr double most_seconds_a_step = 25e-9;
+constexpr double most_seconds_a_step = 75e-9;
 
 /// Lua cuts a long name short, so its messages get the file's name afterwards.
 constexpr const char* chunk = "=script";
