@@ -60,6 +60,8 @@ std::span<const Workload> script_workloads();
 std::span<const Workload> image_workloads();
 std::span<const Workload> scene_workloads();
 std::span<const Workload> guard_workloads();
+std::span<const Workload> deadline_workloads();
+std::span<const Workload> runaway_workloads();
 std::span<const Workload> control_workloads();
 std::span<const Workload> file_workloads();
 std::span<const Workload> host_workloads();
