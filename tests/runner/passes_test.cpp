@@ -73,6 +73,9 @@ TEST(Passes, RefuseWhatCannotBeMadeSafe) {
             "kernel: it uses device addresses");
     refuses("layout(push_constant) uniform P { uint p; }; void main() { words[0] = p; }", "push constants");
     refuses("void main() { uint big[1000000]; big[words[0]] = 1; words[1] = big[2]; }", "3906 KiB");
+    shader::Effect crowd = studio.kernel("void main() {}");
+    crowd.passes[0].threads = {60000, 60000, 60000};
+    EXPECT_THAT([&] { studio.paint(*studio.start(crowd)); }, ThrowsMessage<Error>(HasSubstr("threads, and the limit")));
     std::string doubling = "void f0() { words[0] += 1; }\n";
     for (int level = 1; level <= 40; ++level) {
         doubling += fmt::format("void f{0}() {{ f{1}(); f{1}(); }}\n", level, level - 1);

@@ -1,5 +1,4 @@
 #include "studio.hpp"
-
 #include "support/eventually.hpp"
 #include "support/mcp_client.hpp"
 #include "support/program.hpp"

@@ -11,6 +11,9 @@ namespace {
 
 using gpu::Binding;
 
+/// Of a compute pass. Even threads that leave at once take time to start.
+constexpr double most_threads = 1 << 28;
+
 gpu::Sampling sampling_of(Sampling sampling) {
     return {static_cast<gpu::Sampling::Filter>(sampling.filter), static_cast<gpu::Sampling::Wrap>(sampling.wrap)};
 }
@@ -187,11 +190,15 @@ void Runner::Painting::compute(std::uint32_t index) {
     } else if (height == 1 && depth == 1 && !pass.covers_picture) {
         groups = {divide_up(elements_, width)};
     }
+    const double crowd = 1.0 * width * height * depth;
+    if (const double threads = crowd * groups.x * groups.y * groups.z; threads > most_threads) {
+        fail("\"{}\" would have {:.0f} threads, and the limit is {:.0f}", pass.name, threads, most_threads);
+    }
     if (parts_.options.miniature) {
         groups = {std::min(groups.x, 4U), std::min(groups.y, 4U), 1};
     }
     PassConstants constants{};
-    parts_.watch.allow(index, {groups.x, groups.y}, 1.0 * width * height * depth, constants);
+    parts_.watch.allow(index, {groups.x, groups.y}, crowd * groups.z, constants);
     gpu::Pass dispatch = parts_.gpu.pass(label_of(pass));
     dispatch.bind(parts_.bindings);
     dispatch.dispatch((*parts_.programs)[index], groups, constants);

@@ -81,7 +81,8 @@ void run_pixel() {
     position = vec4(vec2(pixel) + 0.5, 0.0, 1.0);
     uv = position.xy / vec2(constants.size);
     run_as(leads(pixel));
-    if (all(lessThan(pixel, constants.size)) && !(discarded && (constants.flags & flag_keeps) != 0)) {
+    const bool wanted = discarded ? (constants.flags & flag_keeps) == 0 : !stopped;
+    if (wanted && all(lessThan(pixel, constants.size))) {
         color = discarded ? vec4(0.0) : color;
         put(ivec2(pixel));
     }

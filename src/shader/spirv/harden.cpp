@@ -60,7 +60,8 @@ Id fragment_position(Module& module) {
 struct Setting {
     std::string_view put;
     bool mips;
-    bool writes; ///< To storage, which lanes that only help, or have discarded, must not.
+    bool crowded; ///< It may have far more invocations than a picture has pixels.
+    bool writes;  ///< To storage, which lanes that only help, or have discarded, must not.
     std::uint32_t bindings;
 
     bool operator==(const Setting&) const = default;
@@ -71,13 +72,15 @@ Setting setting_of(const Effect& effect, const EffectPass& pass) {
     const bool cube = pass.target && effect.targets[*pass.target].cube;
     return {.put = !pass.target ? "put_picture" : (cube ? "put_face" : "put_flat"),
             .mips = std::ranges::any_of(pass.textures, has_mips) || std::ranges::any_of(pass.samplers, has_mips),
+            .crowded =
+                !pass.compute.empty() && (pass.threads[0] != 0 || (pass.workgroup[1] == 1 && !pass.covers_picture)),
             .writes = !pass.images.empty() || !pass.buffers.empty(),
             .bindings = pass.bindings};
 }
 
 /// Returns how the stage is to be guarded, and adds that to what is known of its pass.
-Guard choose_guard(const Stage& stage, const HardenOptions& options, Hardened& hardened) {
-    if (stage.is_short() || !options.deadlines) {
+Guard choose_guard(const Stage& stage, const Setting& setting, const HardenOptions& options, Hardened& hardened) {
+    if ((stage.is_short() && !setting.crowded) || !options.deadlines) {
         return Guard::none;
     }
     hardened.guarded = true;
@@ -89,7 +92,7 @@ Guard choose_guard(const Stage& stage, const HardenOptions& options, Hardened& h
 void harden_stage(EffectPass& pass, Spirv& words, const Setting& setting, const HardenOptions& options) {
     Stage stage = prepare(words, options);
     Module& module = stage.module;
-    const Guard guard = choose_guard(stage, options, pass.hardened);
+    const Guard guard = choose_guard(stage, setting, options, pass.hardened);
     Frame frame(module, guard, setting.bindings);
     if (guard != Guard::none) {
         add_checks(module, frame, stage.workload);
