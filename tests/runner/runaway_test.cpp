@@ -42,10 +42,17 @@ protected:
     Studio studio{GetParam()};
 };
 
-INSTANTIATE_TEST_SUITE_P(Without, Runaway, testing::Values("", "shader_clock", "compute_derivatives"),
-                         [](const auto& each) { return *each.param != '\0' ? each.param : "nothing"; });
+/// With derivatives, so that it is on the rasteriser if compute has none.
+using RunawayPixels = Runaway;
 
-TEST_P(Runaway, KeepsThePictureAndTheBuffersWhole) {
+std::string name_of(const testing::TestParamInfo<const char*>& each) {
+    return *each.param != '\0' ? each.param : "nothing";
+}
+
+INSTANTIATE_TEST_SUITE_P(Without, Runaway, testing::Values("", "shader_clock"), name_of);
+INSTANTIATE_TEST_SUITE_P(Without, RunawayPixels, testing::Values("", "shader_clock", "compute_derivatives"), name_of);
+
+TEST_P(RunawayPixels, KeepsThePictureAndTheBuffersWhole) {
     // Only half of the second pass is slow, so without the undoing the rest would move on.
     const auto runner = studio.load("a.fs", isf(rounds_input + R"(, "PASSES": [
         {"TARGET": "first", "PERSISTENT": true, "FLOAT": true}, {"TARGET": "second", "PERSISTENT": true}, {}])",
@@ -103,7 +110,7 @@ TEST_P(Runaway, InAKernelWithBarriers) {
     EXPECT_THAT(studio.paint(*runner, 0, step, size).pixels, Each(looks({0.5, 0.5, 0, 1})));
 }
 
-TEST_P(Runaway, ASlowShaderSoftensButFinishesAnExactFrame) {
+TEST_P(RunawayPixels, ASlowShaderSoftensButFinishesAnExactFrame) {
     // It is slow at full size only, so that the test does not depend on how slow.
     const auto runner = studio.load("a.fs", isf(rounds_input, spin + R"(void main() {
         float waste = spin(RENDERSIZE.x > 20.0 ? rounds : 0.0) + dFdx(rounds);

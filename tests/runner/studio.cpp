@@ -24,14 +24,6 @@ double decoded(double code) { return code <= 0.04045 ? code / 12.92 : std::pow((
 
 } // namespace
 
-const std::string spin = R"(
-float spin(float rounds) {
-    float x = 0.5;
-    for (float i = 0.0; i < rounds; i++) for (float j = 0.0; j < rounds; j++) x = fract(sin(x + i) * 7.0 + j);
-    return x > 2.0 ? 1.0 : 0.0;
-}
-)";
-
 std::string isf(std::string_view header, std::string_view code) {
     return fmt::format("/*{{\"ISFVSN\": \"2\"{}{}}}*/\n{}", header.empty() ? "" : ", ", header, code);
 }

@@ -42,13 +42,11 @@ void charge(const uint now) {
 }
 
 // Sets `stopped` if the time is up. A helper invocation's atomics do nothing, so no answer of theirs is believed.
-void look(const bool may_begin, const uint work) {
+void look(const uint work) {
     const uint deadline = STAMP.deadline;
     const uint now = read_time(work);
     if (deadline == 0) {
-        if (may_begin) {
-            begin(now);
-        }
+        begin(now);
         stopped = mend[0] != 0;
         return;
     }
@@ -66,7 +64,11 @@ void look(const bool may_begin, const uint work) {
 
 bool admit(const bool leader) {
     fuel = int(quantum);
-    look(leader, 0);
+    if (leader) {
+        look(0);
+    } else {
+        stopped = mend[0] != 0;
+    }
     return !stopped;
 }
 
@@ -76,7 +78,7 @@ bool refuel() {
 #ifdef COUNT
         lone_ticks += lone_quantum_ticks;
 #endif
-        look(true, constants.quantum_ticks);
+        look(constants.quantum_ticks);
         fuel = stopped ? -1 : int(quantum);
     }
     return stopped;

@@ -44,8 +44,8 @@ struct PassConstants {
     uint flags;
 
     uint stamp;
-    // Leaders start the pass's time and keep its account. They are the pixels, or the first invocations of the
-    // workgroups, that have none of these bits in a coordinate.
+    // Leaders look at the deadline as they start, and keep the pass's account. They are the pixels, or the first
+    // invocations of the workgroups, that have none of these bits in a coordinate.
     uint leader_mask;
     // The pass may take what the frame's other passes have left of `allowance`, but at least `usual` and at most
     // `most`.

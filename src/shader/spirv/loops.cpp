@@ -149,8 +149,7 @@ void add_check(Module& module, Frame& frame, Function& function, std::size_t pla
     const Id left = module.emit(pay.code, Op::OpISub, type, {module.emit(pay.code, Op::OpLoad, type, {fuel}), cost});
     pay.code.push_back({Op::OpStore, 0, 0, {fuel, left}});
     const Id empty = module.emit(pay.code, Op::OpSLessThan, module.bool_like(type), {left, module.null(type)});
-    const auto dont_flatten = std::to_underlying(spv::SelectionControlMask::DontFlatten);
-    pay.code.push_back({Op::OpSelectionMerge, 0, 0, {onward.label, dont_flatten}, 0b10});
+    pay.code.push_back({Op::OpSelectionMerge, 0, 0, {onward.label, 0}});
     pay.code.push_back({Op::OpBranchConditional, 0, 0, {empty, look.label, onward.label}});
     const Id stop = frame.call(look.code, check.barriers ? "refuel_together" : "refuel");
     look.code.push_back({Op::OpBranchConditional, 0, 0, {stop, merge, onward.label}});
