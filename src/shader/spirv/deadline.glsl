@@ -16,12 +16,21 @@ uint read_time(const uint work) {
     const uvec2 clock = clockRealtime2x32EXT();
     return (clock.x >> clock_shift) | (clock.y << (32 - clock_shift));
 }
+
+uint first_look;
+
+bool lasts_alone(const uint now) {
+    first_look = first_look == 0 ? now | 1 : first_look;
+    return int(now - first_look) > int(constants.most);
+}
 #else
 uint read_time(const uint work) { return work == 0 ? STAMP.work : atomicAdd(STAMP.work, work) + work; }
 
 // One invocation is slow however few others there are: about this for a quantum.
 const uint lone_quantum_ticks = 50000 / count_tick_ns;
 uint lone_ticks;
+
+bool lasts_alone(const uint now) { return lone_ticks > constants.most; }
 #endif
 
 // Times are made odd, since 0 stands for none.
@@ -47,12 +56,13 @@ void look(const uint work) {
     const uint now = read_time(work);
     if (deadline == 0) {
         begin(now);
-        stopped = mend[0] != 0;
+        // A lane that only fills a vector may see nothing of memory, and must end all the same.
+        stopped = lasts_alone(now) || mend[0] != 0;
         return;
     }
     stopped = int(now - deadline) > 0;
 #ifdef COUNT
-    stopped = stopped || lone_ticks > constants.most;
+    stopped = stopped || lasts_alone(now);
 #endif
     if (stopped && mend[0] == 0) {
         mend[0] = mend[1] = mend_groups;
