@@ -31,7 +31,7 @@ TEST(Capture, SeveralListenToOneDeviceByPartOfItsNameOrAsTheDefault) {
     SoundServer server({"stage", "other"});
     Capture named("OF STA");
     Capture usual("");
-    Capture other("other");
+    Capture other("other.monitor");
     const auto playing = server.play("stage", interleave(Samples(3'000'000, 0.5), Samples(3'000'000, 0.25)), 2);
     EXPECT_TRUE(hears(named, 0, 0.5));
     EXPECT_TRUE(hears(usual, 1, 0.25));
@@ -62,11 +62,23 @@ TEST(Capture, OutlastsItsDeviceAndItsServer) {
     }
 }
 
+TEST(Capture, IsUndisturbedWhenAnotherDeviceGoes) {
+    SoundServer server({"first", "second", "third"});
+    const Capture second("second");
+    const Capture third("third");
+    ASSERT_TRUE(reaches(second, State::open) && reaches(third, State::open));
+    server.unplug("second");
+    EXPECT_TRUE(reaches(second, State::absent));
+    EXPECT_EQ(audio::list_devices().size(), 4);
+    EXPECT_EQ(third.ring()->state(), State::open);
+    EXPECT_EQ(third.ring()->opened_at(), 0);
+}
+
 TEST(SampleClock, FollowsDriftAndLeavesOutJitter) {
     std::mt19937 dice(1); // NOLINT(bugprone-random-generator-seed)
     std::exponential_distribution lateness(1 / 0.002);
     audio::SampleClock clock;
-    for (std::int64_t count = 256; count < 48000 * 60; count += 256) {
+    for (std::int64_t count = 256; count < 48000L * 60; count += 256) {
         const Clock::time_point truth(from_seconds(1000 + (static_cast<double>(count) / 48000 * 1.0002)));
         const Clock::time_point origin = clock.observe(count, truth + from_seconds(lateness(dice)));
         if (count > 48000) {

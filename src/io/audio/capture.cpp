@@ -5,7 +5,7 @@
 namespace ghost::audio {
 
 CaptureRing::CaptureRing(std::string device)
-    : Port(Direction::input, std::move(device), 256), samples_(capacity * most_channels) {}
+    : Port(Direction::input, std::move(device), 512), samples_(capacity * most_channels) {}
 
 void CaptureRing::start(int channels) {
     channels_ = channels;

@@ -10,22 +10,23 @@
 #include <string>
 #include <vector>
 
-/// Sound devices, through SDL. One thread, started on first use, makes every call that can block.
+/// Sound devices. One thread, started on first use, talks to the sound server and runs the callbacks.
 namespace ghost::audio {
 
-constexpr int most_channels = 8; ///< SDL's limit.
+constexpr int most_channels = 8; ///< Of an input.
 
 enum class Direction : std::uint8_t { input, output };
 
 struct DeviceInfo {
     std::string name;
+    std::string id; ///< The server's own name for it.
     Direction direction = Direction::input;
     int channels = 0;
     int rate = 0;
     bool is_default = false;
 };
 
-/// Asks the sound server, and so blocks. Empty if there is none. Not for a process that has a window.
+/// Asks the sound server, and so blocks. Empty if there is none.
 std::vector<DeviceInfo> list_devices();
 
 /// One use of a device, which is opened whenever it is there.
@@ -33,8 +34,8 @@ class Port {
 public:
     enum class State : std::uint8_t { opening, open, no_server, absent, refused, stalled };
 
-    /// `device` is part of a name, in either case, or empty for the default. Of several, the shortest name is taken.
-    /// `buffer` is in samples.
+    /// `device` is part of a name, in either case; an id; or empty for the default. Of several, the shortest name is
+    /// taken. `buffer` is in samples.
     Port(Direction direction, std::string device, int buffer)
         : direction_(direction), device_(std::move(device)), buffer_(buffer) {}
     virtual ~Port() = default;
@@ -49,7 +50,7 @@ public:
     /// Called before the first `process` after each opening, and never beside one.
     virtual void start(int channels) = 0;
     /// The audio callback, which must not lock or allocate. The samples are interleaved, at `sample_rate`. An output's
-    /// are silent, for it to fill.
+    /// are all for it to fill.
     virtual void process(std::span<float> samples, Clock::time_point now) = 0;
 
 private:

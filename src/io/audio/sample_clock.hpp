@@ -8,9 +8,7 @@
 
 namespace ghost::audio {
 
-inline Clock::duration duration_of(std::int64_t samples) {
-    return from_seconds(static_cast<double>(samples) / sample_rate);
-}
+inline Clock::duration duration_of(std::int64_t samples) { return from_seconds(seconds_of(samples)); }
 
 /// Ties a device's count of samples to the steady clock. A callback can be late but never early, so the earliest of the
 /// last half second is taken as true. That leaves out the scheduler's jitter, and follows the card's drift.

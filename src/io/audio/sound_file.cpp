@@ -1,47 +1,53 @@
 #include "io/audio/sound_file.hpp"
 
-#include "base/error.hpp"
+#include "io/audio/library_linux.hpp"
 
-#include <dlfcn.h>
 #include <sndfile.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <fstream>
 #include <mutex>
+#include <numeric>
 #include <vector>
 
 namespace ghost::audio {
 namespace {
 
-/// libsndfile brings seven codec libraries, which a show without sound should not wait for.
-struct Library {
-    template <typename Function>
-    Function* find(const char* name) const {
-        if (handle == nullptr) {
-            fail("cannot read sound files: {}", dlerror()); // NOLINT(concurrency-mt-unsafe): glibc's is per thread
-        }
-        return reinterpret_cast<Function*>(dlsym(handle, name));
-    }
+struct Library : SharedLibrary {
+    using SharedLibrary::SharedLibrary;
 
-    void* handle = dlopen("libsndfile.so.1", RTLD_NOW);
-    decltype(sf_open)* open = find<decltype(sf_open)>("sf_open");
-    decltype(sf_close)* close = find<decltype(sf_close)>("sf_close");
-    decltype(sf_seek)* seek = find<decltype(sf_seek)>("sf_seek");
-    decltype(sf_readf_float)* read = find<decltype(sf_readf_float)>("sf_readf_float");
-    decltype(sf_command)* command = find<decltype(sf_command)>("sf_command");
-    decltype(sf_error)* error = find<decltype(sf_error)>("sf_error");
-    decltype(sf_strerror)* reason = find<decltype(sf_strerror)>("sf_strerror");
-    decltype(sf_get_chunk_iterator)* find_chunk = find<decltype(sf_get_chunk_iterator)>("sf_get_chunk_iterator");
-    decltype(sf_get_chunk_size)* chunk_size = find<decltype(sf_get_chunk_size)>("sf_get_chunk_size");
+    GHOST_IMPORT(sf_open);
+    GHOST_IMPORT(sf_close);
+    GHOST_IMPORT(sf_seek);
+    GHOST_IMPORT(sf_readf_float);
+    GHOST_IMPORT(sf_error);
+    GHOST_IMPORT(sf_strerror);
+    GHOST_IMPORT(sf_get_chunk_iterator);
+    GHOST_IMPORT(sf_get_chunk_size);
 };
 
 const Library& library() {
-    static const Library loaded;
+    static const Library loaded("libsndfile.so.1");
     return loaded;
 }
 
 bool is_mp3(int format) { return (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG; }
+
+/// An Ogg file has no length in its header, and libsndfile takes whatever page comes last for its end (RFC 3533, 6).
+bool has_last_page(const std::filesystem::path& file) {
+    constexpr std::size_t header = 27;
+    std::string tail(std::min<std::uintmax_t>(std::filesystem::file_size(file), 1 << 17), 0);
+    std::ifstream(file, std::ios::binary).seekg(-std::ssize(tail), std::ios::end).read(tail.data(), std::ssize(tail));
+    const std::size_t start = tail.rfind(std::string_view("OggS\0", 5));
+    const std::span page = std::span(reinterpret_cast<const std::uint8_t*>(tail.data()), tail.size())
+                               .subspan(std::min(start, tail.size()));
+    if (page.size() < header || (page[5] & 4) == 0 || page.size() < header + page[26]) {
+        return false;
+    }
+    const std::span lengths = page.subspan(header, page[26]);
+    return page.size() >= std::accumulate(lengths.begin(), lengths.end(), header + lengths.size());
+}
 
 } // namespace
 
@@ -53,9 +59,9 @@ SoundFile::SoundFile(std::filesystem::path file) : path_(std::move(file)) {
     {
         static std::mutex opening; // Why an open failed is kept in a global.
         const std::scoped_lock lock(opening);
-        file_ = {library().open(std::filesystem::absolute(path_).c_str(), SFM_READ, &info), library().close};
-        if (!file_ && library().error(nullptr) == SF_ERR_SYSTEM) {
-            fail("cannot read {}: {}", path_.string(), library().reason(nullptr));
+        file_ = {library().sf_open(std::filesystem::absolute(path_).c_str(), SFM_READ, &info), library().sf_close};
+        if (!file_ && library().sf_error(nullptr) == SF_ERR_SYSTEM) {
+            fail("cannot read {}: {}", path_.string(), library().sf_strerror(nullptr));
         }
     }
     if (!file_) {
@@ -75,16 +81,13 @@ void SoundFile::check_whole() {
     // A program that writes to a pipe cannot go back to its header, and leaves about 2 or 4 GiB there.
     constexpr std::uint32_t unknown_size = 0x7f00'0000;
     for (SF_CHUNK_INFO chunk : {SF_CHUNK_INFO{"data", 4}, SF_CHUNK_INFO{"SSND", 4}}) {
-        const SF_CHUNK_ITERATOR* found = library().find_chunk(file_.get(), &chunk);
-        if (found != nullptr && library().chunk_size(found, &chunk) == 0 && chunk.datalen < unknown_size &&
+        const SF_CHUNK_ITERATOR* found = library().sf_get_chunk_iterator(file_.get(), &chunk);
+        if (found != nullptr && library().sf_get_chunk_size(found, &chunk) == 0 && chunk.datalen < unknown_size &&
             chunk.datalen > std::filesystem::file_size(path_)) {
             fail("{} is cut short: its header promises {} bytes of sound", path_.string(), chunk.datalen);
         }
     }
-    std::array<char, 4096>
-        log{}; // An Ogg file has no length in its header, and only this says that its end is missing.
-    library().command(file_.get(), SFC_GET_LOG_INFO, log.data(), log.size());
-    if (std::string_view(log.data()).contains("Last page lacks an end-of-stream bit")) {
+    if ((format_ & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG && !has_last_page(path_)) {
         fail("{} is cut short: its last page is missing", path_.string());
     }
     if (length_ <= 0) {
@@ -103,11 +106,11 @@ void SoundFile::seek(std::int64_t to) {
     // These decoders carry state from packet to packet, and need a run-up to give what playing through would.
     const bool lossy = is_mp3(format_) || (format_ & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
     next_ = lossy ? std::max<std::int64_t>(to - (rate_ / 2), 0) : to;
-    if (library().seek(file_.get(), next_, SEEK_SET) != next_) {
+    if (library().sf_seek(file_.get(), next_, SEEK_SET) != next_) {
         fail_at(to, "is damaged or cut short");
     }
     std::vector<float> skipped((to - next_) * channels_);
-    library().read(file_.get(), skipped.data(), to - next_);
+    library().sf_readf_float(file_.get(), skipped.data(), to - next_);
     next_ = to;
 }
 
@@ -123,10 +126,10 @@ void SoundFile::read(std::int64_t first, std::span<float> samples) {
         seek(begin);
     }
     samples = samples.subspan((begin - first) * channels_, count * channels_);
-    const std::int64_t end = begin + library().read(file_.get(), samples.data(), count);
+    const std::int64_t end = begin + library().sf_readf_float(file_.get(), samples.data(), count);
     next_ = begin + count;
     // The length of an MP3 may be an estimate from its size, which counts its tags too.
-    if (end != next_ && !(is_mp3(format_) && length_ - end < (length_ / 100) + (rate_ / 10))) {
+    if (end != next_ && length_ - end >= (is_mp3(format_) ? (length_ / 100) + (rate_ / 10) : 0)) {
         fail_at(end, "is damaged or cut short");
     }
     const auto is_wild = [](float sample) { return !(std::abs(sample) <= loudest); };
