@@ -15,6 +15,8 @@ ghostlight_bundle(minimal --programs ${programs})
 ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghostlight-link.so)
 ghostlight_bundle(minimal --drivers ${WGPU} ${PROJECT_BINARY_DIR}/lib/ghostlight/libvulkan-stand-in.so)
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
+find_library(SNDFILE_BY_SONAME libsndfile.so.1 REQUIRED) # Loaded on demand.
+ghostlight_bundle(minimal --drivers ${SNDFILE_BY_SONAME})
 
 install(DIRECTORY include DESTINATION . COMPONENT minimal)
 install(FILES LICENSE DESTINATION share/ghostlight COMPONENT minimal)

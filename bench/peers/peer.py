@@ -1,6 +1,7 @@
 """What the peers' scripts share: their options, where bench/install puts things, and their one line of output."""
 
 import argparse
+import importlib
 import json
 import os
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import ModuleType
 
 # Each peer runs its frames this often and is credited with its quickest round, so the first doubles as a warm-up.
 ROUNDS = 3
@@ -39,6 +41,20 @@ def parse_options(count: int = 1) -> argparse.Namespace:
 
 def not_installed(peer: str) -> SystemExit:
     return SystemExit(f"{peer} is not installed. Run bench/install in Ghostlight's source folder.")
+
+
+def import_numpy() -> ModuleType:
+    """Starts the script again in the peers' environment first, if there is one."""
+    python = ENVIRONMENT / "bin/python"
+    if python.exists() and not ENVIRONMENT.samefile(sys.prefix):
+        os.execv(python, [str(python), *sys.argv])
+    # These can hold NumPy to an older processor's kernels.
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "NPY_DISABLE_CPU_FEATURES"):
+        os.environ.pop(name, None)
+    try:
+        return importlib.import_module("numpy")
+    except ImportError:
+        raise not_installed("NumPy") from None
 
 
 def find_program(name: str, peer: str) -> str:

@@ -1,7 +1,5 @@
 """Times NumPy on eight arithmetic steps over a spread of doubles."""
 
-import os
-import sys
 import time
 
 import peer
@@ -9,17 +7,7 @@ import peer
 
 def main() -> None:
     options = peer.parse_options(count=1_000_000)
-    python = peer.ENVIRONMENT / "bin/python"
-    if python.exists() and not peer.ENVIRONMENT.samefile(sys.prefix):
-        os.execv(python, [str(python), *sys.argv])
-    # These can hold NumPy to an older processor's kernels.
-    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "NPY_DISABLE_CPU_FEATURES"):
-        os.environ.pop(name, None)
-    try:
-        import numpy as np  # type: ignore[import-not-found, unused-ignore]
-    except ImportError:
-        raise peer.not_installed("NumPy") from None
-
+    np = peer.import_numpy()
     x = np.linspace(0, 1, options.count)
     y = np.empty_like(x)
     rounds = []

@@ -62,6 +62,7 @@ int patch(const Arguments& arguments);
 int diff(const Arguments& arguments);
 int pack(const Arguments& arguments);
 int list_nodes(const Arguments& arguments);
+int list_devices(const Arguments& arguments);
 int new_show(const Arguments& arguments);
 int run_scenarios(const Arguments& arguments);
 int run_benchmarks(const Arguments& arguments);

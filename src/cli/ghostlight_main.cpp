@@ -97,6 +97,8 @@ public:
             ->type_name("PATH");
         nodes.add_flag("--markdown", arguments_.markdown, "Print the node reference")->excludes("--json");
 
+        json(add("devices", "List the sound devices and MIDI ports", list_devices));
+
         json(add("new", "Start a show in a folder", new_show)).add_option("DIR", arguments_.name)->required();
 
         CLI::App& test = json(add("test", "Run scenarios: scripted checks of a show", run_scenarios));

@@ -2,6 +2,7 @@
 #include "engine/catalog.hpp"
 #include "engine/command.hpp"
 #include "engine/control/commands.hpp"
+#include "engine/devices.hpp"
 #include "engine/guard/replies.hpp"
 #include "engine/host.hpp"
 #include "engine/paging.hpp"
@@ -237,6 +238,7 @@ std::span<const Command> commands() {
         all.append_range(clock_commands());
         all.append_range(hitch_commands());
         all.append_range(control_commands());
+        all.push_back(devices_command());
         return all;
     }();
     return table;

@@ -5,8 +5,10 @@
 #include "engine/owners.hpp"
 #include "graph/element.hpp"
 #include "guard/trace.hpp"
+#include "io/audio/sounds.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/shaders/shaders.hpp"
+#include "show/audio_settings.hpp"
 
 #include <algorithm>
 
@@ -20,6 +22,8 @@ Engine::Engine(Options options, const std::function<void()>& wake)
     services_.pins = &pin_requests_;
     shaders_ = std::make_unique<nodes::Shaders>(gpu_, assets_, compiler_);
     services_.shaders = shaders_.get();
+    sounds_ = std::make_unique<audio::Sounds>(wake);
+    services_.sounds = sounds_.get();
     images_.set_fusion(options_.fusion);
 }
 
@@ -47,6 +51,8 @@ void Engine::set_settings(const show::Settings& settings) {
     shaders_->fps = settings.fps;
     shaders_->budget_ms = settings.guard.budget_ms > 0 ? settings.guard.budget_ms : 1000 / settings.fps;
     images_.set_size(settings.size, options_.size.value_or(settings.size));
+    const show::AudioSettings sound = settings.audio ? *settings.audio : show::AudioSettings();
+    sounds_->set_output(sound.output, sound.latency_ms / 1000, sound.delay_ms / 1000);
 }
 
 bool Engine::run(const graph::Frame& frame, Patience patience) { return draw(&frame, patience); }
@@ -66,6 +72,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
         phase += now - std::exchange(mark, now);
     };
     guard::trace_phase(guard::Phase::graph);
+    sounds_->begin(patience == Patience::exact);
     if (frame != nullptr) {
         evaluator().advance(*frame);
         control_->wake(evaluator());
@@ -105,10 +112,16 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
 
 bool Engine::await(bool& arrived, int& relinks) {
     constexpr int most_relinks = 100; // Only scripts that choose one another's files in a ring would go on for ever.
-    if (!assets_.pending() && !pin_requests_.waiting()) {
+    if (!assets_.pending() && !pin_requests_.waiting() && !sounds_->pending()) {
         return false;
     }
     const gpu::Waiting marked = gpu_.waiting();
+    if (sounds_->pending()) {
+        if (sounds_->settle()) {
+            evaluator().files_changed();
+        }
+        return true;
+    }
     if (!assets_.pending()) {
         return relinks++ < most_relinks && relink_();
     }
@@ -154,6 +167,12 @@ std::vector<NodeError> Engine::errors() {
     evaluator().for_each_failure([&](std::uint32_t entry, std::string_view message) {
         errors.emplace_back(std::string(netlist.path(entry)), std::string(message));
     });
+    sounds_->for_each_problem([&](std::uint64_t key, std::string message) {
+        if (const auto node = std::ranges::find(netlist.nodes, key, &graph::Netlist::Node::key);
+            node != netlist.nodes.end()) {
+            errors.emplace_back(std::string(netlist.path(node->entry)), std::move(message));
+        }
+    });
     const std::vector<Owned> owners = images_.errors().empty() ? std::vector<Owned>() : find_owners(evaluator());
     for (const image::StageError& error : images_.errors()) {
         if (const Owned* owned = find_owner(owners, error.stage.index)) {
@@ -164,7 +183,7 @@ std::vector<NodeError> Engine::errors() {
 }
 
 std::uint64_t Engine::errors_version() {
-    std::uint64_t version = evaluator().failures_version();
+    std::uint64_t version = evaluator().failures_version() + sounds_->problems_version();
     for (const image::StageError& error : images_.errors()) {
         version = hash(error.message, version + error.stage.index);
     }

@@ -89,6 +89,7 @@ public:
     nodes::Shaders& shaders() { return *shaders_; }
     /// Whether a node shows an old file while the new one goes up to the GPU.
     bool uploading() const { return services_.uploading; }
+    audio::Sounds& sounds() { return *sounds_; }
     image::Compositor& images() { return images_; }
     /// What a value of type image holds; nothing for `graph::none`.
     image::Wire wire(std::uint32_t value) const;
@@ -109,6 +110,7 @@ private:
     std::shared_ptr<scene::World> world_;
     std::unique_ptr<nodes::Shaders> shaders_;
     std::unique_ptr<control::Service> control_;
+    std::unique_ptr<audio::Sounds> sounds_;
 
     nodes::Services services_;
     graph::PinRequests pin_requests_;

@@ -5,6 +5,7 @@
 #include "control/live.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/turnstile.hpp"
+#include "io/audio/sounds.hpp"
 #include "nodes/shaders/shaders.hpp"
 
 #include <fmt/format.h>
@@ -82,9 +83,10 @@ void Host::turn() {
         draw(&take_ticks(), Patience::live);
     } else if (!screenshots_.empty()) {
         draw(nullptr, playing ? Patience::live : Patience::exact);
-    } else if (!playing && (arrived_ || (window_ && stale_)) && pins_settled()) {
+    } else if (!playing && (arrived_ || (stale_ && (window_ || engine_.sounds().is_heard()))) && pins_settled()) {
         draw(nullptr, Patience::exact);
     }
+    engine_.sounds().play(playing && may_run());
     attend_to_pins();
     if (!warm_up_deadline_) {
         present();
@@ -175,6 +177,8 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
     ++standing_.frames_drawn;
     if (frame != nullptr) {
         retire(std::exchange(ran_, {}));
+        engine_.sounds().keep_time({frame->seconds, standing_.due - from_seconds(1 / standing_.timeline.fps()),
+                                    patience == Patience::live ? standing_.timeline.sync().speed : 0});
     }
     ran_current_ = !ran_.evaluator;
     stale_ = engine_.images().building();

@@ -78,6 +78,8 @@ public:
     std::optional<Reply> step(RequestId id, std::int64_t frames);
     std::optional<Reply> read_pin(const Call& call);
     std::optional<Reply> list_pins(const Call& call);
+    /// Makes the reply on another thread. If the device is lost meanwhile, the call is made again.
+    void reply_later(const Call& call, std::move_only_function<Reply()> make);
     std::optional<Reply> screenshot(const Call& call);
 
 private:
@@ -115,8 +117,6 @@ private:
     void report();
     /// Puts the state and the standing on the board, as one.
     void commit();
-    /// Makes the reply on another thread. If the device is lost meanwhile, the call is made again.
-    void reply_later(const Call& call, std::move_only_function<Reply()> make);
 
     Board& board_;
     std::function<void(std::string)> send_;

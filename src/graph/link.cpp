@@ -21,8 +21,8 @@ namespace {
 class Linker {
 public:
     Linker(Outline& outline, const Registry& registry)
-        : outline_(outline), solid_(registry.find("image.solid")), order_(order_items(outline)),
-          types_(outline, order_) {}
+        : outline_(outline), solid_(registry.find("image.solid")), sound_texture_(registry.find("audio.texture")),
+          order_(order_items(outline)), types_(outline, order_) {}
 
     Netlist run() && {
         add_entries();
@@ -241,18 +241,30 @@ private:
         return value;
     }
 
+    /// A node whose first input is `value`. Any of `settings` that is not 0 replaces the default of one of the next: a
+    /// shader's image pin asks in that way for the layout and the width of a sound.
+    std::uint32_t make_image(const NodeType& type, std::uint32_t value, std::span<const double> settings) {
+        std::vector<Netlist::Input> inputs;
+        for (Pin input : type.inputs) {
+            if (!inputs.empty() && inputs.size() <= settings.size() && settings[inputs.size() - 1] != 0) {
+                input.value = {settings[inputs.size() - 1]};
+            }
+            const std::uint32_t fallback = add_literal(read_literal(nullptr, input, input.type, ""), input.type);
+            inputs.push_back(inputs.empty() ? Netlist::Input{value, fallback} : Netlist::Input{fallback});
+        }
+        return add_node(type, inputs, Type::image);
+    }
+
     std::uint32_t convert(std::uint32_t value, const Pin& pin, Type to) {
         const Type from = netlist_.values[value].type;
         if (from == to && to != Type::choice) {
             return value;
         }
         if (from == Type::color && to == Type::image && solid_ != nullptr) {
-            std::vector<Netlist::Input> inputs;
-            for (const Pin& input : solid_->inputs) {
-                const std::uint32_t fallback = add_literal(read_literal(nullptr, input, input.type, ""), input.type);
-                inputs.push_back(inputs.empty() ? Netlist::Input{value, fallback} : Netlist::Input{fallback});
-            }
-            return add_node(*solid_, inputs, to);
+            return make_image(*solid_, value, {});
+        }
+        if (from == Type::sound && to == Type::image && sound_texture_ != nullptr) {
+            return make_image(*sound_texture_, value, std::span(pin.value).subspan(1, 2));
         }
         if (is_scalar(pin.type) && is_vector(to) && (pin.type != Type::number || !is_vector(from))) {
             // On a componentwise node a scalar fills every component, a colour's alpha included.
@@ -345,6 +357,7 @@ private:
 
     Outline& outline_;
     const NodeType* solid_;
+    const NodeType* sound_texture_;
     std::vector<std::uint32_t> order_;
     Inference types_;
     Netlist netlist_;

@@ -7,7 +7,8 @@ using namespace pin;
 
 constexpr std::array declared{number("number"), integer("integer"), boolean("boolean"), trigger("trigger"),
                               vec2("vec2"),     vec3("vec3"),       vec4("vec4"),       color("color"),
-                              matrix("matrix"), string("string"),   file("file"),       image("image")};
+                              matrix("matrix"), string("string"),   file("file"),       image("image"),
+                              sound("sound")};
 
 constexpr auto declared_names = [] {
     std::array<std::string_view, declared.size()> names;

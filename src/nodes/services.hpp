@@ -1,5 +1,9 @@
 #pragma once
 
+namespace ghost::audio {
+class Sounds;
+} // namespace ghost::audio
+
 namespace ghost::control {
 class Service;
 } // namespace ghost::control
@@ -36,6 +40,7 @@ struct Services {
     scene::World* world = nullptr;
     graph::PinRequests* pins = nullptr;  ///< For nodes/follower.hpp.
     control::Service* control = nullptr; ///< Keys, the mouse, MIDI and OSC.
+    audio::Sounds* sounds = nullptr;
 };
 
 } // namespace ghost::nodes

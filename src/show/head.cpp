@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/nearest.hpp"
+#include "show/audio_settings.hpp"
 #include "show/clock_settings.hpp"
 #include "show/control_settings.hpp"
 #include "show/guard_names.hpp"
@@ -26,9 +27,10 @@ constexpr double greatest_rate = 10000;
 /// The keys of the object at `path`, if it is one that holds settings.
 Keys known_keys(std::string_view path) {
     if (path.empty()) {
-        return {"ghostlight", "nodes", "size", "fps", "output", "clock", "osc", "guard", "safe_image"};
+        return {"ghostlight", "nodes", "size", "fps", "output", "clock", "osc", "guard", "safe_image", "audio"};
     }
     return path == "osc"     ? Keys{"port", "bind"}
+           : path == "audio" ? Keys{"output", "latency_ms", "delay_ms"}
            : path == "guard" ? Keys{"enabled", "budget_ms", "ladder", "preset"}
                              : Keys{};
 }
@@ -188,6 +190,10 @@ void read_settings(Source& source, Head& head, std::string_view path, const Memb
                 report(Problem::Kind::error, std::move(fault));
             }
             head.settings.control = std::make_shared<ControlSettings>(std::move(control));
+        } else if (path == "audio") {
+            if (std::string fault = read_audio(key, value, head.settings); !fault.empty()) {
+                report(Problem::Kind::error, std::move(fault));
+            }
         } else if (path == "guard") {
             if (std::string fault = read_guard(key, value, head.settings.guard); !fault.empty()) {
                 report(Problem::Kind::error, std::move(fault));

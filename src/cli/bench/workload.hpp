@@ -68,6 +68,7 @@ std::span<const Workload> host_workloads();
 std::span<const Workload> checkpoint_workloads();
 std::span<const Workload> clock_workloads();
 std::span<const Workload> shader_node_workloads();
+std::span<const Workload> audio_workloads();
 
 /// Builds the text of a show.
 class ShowText {

@@ -36,6 +36,20 @@ graph::DeclaredPin pin_of(const Input& input) {
     return pin;
 }
 
+/// Tells the linker which `layout` and `width` of audio.texture to put in when a sound is wired to an image.
+void ask_for_layouts(const shader::Effect& effect, std::vector<graph::DeclaredPin>& pins) {
+    using enum shader::Texture::Source;
+    constexpr std::array layouts{spectrum, waveform, audio_rows};
+    for (const shader::EffectPass& pass : effect.passes) {
+        for (const shader::Texture& texture : pass.textures) {
+            if (const auto* layout = std::ranges::find(layouts, texture.unwired); layout != layouts.end()) {
+                pins.at(texture.input).value = {0, static_cast<double>(layout - layouts.begin()),
+                                                static_cast<double>(texture.index)};
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<std::string> other_sources(const std::filesystem::path& file, const shader::Effect& effect) {
@@ -65,6 +79,7 @@ Compiled::Compiled(const std::filesystem::path& file, shader::Effect made)
                                    .timed = has_state || reads_keys ||
                                             std::ranges::any_of(moving, [this](Fill fill) { return reads(fill); }),
                                    .needs = other_sources(file, *effect)};
+    ask_for_layouts(*effect, declaration.inputs);
     declaration.needs.append_range(effect->pictures);
     pins = graph::seal(file, std::move(declaration));
 }
