@@ -18,8 +18,7 @@ const tau = 6.2831853;
 @group(0) @binding(1) var<storage, read_write> cells: array<Cell, cell_count>;
 @group(0) @binding(2) var<storage, read_write> laid: array<atomic<u32>, area>;
 @group(0) @binding(3) var<storage, read_write> scent: array<f32, area>;
-// size 960x540
-@group(0) @binding(4) var out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(4) var out: texture_storage_2d<rgba16float, write>; // size 960x540
 
 fn random(a: u32, b: u32) -> f32 {
     var word = a * 0x9e3779b9u + b * 0x85ebca6bu;
@@ -44,7 +43,8 @@ fn crawl(@builtin(global_invocation_id) id: vec3u) {
     // Each is born again on a ring about every 20 seconds, which keeps the network from settling.
     if (u.frame == 0 || (u.frame + id.x) % 1200 == 0) {
         let angle = tau * random(id.x, 3 * u.frame);
-        cell = Cell(vec2f(side) / 2 + (90 + 60 * random(id.x, 3 * u.frame + 1)) * way(angle), angle + f32(id.x % 2) * tau / 2);
+        let radius = 110 + 110 * random(id.x, 3 * u.frame + 1);
+        cell = Cell(vec2f(side) / 2 + radius * way(angle), angle + f32(id.x % 3 / 2) * tau / 2);
     }
     let left = sniff(cell, -u.spread);
     let right = sniff(cell, u.spread);
@@ -68,7 +68,8 @@ fn settle(@builtin(global_invocation_id) id: vec3u) {
     }
     let level = mix(fresh, scent[place(at)], u.linger);
     scent[place(at)] = level;
-    let light = 1 - exp(-(0.8 * level + 0.2 * fresh) * vec3f(0.3, 0.13, 0.025) - min(level, 0.5) * vec3f(0, 0.02, 0.12));
+    let heat = (0.8 * level + 0.2 * fresh) * vec3f(0.3, 0.13, 0.025) + min(level, 0.5) * vec3f(0, 0.02, 0.12);
+    let light = 1 - exp(-heat);
     textureStore(out, at, vec4f(pow(light, vec3f(0.6)), 1));
 }
 
