@@ -107,7 +107,7 @@ TEST(Jpeg, RefusesAFileThatIsCutShort) {
 }
 
 TEST(Jpeg, DamageGivesAPictureOrAnError) {
-    std::mt19937 random(5);
+    std::mt19937 random(5); // NOLINT(bugprone-random-generator-seed): the same on every run
     int refused = 0;
     for (int turn = 0; turn < 300; ++turn) {
         std::string file = blocks({.progressive = turn % 2 == 0});

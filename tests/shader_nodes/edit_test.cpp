@@ -36,7 +36,7 @@ TEST_F(ShaderEdit, AUniformKeepsItsWireWhileItIsAway) {
     save("a.frag", glsl("level, other, 1", both));
     save("show.json", look_show("a.frag", R"("level": {"from": "knob"}, "other": 5)",
                                 R"("knob": {"type": "math.add", "inputs": {"a": 40}})"));
-    McpClient client(folder, playing);
+    McpClient client(folder, playing());
     EXPECT_TRUE(shows(client, {40, 5, 1}));
     save("a.frag", glsl("0, other, 2", "uniform float other;"));
     EXPECT_TRUE(shows(client, {0, 5, 2}));
@@ -77,8 +77,8 @@ TEST_F(ShaderEdit, FollowsEveryFileThatItReadsOrMisses) {
 TEST_F(ShaderEdit, AHundredSavesNeverBlankItAndTheLastGoodOneWins) {
     save("a.frag", glsl("0, 0, 255"));
     save("show.json", look_show("a.frag"));
-    McpClient client(folder, playing);
-    std::mt19937 random(5);
+    McpClient client(folder, playing());
+    std::mt19937 random(5); // NOLINT(bugprone-random-generator-seed): the same on every run
     int shown = 0;
     for (int version = 1; version <= 100; ++version) {
         const bool broken = version == 100 || (version != 99 && random() % 3 == 0);
@@ -101,7 +101,7 @@ TEST_F(ShaderEdit, ACompileThatNeverEndsHoldsUpNothingElse) {
     save("a.frag", glsl("1, 0, 0"));
     save("b.frag", glsl("0, 0, 1"));
     save("show.json", look_show("a.frag", "", R"("other": {"type": "shader.pixel", "inputs": {"file": "b.frag"}})"));
-    McpClient client(folder, playing);
+    McpClient client(folder, playing());
     EXPECT_TRUE(shows(client, {1, 0, 0}));
     save("a.frag", glsl("m40 x", endless + "float x;"));
     save("b.frag", glsl("0, 0, 2"));
@@ -148,7 +148,7 @@ TEST_F(ShaderEdit, ARunawayIsReportedAndClears) {
             gl_FragColor = vec4(sum > 1e9 ? 0. : 1., 0, 0, 1);
         })");
     save("show.json", look_show("a.frag", R"("rounds": 1)"));
-    McpClient client(folder, playing);
+    McpClient client(folder, playing());
     EXPECT_TRUE(shows(client, {255, 0, 0}));
     set(client, "rounds", "60000");
     EXPECT_TRUE(reports(client, "too slow"));

@@ -102,7 +102,7 @@ TEST(ShaderNodes, AreScaledAndTimedLikeAnyOther) {
     folder.write("show.json", look_show("a.frag"));
     EXPECT_THAT(ghostlight(folder, {"render", "show.json", "--frames", "3", "--json"}).output,
                 HasSubstr("shader.pixel"));
-    McpClient client(folder, playing);
+    McpClient client(folder, playing());
     client.patch(R"([{"op": "add", "path": "/guard", "value": {"preset": "eco", "budget_ms": 1000}}])");
     EXPECT_TRUE(shows(client, {12, 6, 0}));
     client.call("clock_pause");

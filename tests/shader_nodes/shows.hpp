@@ -58,6 +58,6 @@ inline void set(McpClient& client, std::string_view pin, std::string_view value)
     client.patch(fmt::format(R"([{{"op": "add", "path": "/nodes/look/inputs/{}", "value": {}}}])", pin, value));
 }
 
-inline const std::vector<std::string> playing{"show.json", "--offscreen"};
+inline std::vector<std::string> playing() { return {"show.json", "--offscreen"}; }
 
 } // namespace ghost::test

@@ -9,9 +9,9 @@ namespace {
 constexpr double day_30 = 30 * 86400;
 
 /// Its red climbs by 4 levels a frame.
-const std::string ramp = glsl("fract(u_time) * 240., 0, 0", "uniform float u_time;");
+std::string ramp() { return glsl("fract(u_time) * 240., 0, 0", "uniform float u_time;"); }
 /// White for the first 50 seconds of its time.
-const std::string young = glsl("u_time < 50. ? 255. : 0.", "uniform float u_time;");
+std::string young() { return glsl("u_time < 50. ? 255. : 0.", "uniform float u_time;"); }
 
 std::vector<int> reds(const Scratch& folder, const std::string& show, double start, int frames) {
     std::vector<int> levels;
@@ -23,7 +23,7 @@ std::vector<int> reds(const Scratch& folder, const std::string& show, double sta
 
 TEST(ShaderTime, MovesEvenlyOnDay30UnlessTurnedOff) {
     const Scratch folder;
-    folder.write("a.frag", ramp);
+    folder.write("a.frag", ramp());
     const std::vector even{0, 4, 8, 12, 16, 20};
     EXPECT_EQ(reds(folder, look_show("a.frag"), day_30 + 1000, 6), even);
     EXPECT_EQ(reds(folder, look_show("a.frag", R"("u_time": {"from": "t"})", R"("t": {"type": "time.clock"})"),
@@ -34,13 +34,13 @@ TEST(ShaderTime, MovesEvenlyOnDay30UnlessTurnedOff) {
 
 TEST(ShaderTime, ASetTimeIsLeftAlone) {
     const Scratch folder;
-    folder.write("a.frag", young);
+    folder.write("a.frag", young());
     EXPECT_EQ(reds(folder, look_show("a.frag", R"("u_time": 14420)"), day_30 + 10, 1)[0], 0);
 }
 
 TEST(ShaderTime, WrapsUnderACrossfade) {
     const Scratch folder;
-    folder.write("a.frag", young);
+    folder.write("a.frag", young());
     const std::string show = look_show("a.frag", R"("time_fade": 0.5)");
     const std::vector<int> levels = reds(folder, show, day_30 - 0.1, 40);
     EXPECT_EQ(levels[6], 0);
@@ -72,7 +72,7 @@ TEST(ShaderTime, TheDateIsFixedInARender) {
 }
 
 TEST(TimeWrap, NothingThatIsSeenJumpsOrGrows) {
-    std::mt19937 random(30);
+    std::mt19937 random(30); // NOLINT(bugprone-random-generator-seed): the same on every run
     std::uniform_real_distribution<double> unit;
     for (int run = 0; run < 50; ++run) {
         const double period = 10 + (100 * unit(random));

@@ -171,7 +171,7 @@ void Player::paint(gpu::Gpu& gpu, std::span<const image::Picture> inputs, const 
         shaders_.unsettled_.push_back(this);
     }
     if (arguments_.fading) {
-        paint_fade(gpu, job, target.image);
+        paint_fade(gpu, job, *arguments_.fading, target.image);
     } else {
         outgoing_ = nullptr;
         version_->runner.paint(job, target.image);
@@ -180,7 +180,7 @@ void Player::paint(gpu::Gpu& gpu, std::span<const image::Picture> inputs, const 
     owes_step_ = false;
 }
 
-void Player::paint_fade(gpu::Gpu& gpu, shader::Job job, gpu::Image target) {
+void Player::paint_fade(gpu::Gpu& gpu, shader::Job job, const shader::Moment& fading, gpu::Image target) {
     if (!outgoing_) {
         outgoing_ =
             std::make_unique<shader::Runner>(shaders_.workshop_, version_->compiled->effect, versions_.options());
@@ -190,7 +190,7 @@ void Player::paint_fade(gpu::Gpu& gpu, shader::Job job, gpu::Image target) {
     const gpu::Image from = gpu.transient_image(gpu.spec(target));
     version_->runner.paint(job, to);
     const double frame = job.moment.frame;
-    job.moment = *arguments_.fading;
+    job.moment = fading;
     job.moment.frame = version_->compiled->has_state ? frame : job.moment.frame;
     outgoing_->paint(job, from);
     image::fade(gpu, from, to, arguments_.progress, target);

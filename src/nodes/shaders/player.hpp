@@ -50,7 +50,7 @@ private:
     bool gather_wires();
     void describe_stage();
     void complain();
-    void paint_fade(gpu::Gpu& gpu, shader::Job job, gpu::Image target);
+    void paint_fade(gpu::Gpu& gpu, shader::Job job, const shader::Moment& fading, gpu::Image target);
 
     Services& services_;
     Shaders& shaders_;

@@ -71,7 +71,7 @@ void ShaderFiles::read(const std::shared_ptr<Saves>& saves, std::weak_ptr<Assets
 }
 
 void ShaderFiles::work(Saves& saves, const std::weak_ptr<Assets::Entry>& entry) {
-    if (last_good_ && saves.judged == 0) {
+    if (live() && saves.judged == 0) {
         assets_.deliver(entry, recall(saves));
     }
     std::unique_lock lock(saves.mutex);
@@ -100,7 +100,7 @@ void ShaderFiles::work(Saves& saves, const std::weak_ptr<Assets::Entry>& entry) 
 }
 
 Assets::News ShaderFiles::recall(Saves& saves) try {
-    const std::string bytes = last_good_->find(saves.file);
+    const std::string bytes = last_good_ ? last_good_->find(saves.file) : "";
     if (bytes.empty()) {
         return {.ended = 0};
     }
