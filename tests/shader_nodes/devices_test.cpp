@@ -10,6 +10,23 @@ std::string toy(std::string_view channel, std::string_view levels) {
                        channel, levels);
 }
 
+TEST(ShaderDevices, SoundIsDataAndUnwiredIsSilence) {
+    const Scratch folder;
+    folder.write("a.fs", R"(/*{"INPUTS": [{"NAME": "wave", "TYPE": "audio"}, {"NAME": "bins", "TYPE": "audioFFT"}]}*/
+        void main() {
+            gl_FragColor = vec4(IMG_THIS_NORM_PIXEL(wave).r * 0.8, IMG_THIS_NORM_PIXEL(bins).r, RENDERSIZE.y / 255., 1);
+        })");
+    folder.write("a.json", toy("music", "texture(iChannel0, vec2(0.5, 0.75)).r * 204., "
+                                        "texture(iChannel0, vec2(0.5, 0.25)).r * 255., iResolution.y"));
+    constexpr std::string_view textures = R"("wave": {"type": "audio.texture", "inputs": {"layout": "waveform"}},
+                                             "rows": {"type": "audio.texture", "inputs": {"layout": "shadertoy"}})";
+    for (const std::string& show :
+         {look_show("a.fs"), look_show("a.fs", R"("wave": {"from": "wave"})", textures), look_show("a.json"),
+          look_show("a.json", R"("iChannel0": {"from": "rows"})", textures)}) {
+        EXPECT_EQ(middle(render(folder, show)[0]), (Rgb{102, 0, 8})) << show;
+    }
+}
+
 TEST(ShaderDevices, TheKeyboardIsATexture) {
     const Scratch folder;
     folder.write("a.json", toy("keyboard", "255. * vec3(texelFetch(iChannel0, ivec2(65, 0), 0).r, "
