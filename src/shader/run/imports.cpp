@@ -30,7 +30,8 @@ bool Imports::ready() {
 }
 
 gpu::Image Imports::find(const Job& job, const EffectPass& pass, const Texture& texture) {
-    const bool file = texture.source == Texture::Source::file;
+    const bool wired = texture.input < job.inputs.size() && job.inputs[texture.input].picture.image;
+    const bool file = texture.source == Texture::Source::file || (texture.unwired == Texture::Source::file && !wired);
     const bool cube = texture.shape == Texture::Shape::cube;
     const Form form{.file = file,
                     .index = file ? texture.index : texture.input,
