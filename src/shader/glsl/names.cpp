@@ -145,7 +145,8 @@ void rename_variables(Tokens& tokens) {
         }
         const bool used_as_type = next == "(" || next.is_name();
         const bool is_own = survey.structs.contains(token.text) || !used_as_type;
-        const bool is_keyword = is_reserved(token.text) || survey.taken.contains(token.text) ||
+        // glslang takes any `.length` for the method.
+        const bool is_keyword = is_reserved(token.text) || token == "length" || survey.taken.contains(token.text) ||
                                 (is_qualifier(token.text) && !among(token.text, "const uniform in out inout") &&
                                  !is_in_layout(tokens, index));
         const bool hides_function = !in_struct && at(tokens, index - 1) != "." && survey.called.contains(token.text);

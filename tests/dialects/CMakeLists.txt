@@ -1,0 +1,2 @@
+ghostlight_test(dialects ghost_shader)
+add_dependencies(test_dialects ghostlight)
