@@ -53,6 +53,7 @@ void Timeline::retime(const show::Settings& settings) {
     const bool new_tempo = fresh.tempo_hash_ != tempo_hash_;
     if (frames_run_ == 0) {
         fresh.goal_ = goal_;
+        fresh.frame_.seconds = goal_ ? frame_.seconds : fresh.frame_.seconds; // What the goal is counted from.
         fresh.taps_ = new_tempo ? Taps() : taps_;
         *this = fresh;
         return;
@@ -101,8 +102,10 @@ void Timeline::forget_taps() {
 }
 
 void Timeline::foresee(const Readings& readings) {
+    if (goal_) {
+        return;
+    }
     Timeline first = *this;
-    first.goal_.reset();
     frame_ = first.advance(1, readings);
     sync_ = first.sync_;
 }

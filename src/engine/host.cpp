@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/process.hpp"
 #include "control/live.hpp"
+#include "control/memo.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/turnstile.hpp"
 #include "io/audio/sounds.hpp"
@@ -23,6 +24,9 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
       standing_(board.read()), state_log_(board), most_frames_(options.most_frames) {
     controls_ = std::make_unique<control::Live>(engine_.control(), board_.memory(Board::Part::control),
                                                 board_.memory(Board::Part::tape), [this] { inbox_.wake(); });
+    if (control::Memo(board_.memory(Board::Part::control)).isolated()) {
+        conductor_.isolate();
+    }
     board_.pulse().on_cpu = engine_.gpu().is_cpu();
     engine_.gpu().mark_waits(board_.pulse().waits);
     engine_.shaders().keep_in(board_.memory(Board::Part::shaders));

@@ -43,7 +43,7 @@ enum class Format : std::uint8_t {
 struct ImageSpec {
     Size size;
     Format format = Format::rgba16f;
-    std::uint32_t depth = 1; ///< Above 1 for a volume, which shaders only read.
+    std::uint32_t depth = 1; ///< Above 1 for a volume.
     bool mips = false;       ///< Has every mip level. Shaders write level 0.
     bool cube = false;       ///< Its `depth` is 6 faces: +x, -x, +y, -y, +z, -z.
     bool target = false;     ///< The rasteriser can draw into it.

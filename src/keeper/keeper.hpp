@@ -23,7 +23,7 @@ struct Options {
     std::filesystem::path screenshot;   ///< Written at the end, if not empty.
     std::optional<std::string> text;    ///< The show, in place of what its file holds.
     std::filesystem::path record;       ///< Where to record the inputs, if not empty.
-    bool isolated = false;              ///< It opens no OSC or MIDI port, and sends nothing.
+    bool isolated = false;              ///< It opens no port or source of time, and sends nothing.
 };
 
 /// Keeps a show playing: holds its session, and runs an engine process for it, and another when that one dies.

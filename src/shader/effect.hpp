@@ -2,6 +2,7 @@
 
 #include "gpu/resources.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -200,6 +201,9 @@ struct Effect {
     /// coordinate, derivative or fetch in the shader need change.
     bool bottom_up = true;
     bool opaque = false; ///< The picture's alpha is ignored.
+
+    /// Whether it keeps anything from frame to frame.
+    bool has_state() const { return !storages.empty() || std::ranges::any_of(targets, &Target::persistent); }
 };
 
 } // namespace ghost::shader

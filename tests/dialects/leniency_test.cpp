@@ -37,6 +37,16 @@ TEST_F(Dialects, OldAndEmbeddedVersionsRun) {
     });
 }
 
+TEST_F(Dialects, AVariableInALoopStartsAtZeroOnEachRound) {
+    expect_green({
+        {"counters.frag", checks("", "int n; for (int i; i < 3; i++) for (int j; j < 3; j++) n++;", "n == 9")},
+        {"sums.frag", checks("",
+                             "struct S { float a, b; }; vec2 all; for (int i = 0; i < 3; i++) {"
+                             "vec2 one = vec2(1), sum; sum += one; all += sum; }",
+                             "all.x == 3.")},
+    });
+}
+
 TEST_F(Dialects, NamesThatBecameKeywordsOrBuiltInsAreTheShadersOwn) {
     expect_green({
         {"keywords.frag",

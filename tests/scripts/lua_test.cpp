@@ -199,6 +199,8 @@ TEST_F(Lua, NothingEscapesTheBudgets) {
         {in_run("('a'):rep(1e6):find(('a'):rep(5e5) .. 'b', 1, true)"), steps},
         {in_run("local t = {} for n = 1, 2e4 do t[n] = -n end while true do table.sort(t) end"), steps},
         {in_run("table.move({}, 1, 1e15, 2)"), steps},
+        {in_run("pcall(string.rep, 'x', 0 / 0) table.move({}, 1, 1e15, 2)"), steps},
+        {in_run("local s, t = ('x'):rep(2048):rep(2048), {} for n = 1, 1e4 do t[n] = s end table.sort(t)"), steps},
         {in_run("table.insert(setmetatable({}, {__len = function() return 1e15 end}), 1, 1)"), ":2: .*__len"},
         {in_run("local a = ('a'):rep(1e3):rep(1e3) local b = a .. '' .. 'b' while true do local _ = a < b end"), steps},
         {in_run("local t = 'a' while true do t = t .. t end"), steps + " 32 MB"},

@@ -57,6 +57,24 @@ TEST(WgslPixel, StartsTopLeftAndGetsItsUniformsAndTextures) {
     EXPECT_EQ(pixel(frames[2], 3, 0), (Rgba{0, 0, 0, 255}));
 }
 
+TEST(WgslPixel, VariablesStartAtZeroOnEachRoundAndColorsMayBeAnArray) {
+    const auto frames = frames_of("shader.pixel", R"(
+        struct Look {
+            palette: array<vec3f, 2>, // color 1, 0.2, 0
+        }
+        @group(0) @binding(0) var<uniform> look: Look;
+        @fragment fn main() -> @location(0) vec4f {
+            var rounds: f32;
+            for (var i: i32; i < 3; i++) {
+                var seen: array<f32, 2>;
+                for (var j: i32; j < 3; j++) { seen[1] += 1.0; }
+                rounds += seen[1];
+            }
+            return vec4f(look.palette[1].rg, rounds / 255.0, 1);
+        })");
+    EXPECT_EQ(pixel(frames[0], 0, 0), (Rgba{255, 51, 9, 255}));
+}
+
 TEST(WgslCompute, EntriesRunInOrderAndBuffersLast) {
     const auto frames = frames_of("shader.compute", R"(
         struct Counts { total: atomic<u32>, each: array<u32> }

@@ -29,7 +29,7 @@ void Conductor::retime(const show::Settings& settings, const std::filesystem::pa
                !file_ || file_->name() != name) {
         open(std::make_unique<LtcFile>(std::move(name)));
     }
-    if (send_ && !listener_ && ((clock.ltc && !file_) || clock.mtc || clock.midi || clock.link)) {
+    if (send_ && !isolated_ && !listener_ && ((clock.ltc && !file_) || clock.mtc || clock.midi || clock.link)) {
         const graph::Frame& last = timeline_.frame();
         listener_ = std::make_unique<Listener>(last.source == Source::ltc ? last.timecode_rate : TimecodeRate::none);
     }
@@ -56,7 +56,7 @@ void Conductor::reload(const std::filesystem::path& file) {
 
 void Conductor::await_peers() const {
     const Clock::time_point deadline = Clock::now() + 250ms;
-    while (settings_ && settings_->link && listener_->heard().link_peers == 0 && Clock::now() < deadline) {
+    while (listener_ && settings_ && settings_->link && listener_->heard().link_peers == 0 && Clock::now() < deadline) {
         std::this_thread::sleep_for(5ms);
     }
 }

@@ -21,6 +21,8 @@ public:
     explicit Conductor(clock::Timeline& timeline, std::function<void(std::string)> send = {});
     ~Conductor();
 
+    /// From now on it opens no live source.
+    void isolate() { isolated_ = true; }
     /// `folder` is the show's. Before the first frame it waits for the start of an LTC file.
     void retime(const show::Settings& settings, const std::filesystem::path& folder);
     void reload(const std::filesystem::path& file);
@@ -51,6 +53,7 @@ private:
 
     clock::Timeline& timeline_;
     std::function<void(std::string)> send_;
+    bool isolated_ = false;
     std::shared_ptr<const show::ClockSettings> settings_;
     double tempo_ = 120;
     clock::LeadReader reader_;

@@ -59,8 +59,7 @@ std::vector<std::string> other_sources(const std::filesystem::path& file, const 
 }
 
 Compiled::Compiled(const std::filesystem::path& file, shader::Effect made)
-    : effect(std::make_shared<const shader::Effect>(std::move(made))),
-      has_state(!effect->storages.empty() || std::ranges::any_of(effect->targets, &shader::Target::persistent)) {
+    : effect(std::make_shared<const shader::Effect>(std::move(made))), has_state(effect->has_state()) {
     for (const shader::EffectPass& pass : effect->passes) {
         for (const shader::Uniform& uniform :
              pass.blocks | std::views::transform(&shader::UniformBlock::uniforms) | std::views::join) {

@@ -24,6 +24,32 @@ std::string stand_in(const std::string& name) {
     return found == known.end() ? "vec4(ghost_uv, 0, 1)" : found->second;
 }
 
+/// Finds, in a function's body, the ends of variables of basic types that are given no value. SPIR-V declares them all
+/// at the function's start, so one in a loop would keep its value from the round before.
+class Unset {
+public:
+    /// For each token in turn: the type of such a variable that it ends, if it does.
+    std::string_view ended_by(Run body, std::size_t index) {
+        const Token& token = body[index];
+        in_struct_ = token == "struct" || (in_struct_ && token != "}");
+        if (type_.empty() && !in_struct_ && is_basic_type(token.text) && at(body, index + 1).is_name()) {
+            type_ = token.text;
+            depth_ = 0;
+        }
+        depth_ += (among(token.text, "( [ {") ? 1 : 0) - (among(token.text, ") ] }") ? 1 : 0);
+        const bool ends = !type_.empty() && depth_ == 0 && among(token.text, ", ;") && at(body, index - 1).is_name() &&
+                          (at(body, index - 2).text == type_ || at(body, index - 2) == ",");
+        const std::string_view type = ends ? type_ : std::string_view();
+        type_ = token == ";" || depth_ < 0 ? std::string_view() : type_;
+        return type;
+    }
+
+private:
+    std::string_view type_;
+    int depth_ = 0;
+    bool in_struct_ = false;
+};
+
 class Rewriter {
 public:
     explicit Rewriter(const Host& host) : host_(host) {}
@@ -77,8 +103,13 @@ private:
         std::vector<bool> doubled;
         std::vector<bool> of_loop;
         bool after_loop = false;
+        Unset unset;
         for (std::size_t index = 0; index < item.body.size(); ++index) {
             const Token& token = item.body[index];
+            if (const std::string_view type = unset.ended_by(item.body, index); !type.empty()) {
+                place_ = token.place;
+                put("=", type, "(0)");
+            }
             result_.tokens.push_back(token);
             if (token == "{") {
                 doubled.push_back(after_loop);

@@ -212,16 +212,17 @@ void Runner::Painting::show(gpu::Image kept, bool frozen) {
     const bool guarded = parts_.watch.guarded();
     const gpu::Buffer verdict = guarded && !frozen ? parts_.watch.verdict() : parts_.supplies.acquittal();
     gpu::Pass pass = gpu.pass(parts_.options.label);
-    dispatch_over(pass, gpu.pipeline(shaders::effect_show), full_size_, direct_ ? verdict : gpu::Buffer{},
-                  ShowConstants{.verdict = pass.read(verdict),
-                                .drawn = pass.read(drawn),
-                                .last = pass.read(guarded && parts_.last_picture ? *parts_.last_picture : blank),
-                                .target = pass.write(target_),
-                                .kept = pass.write(kept),
-                                .frozen = frozen ? 1U : 0U,
-                                .flip = effect_.bottom_up ? 1U : 0U,
-                                .opaque = effect_.opaque ? 1U : 0U,
-                                .data = job_.data ? 1U : 0U});
+    dispatch_over(
+        pass, gpu.pipeline(shaders::effect_show), full_size_, direct_ ? verdict : gpu::Buffer{},
+        ShowConstants{.verdict = pass.read(verdict),
+                      .drawn = pass.read(drawn),
+                      .last = pass.read((guarded || frozen) && parts_.last_picture ? *parts_.last_picture : blank),
+                      .target = pass.write(target_),
+                      .kept = pass.write(kept),
+                      .frozen = frozen ? 1U : 0U,
+                      .flip = effect_.bottom_up ? 1U : 0U,
+                      .opaque = effect_.opaque ? 1U : 0U,
+                      .data = job_.data ? 1U : 0U});
 }
 
 } // namespace ghost::shader

@@ -25,6 +25,9 @@ struct Runner::Parts {
     Watch watch;
     std::shared_ptr<const Programs> programs;
     std::uint32_t epoch = gpu.epoch();
+    bool started = false;   ///< A painting of its state has been whole.
+    double first_frame = 0; ///< That painting's, which the shader knows as 0.
+    std::string refusal;    ///< Why the last painting could not be recorded.
 
     Held<gpu::Image> last_picture; ///< Whole, as the show has it.
     Held<gpu::Image> next_picture; ///< Where a painting that may be cut keeps its own.
@@ -40,6 +43,7 @@ class Runner::Painting {
 public:
     Painting(Parts& parts, const Job& job, gpu::Image target);
     void record();
+    void show(gpu::Image kept, bool frozen);
 
 private:
     gpu::Image find_texture(const EffectPass& pass, const Texture& texture);
@@ -47,7 +51,7 @@ private:
     void bind_storage(std::uint32_t index);
     void draw(std::uint32_t index, gpu::Image kept);
     void compute(std::uint32_t index);
-    void show(gpu::Image kept, bool frozen);
+
     gpu::Label label_of(const EffectPass& pass) const;
 
     Parts& parts_;

@@ -31,13 +31,45 @@ void Runner::take_over(Runner& old) {
     old.poll();
     parts_->last_picture = std::move(old.parts_->last_picture);
     parts_->state.take_over(old.parts_->state);
+    parts_->started = old.parts_->started;
+    parts_->first_frame = old.parts_->first_frame;
 }
 
-void Runner::copy_state(const Runner& other) { parts_->state.copy(other.parts_->state); }
+void Runner::copy_state(const Runner& other) {
+    parts_->state.copy(other.parts_->state);
+    parts_->watch.follow(other.parts_->watch);
+    parts_->started = other.parts_->started;
+    parts_->first_frame = other.parts_->first_frame;
+    if (const Held<gpu::Image>& last = other.parts_->last_picture) {
+        provide(parts_->gpu, parts_->last_picture, parts_->gpu.spec(*last));
+        parts_->gpu.copy(parts_->options.label, *last, *parts_->last_picture);
+    }
+}
 
 void Runner::paint(const Job& job, gpu::Image target) {
+    Parts& parts = *parts_;
     poll();
-    Painting(*parts_, job, target).record();
+    // A shader sets its state up on frame 0, so that frame comes again until it has been drawn whole.
+    parts.started |= !parts.watch.guarded() || !parts.effect->has_state();
+    if (!parts.started && parts.watch.fresh()) {
+        parts.first_frame = job.moment.frame;
+    }
+    Job counted = job;
+    counted.moment.frame -= std::min(parts.first_frame, job.moment.frame);
+    parts.refusal.clear();
+    try {
+        Painting(parts, counted, target).record();
+    } catch (const gpu::DeviceLost&) {
+        throw;
+    } catch (const gpu::OutOfMemory&) {
+        throw;
+    } catch (const Error& error) {
+        if (parts.options.miniature || job.exact) {
+            throw;
+        }
+        parts.refusal = error.what();
+        Painting(parts, counted, target).show(target, true);
+    }
 }
 
 bool Runner::poll() {
@@ -47,6 +79,7 @@ bool Runner::poll() {
     }
     const Watch::News news = parts_->watch.poll();
     if (news.whole) {
+        parts_->started = true;
         parts_->state.confirm();
     }
     if (news.cut) {
@@ -56,7 +89,9 @@ bool Runner::poll() {
 }
 
 bool Runner::unsettled() const { return parts_->watch.unsettled(); }
-const std::string& Runner::trouble() const { return parts_->watch.trouble(); }
+const std::string& Runner::trouble() const {
+    return parts_->refusal.empty() ? parts_->watch.trouble() : parts_->refusal;
+}
 double Runner::scale() const { return parts_->watch.frozen() ? 0 : parts_->watch.scale(); }
 
 void Runner::list_state(bool held, const std::function<void(const StatePiece&)>& visit) const {
@@ -65,9 +100,14 @@ void Runner::list_state(bool held, const std::function<void(const StatePiece&)>&
 
 void Runner::restore(std::uint32_t part, const gpu::ImageSpec& spec, std::span<const std::byte> bytes,
                      bool same_frame) {
+    parts_->started = true;
     parts_->state.restore(part, spec, bytes, same_frame);
 }
 
-void Runner::reset() { parts_->state.reset(); }
+void Runner::reset() {
+    parts_->state.reset();
+    parts_->started = false;
+    parts_->first_frame = 0;
+}
 
 } // namespace ghost::shader

@@ -39,6 +39,13 @@ public:
     News poll();
     /// The device is new, and no verdict will come.
     void forget() { pending_.clear(); }
+    /// Takes on the pace of another watch of the same effect.
+    void follow(const Watch& other) {
+        pace_ = other.pace_;
+        full_ms_ = other.full_ms_;
+    }
+    /// Whether no painting has been recorded since the start, or since one was cut.
+    bool fresh() const { return fresh_ || frozen(); }
     bool wants_painting() const;
     bool unsettled() const { return !pending_.empty() || (!exact_ && pace_.step() > 0); }
     /// A side, of the painting that has begun or else the next.

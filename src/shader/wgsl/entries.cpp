@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace ghost::shader::wgsl {
 namespace {
@@ -70,6 +71,29 @@ std::optional<Spirv> compile_pins(const Outline& outline) try {
     return std::nullopt;
 }
 
+/// Gives a value to each variable that a function declares without one. naga zeroes them once a call, and so not on
+/// each round of a loop as WGSL says. The text has no comments.
+std::string with_zeros(std::string_view text) {
+    const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c > 127; };
+    std::string made;
+    std::size_t copied = 0;
+    int depth = 0;
+    for (std::size_t at = 1; at + 3 < text.size(); ++at) {
+        depth += (text[at] == '{' ? 1 : 0) - (text[at] == '}' ? 1 : 0);
+        if (depth <= 0 || text.substr(at, 3) != "var" || in_word(text[at - 1]) || in_word(text[at + 3])) {
+            continue;
+        }
+        const std::size_t end = text.find_first_of("=;", at);
+        const std::size_t colon = text.substr(0, end).find(':', at);
+        if (end != std::string_view::npos && text[end] == ';' && colon != std::string_view::npos) {
+            made +=
+                fmt::format("{} = {}()", text.substr(copied, end - copied), text.substr(colon + 1, end - colon - 1));
+            copied = end;
+        }
+    }
+    return made.append(text.substr(copied));
+}
+
 void add(Entries& entries, const Declaration* declared, const Spirv& raw) {
     spirv::Module module(raw);
     mend(module);
@@ -89,7 +113,11 @@ bool is_entry(const Declaration& declared, std::string_view stage) {
 Entries compile_entries(const Outline& outline) {
     Place place;
     try {
-        const Naga naga(outline.text);
+        std::optional<Naga> parsed(std::in_place, outline.text); // As written, so that errors have their true columns.
+        if (const std::string zeroed = with_zeros(outline.text); zeroed != outline.text) {
+            parsed.emplace(zeroed);
+        }
+        const Naga& naga = *parsed;
         const std::vector<const Declaration*> wanted = entries_of(outline);
         Entries entries;
         try {

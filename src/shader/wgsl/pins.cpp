@@ -83,6 +83,9 @@ void Pins::refine(std::vector<Input>& inputs) const {
     for (Input& input : inputs) {
         if (const auto kind = kinds_.find(input.name); kind != kinds_.end()) {
             input.value[3] = input.kind == Input::Kind::vec3 ? 1 : input.value[3];
+            for (std::size_t alpha = 3; input.kind == Input::Kind::vec3 && alpha <= input.values.size(); alpha += 4) {
+                input.values.insert(input.values.begin() + static_cast<std::ptrdiff_t>(alpha), 1);
+            }
             input.kind = kind->second;
         }
     }

@@ -36,6 +36,21 @@ double length(lua_State* lua) {
     return static_cast<double>(lua_rawlen(lua, 1));
 }
 
+/// Comparing strings takes as long as they are.
+double sorting(lua_State* lua) {
+    const double count = length(lua);
+    const double steps = 6 * count * std::log2(count + 1);
+    double longest = 0;
+    if (lua_istable(lua, 1) && steps <= Machine::of(lua).steps_left()) {
+        for (lua_Integer at = 1; at <= static_cast<lua_Integer>(count); ++at) {
+            const bool is_text = lua_rawgeti(lua, 1, at) == LUA_TSTRING;
+            longest = std::max(longest, is_text ? static_cast<double>(lua_rawlen(lua, -1)) : 0);
+            lua_pop(lua, 1);
+        }
+    }
+    return steps * (1 + (longest / 64));
+}
+
 double range(lua_State* lua, int first) { return number_or(lua, first + 1, length(lua)) - number_or(lua, first, 1); }
 
 /// The text from a position such as `string.find` takes.
@@ -120,7 +135,7 @@ constexpr auto metered = std::to_array<Metered>({
     {"table", "remove",
      [](lua_State* lua) { return lua_gettop(lua) > 1 ? 2 * (length(lua) - number_or(lua, 2, 0)) : 0; }},
     {"table", "move", [](lua_State* lua) { return 2 * (number_or(lua, 3, 0) - number_or(lua, 2, 0)); }},
-    {"table", "sort", [](lua_State* lua) { return 6 * length(lua) * std::log2(length(lua) + 1); }},
+    {"table", "sort", sorting},
 });
 
 int call_metered(lua_State* lua) {
