@@ -64,11 +64,11 @@ public:
         ++version_;
         std::string text(dialect_.text);
         const auto put = [&](std::string_view mark, auto value) {
-            text.replace(text.find(mark), mark.size(), fmt::to_string(value));
+            text.replace(text.find(mark), mark.size(), fmt::format("{}", value));
         };
         put("SALT", std::uniform_real_distribution(0.01, 0.02)(random_));
-        put("RED", color[0]);
-        put("GREEN", color[1]);
+        put("RED", std::to_integer<int>(color[0]));
+        put("GREEN", std::to_integer<int>(color[1]));
         pictures.push_back(keeper::mcp::base64(io::encode_png(color, {1, 1}, false)));
         write_file(file_, text, Durability::crash);
     }

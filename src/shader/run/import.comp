@@ -7,6 +7,9 @@ CONSTANTS(ImportConstants);
 
 const float pi = 3.14159265;
 
+// The curve leaves white a hair under 1, which a device that rounds towards zero would store a whole step lower.
+Encoded to_exact_white(Encoded code) { return mix(code, vec4(1), lessThan(abs(code - 1.0), vec4(1e-5))); }
+
 void main() {
     const ivec2 size = ivec2(constants.size);
     const ivec2 pixel = ivec2(gl_GlobalInvocationID);
@@ -27,7 +30,7 @@ void main() {
     }
     const vec4 color = constants.data != 0           ? light
                        : constants.linear_light != 0 ? vec4(unpremultiplied(light), light.a)
-                                                     : to_encoded(light);
+                                                     : to_exact_white(to_encoded(light));
     if (constants.kind == import_flat) {
         store(constants.target, pixel, color);
     } else {
