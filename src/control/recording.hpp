@@ -14,6 +14,7 @@ namespace ghost::control {
 constexpr std::string_view recording_head = "ghostlight recording 1\n";
 
 struct Record {
+    // NOLINTNEXTLINE(performance-enum-size): it fills its place in a record that is copied as bytes
     enum class Kind : std::uint32_t {
         engine, ///< An engine has started, and counts from here.
         show,   ///< These four change the document, and hold what engine/message.hpp says.

@@ -11,6 +11,7 @@ namespace ghost::control {
 /// put there outlives it.
 class Tape {
 public:
+    // NOLINTNEXTLINE(performance-enum-size): it fills its place in a record that is copied as bytes
     enum class State : std::uint32_t { off, on, overrun, failed };
     static constexpr std::size_t capacity = std::size_t{64} << 20;
 

@@ -118,7 +118,8 @@ TEST_F(Dialects, IsfImportsPicturesAndCubes) {
         {"cube.fs", isf(R"("IMPORTED": {"sky": {"TYPE": "cube", "PATH": ["quad.png", "quad.png", "quad.png",
                            "quad.png", "quad.png", "quad.png"]}})",
                         "distance(textureCube(sky, vec3(-0.5, 0.5, 1)), vec4(1, 0, 0, 1)) < 0.01")},
-        {"converted.fs", isf(R"("IMPORTED": {"iChannel0": {"PATH": "tex10.png"}})", "IMG_SIZE(iChannel0) == vec2(64)")},
+        {"converted.fs", isf(R"("IMPORTED": {"iChannel0": {"PATH": "tex10.png"}})",
+                             "IMG_SIZE(iChannel0) == vec2(64) && IMG_THIS_PIXEL(iChannel0).a >= 0.")},
     });
     EXPECT_THAT(refusal({"gone.fs", isf("\n\"IMPORTED\": {\"pic\": {\"PATH\": \"gone.png\"}}", "true")}),
                 HasSubstr("gone.fs:2:30: there is no file gone.png"));

@@ -151,7 +151,7 @@ TEST_F(Dialects, ComputeShadersTakeTheirCountsFromComments) {
         buffer Dots { float dots[]; }; // length 2
         void main() {
             int x = int(gl_GlobalInvocationID.x);
-            imageStore(result, ivec2(x, 0), vec4(texelFetch(last, ivec2(x, 0), 0).r + 0.2, 0.2 * dots.length(), 0, 1));
+            imageStore(result, ivec2(x, 0), vec4(texelFetch(last, ivec2(x, 0), 0).r + 0.2, 0.2 * dots.length(), dots[0], 1));
         })"},
                                 2, "shader.compute");
     EXPECT_THAT(pixel(results.back(), 0, 4), is_near({102, 102, 0, 255}));

@@ -121,14 +121,15 @@ Result measure_guards(const Setup& setup) {
 
     Result result{{.gpu = gpu.name()}};
     for (const Case& each : cases) {
-        std::array<std::optional<shader::Runner>, 2> runners;
+        std::array<std::unique_ptr<shader::Runner>, 2> runners;
         std::array<std::array<double, rounds>, 2> ms{};
         for (const bool guarded : {false, true}) {
             shader::Device device = shader::device_of(gpu);
             device.deadlines = guarded;
             auto effect =
                 std::make_shared<shader::Effect>(compiler.load(folder.path() / file_of(each), {.device = device}));
-            time_frames(gpu, runners[guarded].emplace(workshop, effect), job, targets[guarded], 2);
+            runners[guarded] = std::make_unique<shader::Runner>(workshop, effect);
+            time_frames(gpu, *runners[guarded], job, targets[guarded], 2);
         }
         // In turns, so that both have the same clock speeds.
         for (int turn = 0; turn < 2 * rounds; ++turn) {

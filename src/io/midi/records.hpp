@@ -12,6 +12,7 @@
 namespace ghost::io {
 
 struct MidiRecord {
+    // NOLINTNEXTLINE(performance-enum-size): it fills its place in a record that is copied as bytes
     enum class Kind : std::uint16_t {
         message,
         ports, ///< `bytes` is a line for each port there is: '+' if it is connected or else '-', and its name.

@@ -77,6 +77,9 @@ void Cursor::decode() {
         }
         whole = whole << 6 | (next & 0x3f);
     }
+    if (whole > 0x10ffff || (whole >= 0xd800 && whole < 0xe000)) {
+        return;
+    }
     character_ = whole;
     bytes_ = length;
 }

@@ -14,14 +14,21 @@ const uint long_ago = 1u << 20;
 #ifdef CLOCK
 uint read_time(const uint work) {
     const uvec2 clock = clockRealtime2x32EXT();
-    return (clock.x >> clock_shift) | (clock.y << (32 - clock_shift));
-}
-
-uint first_look;
-
-bool lasts_alone(const uint now) {
-    first_look = first_look == 0 ? now | 1 : first_look;
-    return int(now - first_look) > int(constants.most);
+    const uint now = (clock.x >> clock_shift) | (clock.y << (32 - clock_shift));
+    if (clock.y != 0) {
+        return now;
+    }
+    // lavapipe's clock has no high half, and so starts again every 4.3 s. It is counted on from a recent reading.
+    if (STAMP.work == 0) {
+        atomicCompSwap(STAMP.work, 0, now | 1);
+    }
+    const uint noted = STAMP.work;
+    const uint recent = noted == 0 ? now : noted;
+    const int since = int((now - recent) << clock_shift) >> clock_shift;
+    if (since > 1 << (28 - clock_shift)) {
+        STAMP.work = (recent + since) | 1;
+    }
+    return recent + since;
 }
 #else
 uint read_time(const uint work) { return work == 0 ? STAMP.work : atomicAdd(STAMP.work, work) + work; }
@@ -29,8 +36,6 @@ uint read_time(const uint work) { return work == 0 ? STAMP.work : atomicAdd(STAM
 // One invocation is slow however few others there are: about this for a quantum.
 const uint lone_quantum_ticks = 50000 / count_tick_ns;
 uint lone_ticks;
-
-bool lasts_alone(const uint now) { return lone_ticks > constants.most; }
 #endif
 
 // Times are made odd, since 0 stands for none.
@@ -56,13 +61,12 @@ void look(const uint work) {
     const uint now = read_time(work);
     if (deadline == 0) {
         begin(now);
-        // A lane that only fills a vector may see nothing of memory, and must end all the same.
-        stopped = lasts_alone(now) || mend[0] != 0;
+        stopped = mend[0] != 0;
         return;
     }
     stopped = int(now - deadline) > 0;
 #ifdef COUNT
-    stopped = stopped || lasts_alone(now);
+    stopped = stopped || lone_ticks > constants.most;
 #endif
     if (stopped && mend[0] == 0) {
         mend[0] = mend[1] = mend_groups;

@@ -28,7 +28,7 @@ struct Stamp {
     uint start;
     uint deadline;
     uint elapsed;
-    uint work; // The time, if there is no clock.
+    uint work; // The time, if there is no clock; a recent one, if the clock is narrow.
 };
 
 const uint flag_direct = 1; // The colour goes straight to the node's picture.
