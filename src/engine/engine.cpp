@@ -8,6 +8,7 @@
 #include "io/audio/sounds.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/shaders/shaders.hpp"
+#include "scene/world.hpp"
 #include "show/audio_settings.hpp"
 
 #include <algorithm>
@@ -24,6 +25,8 @@ Engine::Engine(Options options, const std::function<void()>& wake)
     services_.shaders = shaders_.get();
     sounds_ = std::make_unique<audio::Sounds>(wake);
     services_.sounds = sounds_.get();
+    world_ = std::make_shared<scene::World>(gpu_, assets_);
+    services_.world = world_.get();
     images_.set_fusion(options_.fusion);
 }
 
@@ -71,17 +74,22 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
         const Clock::time_point now = Clock::now();
         phase += now - std::exchange(mark, now);
     };
+    const auto evaluate = [&] {
+        evaluator().evaluate();
+        services_.uploading |= world_->settle(services_.hurried);
+    };
     guard::trace_phase(guard::Phase::graph);
     sounds_->begin(patience == Patience::exact);
     if (frame != nullptr) {
         evaluator().advance(*frame);
+        world_->advance();
         control_->wake(evaluator());
     }
-    evaluator().evaluate();
+    evaluate();
     lap(phases_.graph);
     for (int relinks = 0; patience == Patience::exact && await(arrived, relinks);) {
         lap(phases_.wait);
-        evaluator().evaluate();
+        evaluate();
         lap(phases_.graph);
     }
     evaluator().hold();
@@ -136,6 +144,7 @@ void Engine::submit() {
         gpu_.submit();
     } catch (const gpu::OutOfMemory& error) {
         images_.out_of_memory(error);
+        world_->distrust();
     }
     shaders_->poll();
     phases_.record += Clock::now() - start;

@@ -107,6 +107,7 @@ private:
     gpu::Gpu gpu_;
     shader::Compiler compiler_;
     image::Compositor images_;
+    std::shared_ptr<scene::World> world_;
     std::unique_ptr<nodes::Shaders> shaders_;
     std::unique_ptr<control::Service> control_;
     std::unique_ptr<audio::Sounds> sounds_;

@@ -72,6 +72,9 @@ constexpr Pin matrix(std::string_view name) { return {name, Type::matrix}; }
 constexpr Pin string(std::string_view name, std::string_view text = "") { return {name, Type::string, {}, text}; }
 constexpr Pin image(std::string_view name) { return {name, Type::image}; }
 constexpr Pin sound(std::string_view name) { return {name, Type::sound}; }
+constexpr Pin mesh(std::string_view name) { return {name, Type::mesh}; }
+constexpr Pin material(std::string_view name) { return {name, Type::material}; }
+constexpr Pin object(std::string_view name) { return {name, Type::object}; }
 constexpr Pin any(std::string_view name) { return {name, Type::any}; }
 
 /// A string that names a file. The node is handed the path resolved against the show file that holds it.

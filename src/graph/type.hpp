@@ -18,9 +18,12 @@ enum class Type : std::uint8_t {
     color,  ///< sRGB with straight alpha, as a colour picker shows it.
     matrix, ///< 4×4, column after column.
     string,
-    image, ///< This and the next are handles.
+    image, ///< This and the next four are handles.
     sound,
-    any, ///< All such pins of a node take the type of what is connected to them. Never a handle.
+    mesh,
+    material,
+    object, ///< Anything that stands in a 3D scene: a shape, a light, a camera or a group of them.
+    any,    ///< All such pins of a node take the type of what is connected to them. Never a handle.
 };
 
 constexpr std::uint32_t width(Type type) {
@@ -41,7 +44,7 @@ constexpr std::uint32_t width(Type type) {
 
 constexpr bool is_scalar(Type type) { return type <= Type::choice; }
 constexpr bool is_vector(Type type) { return type >= Type::vec2 && type <= Type::color; }
-constexpr bool is_handle(Type type) { return type >= Type::image && type <= Type::sound; }
+constexpr bool is_handle(Type type) { return type >= Type::image && type <= Type::object; }
 
 /// The name that users see.
 std::string_view name(Type type);

@@ -237,6 +237,8 @@ void Compositor::set_quality(const Quality& quality) {
     }
 }
 
+const Quality& Compositor::quality() const { return state_->quality; }
+
 void Compositor::mark_post_effect(Wire stage) {
     stages().replan |= !std::exchange(stages()[stage].post_effect, true) && state_->quality.sheds;
 }

@@ -58,6 +58,7 @@ public:
     void set_wide_kernels(bool wide);
 
     void set_quality(const Quality& quality);
+    const Quality& quality() const;
     /// Lets the stage be shed (see Quality).
     void mark_post_effect(Wire stage);
     /// Starts what a lower quality will need, so that taking it later waits for nothing.

@@ -137,7 +137,9 @@ void Dispatcher::painted(const Plan& plan, std::span<const gpu::Image> images, s
             input.version = hash(std::as_bytes(std::span(identity)));
         }
     }
-    plan.nodes[node].record->structure.painter->paint(gpu_, pictures_, picture(node));
+    Picture target = picture(node);
+    target.detail = plan.groups[plan.nodes[node].group].detail;
+    plan.nodes[node].record->structure.painter->paint(gpu_, pictures_, target);
 }
 
 } // namespace ghost::image

@@ -24,6 +24,7 @@ struct Picture : Extent {
     double share = 1;          ///< Its pixels, over those that it has at full size. `size` and `scale` allow for it.
     bool data = false;         ///< It holds numbers, and not colour.
     std::uint64_t version = 0; ///< Of an input: equal versions are equal pixels.
+    double detail = 1;         ///< Of a target that is upscaled to: the share of each side that is to be drawn.
 };
 
 /// Draws a stage that takes passes of its own.

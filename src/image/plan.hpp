@@ -47,8 +47,10 @@ public:
         std::uint32_t weight = 0;
         std::shared_ptr<FusedKernel> kernel; ///< If it has several members, and has been wanted.
         float scale = 1;                     ///< Of each side, as it is drawn.
-        std::uint32_t period = 1;            ///< It is drawn on one frame in this many.
-        Wire reduced;                        ///< The stage on whose account, if any.
+        float detail = 1; ///< What the scale would be, over what it is, if it follows a stage that upscales.
+        bool upscaled = false;
+        std::uint32_t period = 1; ///< It is drawn on one frame in this many.
+        Wire reduced;             ///< The stage on whose account, if any.
 
         bool sits_out(std::int64_t frame) const { return period > 1 && (frame + reduced.index) % period != 0; }
     };

@@ -18,9 +18,11 @@ struct Reduction {
 /// How finely a compositor draws. None of it changes the size that a stage has for its readers, nor that of the
 /// picture: an image that was drawn at another scale is resampled for them. So no scale calls for another kernel.
 struct Quality {
-    float scale = 1;        ///< Of each side of every image.
-    float moving_scale = 1; ///< And then of those that move. What is still is drawn once, and costs nothing.
-    bool sheds = false;     ///< Whether post effects that move pass their input on.
+    float scale = 1;          ///< Of each side of every image.
+    float moving_scale = 1;   ///< And then of those that move. What is still is drawn once, and costs nothing.
+    bool sheds = false;       ///< Whether post effects that move pass their input on.
+    bool soft_shadows = true; ///< Whether 3D scenes that move may have them.
+    std::int8_t preset = 0;   ///< The show's, counted from `balanced`.
     std::vector<Reduction> reductions;
 
     bool operator==(const Quality&) const = default;
@@ -31,6 +33,7 @@ struct Work {
     Wire lead;            ///< The stage that answers for them; null if only the conversion for display is in them.
     bool moving = false;  ///< Whether they shrink with `moving_scale`, and with a reduction of the lead.
     float post_share = 0; ///< About how much of them goes when post effects are shed.
+    float soft_share = 0; ///< And when shadows are not soft.
 };
 
 } // namespace ghost::image

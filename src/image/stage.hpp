@@ -49,6 +49,8 @@ struct Painting {
     bool data = false;       ///< Its pixels are numbers in RGBA32F, and not colour.
     bool always = false;     ///< It is drawn whenever it changes, shown or not, because it has state.
     bool reads_data = false; ///< Its painter takes data as it is, at whatever scale.
+    bool upscales = false;   ///< A lower scale leaves its size alone, and lowers its picture's `detail` instead.
+    bool soft_shadows = false;
 
     bool operator==(const Painting&) const = default;
 };

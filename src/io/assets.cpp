@@ -10,13 +10,13 @@
 namespace ghost::io {
 namespace {
 
-Assets::News attempt(const std::filesystem::path& file, Assets::Kind kind) {
+Assets::News attempt(std::string_view what, const auto& load) {
     try {
-        return {.content = kind(file), .error = ""};
+        return {.content = load(), .error = ""};
     } catch (const Error& error) {
         return {.error = error.what()};
     } catch (const std::exception& error) {
-        return {.error = fmt::format("cannot load {}: {}", file.string(), error.what())};
+        return {.error = fmt::format("cannot load {}: {}", what, error.what())};
     }
 }
 
@@ -27,16 +27,24 @@ std::filesystem::path tidy(const std::filesystem::path& file) {
 
 } // namespace
 
+decltype(Assets::Entry::start) Assets::starter(std::function<News()> load) {
+    return [this, load = std::move(load)](const std::shared_ptr<Entry>& entry) {
+        // The job never locks the entry, so its content is never destroyed off the frame thread.
+        jobs_.add([this, load, weak = std::weak_ptr(entry), number = entry->loads] {
+            News news = weak.expired() ? News() : load();
+            news.if_latest = number;
+            deliver(weak, std::move(news));
+        });
+    };
+}
+
 std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, Kind kind) {
     return open(file, reinterpret_cast<const void*>(kind),
-                [this, path = tidy(file), kind](const std::shared_ptr<Entry>& entry) {
-                    // The job never locks the entry, so its content is never destroyed off the frame thread.
-                    jobs_.add([this, path, kind, weak = std::weak_ptr(entry), load = entry->loads] {
-                        News news = weak.expired() ? News() : attempt(path, kind);
-                        news.if_latest = load;
-                        deliver(weak, std::move(news));
-                    });
-                });
+                starter([path = tidy(file), kind] { return attempt(path.native(), [&] { return kind(path); }); }));
+}
+
+std::shared_ptr<Assets::Entry> Assets::make(std::uint64_t key, std::function<std::shared_ptr<void>()> work) {
+    return open(std::to_string(key), nullptr, starter([work = std::move(work)] { return attempt("it", work); }));
 }
 
 std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, const void* kind,
@@ -49,7 +57,7 @@ std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, c
     }
     auto entry = std::make_shared<Entry>(Entry{.start = std::move(start)});
     entries_.emplace(normal, std::pair(kind, entry));
-    ++opened_;
+    opened_ += kind != nullptr ? 1 : 0;
     this->start(entry);
     return entry;
 }
@@ -57,7 +65,7 @@ std::shared_ptr<Assets::Entry> Assets::open(const std::filesystem::path& file, c
 std::vector<std::string_view> Assets::files() const {
     std::vector<std::string_view> held;
     for (const auto& [file, place] : entries_) {
-        if (const auto entry = place.second.lock()) {
+        if (const auto entry = place.second.lock(); entry && place.first != nullptr) {
             held.emplace_back(file.native());
             held.append_range(entry->needs);
         }

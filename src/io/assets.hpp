@@ -61,6 +61,9 @@ public:
     /// For Ticket.
     std::shared_ptr<Entry> open(const std::filesystem::path& file, Kind kind);
 
+    /// For what is worked out rather than read, in the background like any load. Those with one key share it.
+    std::shared_ptr<Entry> make(std::uint64_t key, std::function<std::shared_ptr<void>()> work);
+
     /// For a kind that runs its own loads, and is known by an address. `start` is kept only if the entry is new.
     std::shared_ptr<Entry> open(const std::filesystem::path& file, const void* kind, decltype(Entry::start) start);
     /// From any thread. Every load that starts must end here. The entry must not be locked on that thread.
@@ -68,6 +71,8 @@ public:
 
 private:
     void start(const std::shared_ptr<Entry>& entry);
+    /// An Entry::start that gives `load` to a thread of ours.
+    decltype(Entry::start) starter(std::function<News()> load);
     void publish(Entry& entry, News news);
 
     std::function<void()> arrived_;

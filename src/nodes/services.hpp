@@ -20,6 +20,10 @@ namespace ghost::io {
 class Assets;
 } // namespace ghost::io
 
+namespace ghost::scene {
+class World;
+} // namespace ghost::scene
+
 namespace ghost::nodes {
 
 class Shaders;
@@ -33,6 +37,7 @@ struct Services {
     /// Set by a node that does, to be run again on the next frame.
     bool uploading = false;
     Shaders* shaders = nullptr;
+    scene::World* world = nullptr;
     graph::PinRequests* pins = nullptr;  ///< For nodes/follower.hpp.
     control::Service* control = nullptr; ///< Keys, the mouse, MIDI and OSC.
     audio::Sounds* sounds = nullptr;

@@ -8,6 +8,8 @@ namespace ghost::engine {
 std::span<const StepOwner> step_owners() {
     constexpr float side = 0.8F;
     static constexpr auto owners = std::to_array<StepOwner>({
+        {guard::Step::shadows_pcf, [](const image::Work& work) { return work.soft_share; },
+         [](image::Quality& quality) { quality.soft_shadows = false; }, [](const image::Compositor&) { return false; }},
         {guard::Step::render_scale_80, [](const image::Work& work) { return work.moving ? 1 - (side * side) : 0; },
          [](image::Quality& quality) { quality.moving_scale *= side; }, [](const image::Compositor&) { return false; }},
         {guard::Step::emergency_present, [](const image::Work& work) { return std::min(work.post_share, 1.0F); },
@@ -19,7 +21,8 @@ std::span<const StepOwner> step_owners() {
 
 image::Quality quality_of(guard::Preset preset) {
     const float scale = guard::settings_of(preset).scale;
-    return {.scale = std::max(scale, 1.0F), .moving_scale = std::min(scale, 1.0F)};
+    return {
+        .scale = std::max(scale, 1.0F), .moving_scale = std::min(scale, 1.0F), .preset = std::to_underlying(preset)};
 }
 
 image::Quality full_quality(const show::Settings& settings) {

@@ -4,6 +4,7 @@
 #include "image/scaling/resampler.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace ghost::image {
 namespace {
@@ -19,21 +20,29 @@ float most_scale(Size size, Size picture) {
 } // namespace
 
 void set_scales(Plan& plan, const Quality& quality, Size picture) {
-    for (Plan::Group& group : plan.groups) {
+    // Groups were made from the output back.
+    for (Plan::Group& group : plan.groups | std::views::reverse) {
+        group.upscaled = false;
         float scale = std::min(quality.scale, most_scale(plan.nodes[group.root].record->extent.size, picture));
         Reduction reduction;
         for (const std::uint32_t member : plan.members(group)) {
             const Plan::Node& node = plan.nodes[member];
+            group.upscaled |= node.record->structure.painting.upscales;
             for (const Plan::Use& use : plan.uses(node)) {
                 if (lines_up(plan, node, use)) {
                     scale = std::min(scale, most_scale(plan.nodes[use.node].record->extent.size, picture));
+                    const std::uint32_t source = plan.nodes[use.node].group;
+                    group.upscaled |= source != Plan::none && plan.groups[source].upscaled;
                 }
             }
             const auto found = std::ranges::find(quality.reductions, whole_of(node), &Reduction::stage);
             reduction = found != quality.reductions.end() ? *found : reduction;
         }
         const bool moving = plan.nodes[group.root].moving;
-        group.scale = moving ? scale * quality.moving_scale * reduction.scale : scale;
+        // What reads an upscaled image stays as large as it, or the detail would be lost again.
+        const float lowered = moving ? quality.moving_scale : 1;
+        group.detail = group.upscaled ? lowered : 1;
+        group.scale = scale * (group.upscaled ? 1 : lowered) * (moving ? reduction.scale : 1);
         group.period = moving ? reduction.period : 1;
         group.reduced = reduction.stage;
     }
@@ -52,7 +61,12 @@ Work work_of(const Plan& plan, std::uint32_t node) {
         return use.node != Plan::none && plan.nodes[use.node].record->part_of == whole.wire;
     };
     if (std::ranges::any_of(plan.uses(whole), is_part)) {
-        return {whole.wire, work.moving, whole.record->sheddable() ? 1.0F : 0.0F};
+        const auto is_soft = [&](const Plan::Node& part) {
+            return part.record->part_of == whole.wire && part.record->structure.painting.soft_shadows;
+        };
+        constexpr float soft_share = 0.1F;
+        return {whole.wire, work.moving, whole.record->sheddable() ? 1.0F : 0.0F,
+                work.moving && std::ranges::any_of(plan.nodes, is_soft) ? soft_share : 0};
     }
     std::uint32_t heaviest = 0;
     for (const std::uint32_t index : plan.members(group)) {

@@ -8,8 +8,6 @@
 namespace ghost::nodes::images {
 namespace {
 
-constexpr auto tone_curves = std::to_array<std::string_view>({"soft", "filmic", "reinhard", "none"});
-
 /// What becomes of one primary: it is turned about the grey axis, moved from its grey, and scaled.
 Vec3 adjusted(Vec3 primary, Vec2 turn, double saturation, double brightness) {
     const Vec3 axis = glm::normalize(Vec3(1));

@@ -27,6 +27,9 @@ constexpr Pin fraction(std::string_view name, double value) { return number(name
 /// In the order of the linear samplers of gpu/bindless.glsl.
 constexpr auto edge_modes = std::to_array<std::string_view>({"clamp", "repeat", "mirror", "transparent"});
 
+/// In the order of operators/tone_map.glsl.
+constexpr auto tone_curves = std::to_array<std::string_view>({"soft", "filmic", "reinhard", "none"});
+
 /// The node's stage, if it holds nothing else.
 ghost::image::Stage& stage(Context& context);
 

@@ -1,29 +1,16 @@
 #include "nodes/values/family.hpp"
-#include "nodes/values/sine.hpp"
+#include "nodes/values/turning.hpp"
 
 #include <glm/matrix.hpp>
 
 namespace ghost::nodes::values {
-namespace {
-
-Matrix compose(Vec3 translate, Vec3 rotate, Vec3 scale) {
-    const auto [cx, sx] = of_turns(rotate.x);
-    const auto [cy, sy] = of_turns(rotate.y);
-    const auto [cz, sz] = of_turns(rotate.z);
-    return {Vec4(Vec3(cz * cy, sz * cy, -sy) * scale.x, 0),
-            Vec4(Vec3((cz * sy * sx) - (sz * cx), (sz * sy * sx) + (cz * cx), cy * sx) * scale.y, 0),
-            Vec4(Vec3((cz * sy * cx) + (sz * sx), (sz * sy * cx) - (cz * sx), cy * cx) * scale.z, 0),
-            Vec4(translate, 1)};
-}
-
-} // namespace
-
 void add_matrix(Registry& registry) {
     registry.add(map(
         "matrix.compose", "A transform that scales, then turns about x, y and z in that order, then moves.",
         {vec3("translate"), vec3("rotate").range(0, 1).doc("Turns about each axis, anticlockwise. In 2D use z alone."),
          vec3("scale", 1, 1, 1)},
-        {matrix("out")}, [](Vec3 translate, Vec3 rotate, Vec3 scale) { return compose(translate, rotate, scale); }));
+        {matrix("out")},
+        [](Vec3 translate, Vec3 rotate, Vec3 scale) { return compose(translate, turning(rotate), scale); }));
     registry.add(map("matrix.multiply",
                      "a × b: the transform that does b first and then a, as a parent a moves its child b.",
                      {matrix("a"), matrix("b")}, {matrix("out")}, [](Matrix a, Matrix b) { return a * b; }));

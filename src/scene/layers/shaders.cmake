@@ -1,0 +1,6 @@
+foreach(pass IN ITEMS instances meshlets blocks)
+  ghostlight_shader(ghost_scene layer_${pass} raster/${pass}.comp LAYERS)
+  ghostlight_shader(ghost_scene tail_${pass} raster/${pass}.comp LAYERS TAILS)
+endforeach()
+ghostlight_shader(ghost_scene layer_want layers/want.comp)
+ghostlight_shader(ghost_scene layer_blend layers/blend.comp)

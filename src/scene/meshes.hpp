@@ -1,0 +1,76 @@
+#pragma once
+
+#include "io/assets.hpp"
+#include "scene/geometry.hpp"
+#include "scene/handles.hpp"
+#include "scene/table.hpp"
+
+#include <optional>
+
+namespace ghost::scene {
+
+/// A geometry, and its one copy on the GPU. Any thread may make it; once shown, it belongs to the frame thread.
+struct Shape {
+    explicit Shape(MeshData mesh) : geometry(std::make_shared<const Geometry>(std::move(mesh))) {}
+
+    std::shared_ptr<const Geometry> geometry;
+    std::optional<Storage> storage;
+};
+
+/// Every mesh. Number 0 is empty, and stands for a handle that names nothing.
+class Meshes {
+public:
+    Meshes(gpu::Gpu& gpu, io::Assets& assets);
+
+    MeshHandle add();
+    void remove(MeshHandle mesh);
+    std::uint32_t number(MeshHandle mesh) const { return pool_.find(mesh) != nullptr ? mesh.index : 0; }
+
+    /// The mesh keeps its shape until this one is on the GPU.
+    void show(MeshHandle mesh, std::shared_ptr<Shape> shape);
+    /// The same for a shape that is made in the background, once for all meshes that give this key. While one is being
+    /// made, only the last to be asked for waits its turn.
+    void make(MeshHandle mesh, std::uint64_t key, std::function<MeshData()> make);
+
+    /// Takes in the shapes that have arrived. Returns true if some are still going up, which only a `hurried` frame
+    /// waits for.
+    bool settle(bool hurried);
+    void send(bool whole);
+
+    std::uint32_t triangle_count(std::uint32_t number) const { return triangle_counts_[number]; }
+    /// Why the last shape to be made could not be, if that is so.
+    const std::string& error(std::uint32_t number) const { return errors_[number]; }
+
+    Table<MeshRecord> table;
+    std::vector<std::uint32_t> changed; ///< Since the scenes last heard.
+
+private:
+    struct Entry {
+        std::shared_ptr<Shape> shown;
+        std::shared_ptr<Shape> arriving;
+        std::shared_ptr<io::Assets::Entry> made; ///< Or being made.
+        std::uint64_t key = 0;
+        std::function<MeshData()> next;
+        bool making = false;
+        bool waiting = false;
+        bool unsent = false;
+        std::uint32_t version = 0;
+    };
+
+    void wait_for(MeshHandle mesh, Entry& entry);
+    void start(Entry& entry);
+    bool arrive(MeshHandle mesh, Entry& entry, bool hurried);
+    void publish(MeshHandle mesh, Entry& entry, std::shared_ptr<Shape> shape);
+    void write_record(MeshHandle mesh, Entry& entry);
+
+    gpu::Gpu& gpu_;
+    io::Assets& assets_;
+    Pool<MeshTag, Entry> pool_;
+    std::vector<MeshHandle> waiting_;
+    std::vector<MeshHandle> unsent_;
+    std::vector<std::uint32_t> triangle_counts_;
+    std::vector<std::string> errors_;
+    std::uint32_t versions_ = 0;
+};
+
+} // namespace ghost::scene

@@ -1,0 +1,139 @@
+#include "scene/objects.hpp"
+
+#include "base/parallel.hpp"
+#include "scene/limits.hpp"
+
+#include <bit>
+
+namespace ghost::scene {
+namespace {
+
+using Kind = Objects::Change::Kind;
+
+constexpr std::size_t chunk = 64; ///< The elements whose changes are one word.
+
+/// Rounded up to three significant bits, so that there are few sizes and a vacant place is soon used again.
+std::uint32_t size_class(std::uint32_t count) {
+    const std::uint32_t step = std::max(std::bit_floor(count) / 4, 1U);
+    return std::max((count + step - 1) / step * step, 1U);
+}
+
+} // namespace
+
+Objects::Objects(gpu::Gpu& gpu)
+    : table(gpu, gpu::Label("scene.objects")), locals(gpu, gpu::Label("scene.transforms")) {}
+
+ObjectHandle Objects::add() {
+    const ObjectHandle object = pool_.add({});
+    table.set(object.index, {});
+    return object;
+}
+
+void Objects::remove(ObjectHandle object) {
+    release(object);
+    pool_.erase(object);
+}
+
+void Objects::release(ObjectHandle object) {
+    if (const std::uint32_t capacity = std::exchange(pool_.find(object)->capacity, 0); capacity != 0) {
+        vacant_[capacity].push_back(table.records[object.index].first_local);
+    }
+    changed.push_back({object.index, Kind::relaid});
+}
+
+void Objects::dress(ObjectHandle object, std::uint32_t flags, std::uint32_t mesh, std::uint32_t material) {
+    const ObjectRecord was = table.records[object.index];
+    if (table.set(object.index, {was.first_local, was.count, flags, mesh, material})) {
+        const bool same_role = ((flags ^ was.flags) & ~casts_shadow) == 0;
+        const bool same_maps = (flags & is_light) == 0 || (flags == was.flags && mesh == was.mesh);
+        changed.push_back({object.index, same_role && same_maps ? Kind::redressed : Kind::relaid});
+    }
+}
+
+void Objects::set_shape(ObjectHandle object, std::uint32_t mesh, std::uint32_t material, bool shadow) {
+    dress(object, is_shape | (shadow ? casts_shadow : 0), mesh, material);
+}
+
+void Objects::set_light(ObjectHandle object, std::uint32_t kind, bool shadow, std::shared_ptr<Texture> gobo) {
+    dress(object, is_light | (shadow ? casts_shadow : 0), kind, gobo ? gobo->number() : absent);
+    pool_.find(object)->gobo = std::move(gobo);
+}
+
+void Objects::set_children(ObjectHandle object, std::span<const ObjectHandle> children) {
+    if (std::vector<ObjectHandle>& own = pool_.find(object)->children; !std::ranges::equal(own, children)) {
+        own.assign_range(children);
+        changed.push_back({object.index, Kind::relaid});
+    }
+}
+
+void Objects::set_lens(ObjectHandle object, const Lens& lens) {
+    std::unique_ptr<Lens>& own = pool_.find(object)->lens;
+    if (!own) {
+        own = std::make_unique<Lens>();
+    }
+    *own = lens;
+}
+
+void Objects::make_room(ObjectHandle object, std::uint32_t count) {
+    const std::uint32_t had = pool_.find(object)->capacity;
+    if (count <= had && had != 0 && had <= (8 * count) + 1024) {
+        return;
+    }
+    // One that has grown is likely to grow again.
+    const std::uint32_t capacity =
+        size_class(had != 0 && count > had ? std::min(count + (count / 2), limits::instances) : count);
+    std::vector<std::uint32_t>& vacant = vacant_[capacity];
+    if (vacant.empty()) {
+        if (locals.records.size() + capacity > std::size_t{2} * limits::instances) {
+            fail("the show's objects have more than {} transforms in all", 2 * limits::instances);
+        }
+        vacant.push_back(static_cast<std::uint32_t>(locals.records.size()));
+        locals.records.resize(locals.records.size() + capacity);
+    }
+    const std::uint32_t first = vacant.back();
+    vacant.pop_back();
+    release(object);
+    pool_.find(object)->capacity = capacity;
+    table.records[object.index].first_local = first;
+    table.touch(object.index);
+}
+
+void Objects::place(ObjectHandle object, std::size_t count, const Fill& fill) {
+    const auto elements = static_cast<std::uint32_t>(count);
+    make_room(object, elements);
+    ObjectRecord& record = table.records[object.index];
+    if (const std::uint32_t had = std::exchange(record.count, elements); had != elements) {
+        table.touch(object.index);
+        const auto [fewer, more] = std::minmax(had, elements);
+        changed.push_back({object.index, Kind::moved, fewer, more - fewer});
+    }
+    differing_.resize((count + chunk - 1) / chunk);
+    const auto compare = [&](std::size_t begin, std::size_t end) {
+        std::array<Local, chunk> fresh; // NOLINT: written before read
+        for (std::size_t word = begin; word < end; ++word) {
+            const std::span<Local> held =
+                std::span(locals.records)
+                    .subspan(record.first_local + (word * chunk), std::min(chunk, count - (word * chunk)));
+            fill(word * chunk, std::span(fresh).first(held.size()));
+            differing_[word] = 0;
+            for (std::size_t at = 0; at < held.size(); ++at) {
+                if (!same_bits(held[at], fresh[at])) {
+                    held[at] = fresh[at];
+                    differing_[word] |= std::uint64_t{1} << at;
+                }
+            }
+        }
+    };
+    parallel_for(differing_.size(), 64, std::cref(compare));
+    for (std::size_t word = 0; word < differing_.size(); ++word) {
+        for (std::uint64_t bits = differing_[word]; bits != 0; bits &= bits + (bits & -bits)) {
+            const int skipped = std::countr_zero(bits);
+            const auto first = static_cast<std::uint32_t>((word * chunk) + skipped);
+            const auto run = static_cast<std::uint32_t>(std::countr_one(bits >> skipped));
+            locals.touch(record.first_local + first, run);
+            changed.push_back({object.index, Kind::moved, first, run});
+        }
+    }
+}
+
+} // namespace ghost::scene

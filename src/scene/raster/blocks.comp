@@ -1,0 +1,46 @@
+// Draws the large triangles in compute, a block at a time.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "scene/raster/queue.glsl"
+#include "scene/raster/target.glsl"
+#include "scene/raster/triangle.glsl"
+
+layout(local_size_x = pixel_group, local_size_y = pixel_group) in;
+
+const uint lanes = pixel_group * pixel_group;
+
+shared uvec3 chosen[lanes]; // The block's corner, and the triangle.
+shared uint chosen_count;
+
+void consider(uint item, uint entries) {
+    const uint entry = find_start(constants.large_starts, entries, item);
+    const Triangle t = Larges(constants.larges).at[entry];
+    const int block = int(item - Words(constants.large_starts).at[entry]);
+    const int across = blocks_of(t).x;
+    const ivec2 corner = (low_of(t) / block_side + ivec2(block % across, block / across)) * block_side;
+    const Edges edges = edges_of(t, corner);
+    const ivec3 most = edges.at_corner + (max(edges.across, 0) + max(edges.down, 0)) * (block_side - 1);
+    if ((most.x | most.y | most.z) >= 0 && shows_block(view_of(t), corner, nearest_of(t), flags_of(t))) {
+        chosen[atomicAdd(chosen_count, 1)] = uvec3(corner, entry);
+    }
+}
+
+void main() {
+    const uvec2 counts = queued(constants.large_queue, constants.large_starts, constants.large_capacity);
+    const uint offset = gl_LocalInvocationIndex * gl_NumWorkGroups.x;
+    for (uint first = gl_WorkGroupID.x; first < counts.x; first += gl_NumWorkGroups.x * lanes) {
+        barrier();
+        chosen_count = 0;
+        barrier();
+        if (first + offset < counts.x) {
+            consider(first + offset, counts.y);
+        }
+        barrier();
+        for (uint next = 0; next < chosen_count; ++next) {
+            const uvec3 block = chosen[next % lanes];
+            const Triangle t = Larges(constants.larges).at[block.z];
+            fill(t, max(ivec2(block.xy), low_of(t)), min(ivec2(block.xy) + block_side - 1, high_of(t)),
+                 ivec2(gl_LocalInvocationID), int(pixel_group));
+        }
+    }
+}

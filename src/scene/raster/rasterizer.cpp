@@ -1,0 +1,106 @@
+#include "scene/raster/rasterizer.hpp"
+
+#include "gpu/raster.hpp"
+#include "scene/raster/constants.h"
+#include "shaders/large_vertex.hpp"
+
+namespace ghost::scene {
+namespace {
+
+bool has_masks(const Scene& scene) { return (scene.flags() & is_masked) != 0; }
+
+/// A list is its entries, and then where the items of each start.
+template <typename Entry>
+std::uint64_t entry_bytes(std::uint32_t capacity) {
+    return (std::uint64_t{capacity} * sizeof(Entry) + 15) / 16 * 16;
+}
+
+template <typename Entry>
+std::uint64_t list_bytes(std::uint32_t capacity) {
+    return entry_bytes<Entry>(capacity) + ((std::uint64_t{capacity} + 1) * sizeof(std::uint32_t));
+}
+
+} // namespace
+
+Rasterizer::Rasterizer(gpu::Gpu& gpu, const Target& target, std::uint32_t rounds, gpu::Label culling,
+                       gpu::Label drawing)
+    : gpu_(gpu), target_(target), rounds_(rounds), culling_(culling), drawing_(drawing), entry_queues_(gpu),
+      large_queues_(gpu), entries_(gpu), larges_(gpu) {}
+
+bool Rasterizer::uses_hardware(Division division) const {
+    return target_.fragments[0] != nullptr && division != Division::compute &&
+           (division != Division::fastest || !gpu_.is_cpu());
+}
+
+gpu::Pipeline Rasterizer::large_pipeline(bool masked, Division division) const {
+    return uses_hardware(division) ? gpu_.pipeline(gpu::Raster{.vertex = &shaders::large_vertex,
+                                                               .fragment = target_.fragments[masked ? 1 : 0]})
+                                   : gpu_.pipeline(*target_.blocks[masked ? 1 : 0]);
+}
+
+bool Rasterizer::ready(const Scene& scene, Division division) const {
+    const bool large = gpu_.ready(large_pipeline(has_masks(scene), division));
+    return all_ready(gpu_, {target_.instances, target_.meshlets[has_masks(scene) ? 1 : 0]}) && large;
+}
+
+void Rasterizer::begin(const Shoot& shoot) {
+    // Past this, a large triangle is drawn by the thread that found it.
+    large_capacity_ = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(shoot.size.area() / 4, 1 << 15, 1 << 19));
+    entries_.fit(list_bytes<Entry>(shoot.scene.layout().instances));
+    larges_.fit(list_bytes<Triangle>(large_capacity_));
+    for (Storage* queues : {&entry_queues_, &large_queues_}) {
+        queues->fit(rounds_ * sizeof(Queue));
+        gpu_.fill(culling_, *queues);
+    }
+}
+
+void Rasterizer::draw(Shoot& shoot, std::uint32_t round, Division division, const Declare& declare) {
+    const std::uint32_t instances = shoot.scene.layout().instances;
+    const bool masked = has_masks(shoot.scene);
+    const std::uint64_t queue = round * sizeof(Queue);
+    const bool all_large = division == Division::hardware && uses_hardware(division);
+    RasterConstants constants{.large_capacity = large_capacity_,
+                              .small_area = all_large ? 0U : 256U,
+                              .spread = gpu_.is_cpu() ? 16U : 8192U,
+                              .late = round};
+    const auto name_entries = [&](Address queues, Address list) {
+        constants.entry_queue = queues + queue;
+        constants.entries = list;
+        constants.entry_starts = list + entry_bytes<Entry>(instances);
+    };
+    const auto name_larges = [&](Address queues, Address list) {
+        constants.large_queue = queues + queue;
+        constants.larges = list;
+        constants.large_starts = list + entry_bytes<Triangle>(large_capacity_);
+    };
+    const auto open = [&](gpu::Pass& pass, bool draws) {
+        constants.shot = shoot.open(pass);
+        declare(pass, draws);
+    };
+    {
+        gpu::Pass pass = gpu_.pass(culling_);
+        open(pass, false);
+        name_entries(pass.write(entry_queues_), pass.write(entries_));
+        pass.dispatch(gpu_.pipeline(*target_.instances), list_groups(instances), constants);
+    }
+    {
+        gpu::Pass pass = gpu_.pass(drawing_);
+        open(pass, true);
+        name_entries(pass.read(entry_queues_), pass.read(entries_));
+        name_larges(pass.write(large_queues_), pass.write(larges_));
+        pass.dispatch_indirect(gpu_.pipeline(*target_.meshlets[masked ? 1 : 0]),
+                               {entry_queues_, queue + offsetof(Queue, groups)}, constants);
+    }
+    gpu::Pass pass = gpu_.pass(drawing_);
+    open(pass, true);
+    name_larges(pass.read(large_queues_), pass.read(larges_));
+    if (uses_hardware(division)) {
+        pass.draw(large_pipeline(masked, division),
+                  {.size = shoot.size, .indirect = {large_queues_, queue + offsetof(Queue, draw)}}, constants);
+    } else {
+        pass.dispatch_indirect(large_pipeline(masked, division), {large_queues_, queue + offsetof(Queue, groups)},
+                               constants);
+    }
+}
+
+} // namespace ghost::scene

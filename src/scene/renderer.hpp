@@ -1,0 +1,56 @@
+#pragma once
+
+#include "image/stage.hpp"
+#include "scene/handles.hpp"
+
+#include <memory>
+
+namespace ghost::scene {
+
+class World;
+enum class Division : std::uint8_t;
+
+enum class Preset : std::uint8_t { show, eco, balanced, high };
+
+struct RenderSettings {
+    ObjectHandle camera;
+    glm::dvec2 pixels{0, 0};           ///< As image::Sizing has them.
+    glm::dvec4 background{0, 0, 0, 0}; ///< Linear and premultiplied.
+    Preset preset = Preset::show;
+    double scale = 1; ///< Of each side that is drawn, where anti-aliasing upscales it.
+    double occlusion_radius = 1;
+    glm::dvec4 fog{0, 0, 0, 0}; ///< Its colour, and its density at y = 0.
+    double fog_thinning = 0;
+    double lod_error = 1; ///< Pixels.
+    bool culls = true;
+    Division division{};
+
+    bool operator==(const RenderSettings&) const = default;
+};
+
+/// Draws a scene through one camera, as stages of a compositor. They are drawn again only when something in the scene,
+/// the camera or the settings has changed.
+class Renderer {
+public:
+    /// Errors are reported as those of `part_of`.
+    Renderer(World& world, image::Compositor& compositor, bool moving, image::Wire part_of);
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    void describe(std::span<const ObjectHandle> objects, const RenderSettings& settings);
+    /// For World::settle.
+    void follow();
+
+    /// Light, before any tone mapping.
+    image::Wire light() const;
+    image::Wire depth() const;
+    image::Wire normals() const;
+
+private:
+    class State;
+    World& world_;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace ghost::scene

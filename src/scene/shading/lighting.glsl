@@ -1,0 +1,122 @@
+// The one place where light meets a surface: glTF's metal and dielectric, with the energy of further bounces between
+// microfacets put back (Fdez-Agüera, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting").
+#ifndef SCENE_SHADING_LIGHTING_GLSL
+#define SCENE_SHADING_LIGHTING_GLSL
+
+#include "scene/shading/decals.glsl"
+#include "scene/shading/surroundings.glsl"
+#include "scene/shadows/sample.glsl"
+
+// How a surface answers light, for one direction of view.
+struct Response {
+    vec3 head_on;  // Fresnel's reflectance.
+    vec3 mirrored; // Of even light from all round, the share that leaves in the specular lobe,
+    vec3 diffuse;  // and the rest. For white the two sum to 1.
+    float facing;
+    float alpha;
+};
+
+Response response_of(Surface surface) {
+    Response response;
+    const float roughness = clamp(surface.roughness, 0.04, 1.0);
+    response.alpha = roughness * roughness;
+    response.facing = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
+    response.head_on = mix(vec3(0.04), min(surface.color, 1.0), surface.metallic);
+    // Karis's fit to the lobe's integral.
+    const vec4 fit = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
+    const float grazing = min(fit.x * fit.x, exp2(-9.28 * response.facing)) * fit.x + fit.y;
+    const vec2 integral = vec2(-1.04, 1.04) * grazing + fit.zw;
+    response.mirrored = max(response.head_on * integral.x + integral.y, 0.0);
+    const float lost = 1.0 - integral.x - integral.y;
+    const vec3 mean = response.head_on + (1.0 - response.head_on) / 21.0;
+    const vec3 bounced = response.mirrored * mean * lost / (1.0 - mean * lost);
+    response.diffuse = bounced + surface.color * (1.0 - surface.metallic) * (1.0 - response.mirrored - bounced);
+    return response;
+}
+
+// Times π, so that white which faces a light of intensity 1 is about 1. `size` is the light's angular radius.
+vec3 reflected(Surface surface, Response response, vec3 to_light, float cosine, float size) {
+    const vec3 between = safe_normalize(to_light + surface.to_eye, surface.normal);
+    const vec3 askew = cross(surface.normal, between); // Keeps its precision where 1 - cos² would not.
+    const float aligned = dot(surface.normal, between);
+    const float alpha2 = min(response.alpha * response.alpha + 0.25 * size * size, 1.0);
+    const float spread = dot(askew, askew) + aligned * aligned * alpha2;
+    const float unmasked = 0.5 / mix(2.0 * cosine * response.facing, cosine + response.facing, response.alpha);
+    const float away = 1.0 - clamp(dot(surface.to_eye, between), 0.0, 1.0);
+    const vec3 fresnel = mix(response.head_on, vec3(1), away * away * away * away * away);
+    return (response.diffuse + fresnel * (alpha2 * unmasked / (spread * spread))) * cosine;
+}
+
+vec3 gobo_of(Light light, vec3 position, float width) {
+    const vec3 offset = position - light.position;
+    const float span = 2.0 * spot_slope(light) * dot(offset, light.direction);
+    const vec2 uv = vec2(dot(offset, light.right), dot(offset, cross(light.direction, light.right))) / span + 0.5;
+    return projected(light.gobo, uv, vec2(width / span)).rgb;
+}
+
+// From all lights but the ambient ones. The surface is at this pixel, and `z` ahead.
+vec3 direct_light(Surface surface, Response response, ivec2 pixel, float z) {
+    vec3 sum = vec3(0);
+    if (SHOT.unlit_scene != 0) {
+        const vec3 to_lamp = turn_back(SHOT.view.to_view, vec3(-0.48, -0.6, -0.64));
+        sum = 0.6 * reflected(surface, response, to_lamp, max(dot(surface.normal, to_lamp), 0.0), 0.1);
+    }
+    const uvec3 lines = light_lines(pixel, z);
+    for (uint word = 0; word < light_words(); ++word) {
+        uint bits = lights_near(lines, word);
+        for (bits &= SHOT.decals != 0 ? ~light_word(decal_line(), word) : absent; bits != 0; bits &= bits - 1) {
+            const Light light = light_at(word, bits);
+            vec3 to_light;
+            float distance;
+            float share = arriving(light, surface.position, to_light, distance);
+            const float cosine = dot(surface.normal, to_light);
+            if (share > 0.0 && cosine > 0.0) {
+                vec3 color = light.color;
+                if (light.gobo != absent) {
+                    color *= gobo_of(light, surface.position, footprint(SHOT.view, z));
+                }
+                if (light.first_shadow_map != absent) {
+                    share *= unshadowed(light, surface.position, surface.face_normal, pixel, z);
+                }
+                sum += color * share * reflected(surface, response, to_light, cosine, light.radius / distance);
+            }
+        }
+    }
+    return sum;
+}
+
+struct Shaded {
+    vec4 light;  // Premultiplied.
+    vec4 mirror; // The share that it mirrors of its surroundings, and its roughness.
+    vec3 normal;
+};
+
+// `openness` is the share of its surroundings that other things do not hide from it.
+Shaded shade(uint64_t seen, ivec2 pixel, float openness) {
+    const float z = z_at(SHOT.view, depth_of(seen));
+    const Hit hit = find_hit(SHOT.view, vec2(pixel) + 0.5, seen);
+    const uint flags = INSTANCE(hit.instance).flags;
+    Surface surface = surface_at(hit);
+    paint_decals(surface, pixel, z);
+    vec3 light = surface.emissive;
+    vec4 mirror = vec4(0, 0, 0, 1);
+    if ((flags & is_unlit) != 0) {
+        light += surface.color;
+    } else {
+        const Response response = response_of(surface);
+        const float open = min(surface.occlusion, openness);
+        const vec3 way = mix(reflect(-surface.to_eye, surface.normal), surface.normal, response.alpha * response.alpha);
+        mirror = vec4(response.mirrored * open, surface.roughness);
+        light += direct_light(surface, response, pixel, z) +
+                 ambient_light_from(surface.normal, 1.0) * response.diffuse * open +
+                 ambient_light_from(safe_normalize(way, surface.normal), surface.roughness) * mirror.rgb;
+    }
+    const vec4 fog = fog_before(surface.position, -surface.to_eye, z * length(hit.ray));
+    const bool adds = (flags & is_additive) != 0;
+    light = light * (1.0 - fog.a) + (adds ? vec3(0) : fog.rgb);
+    light = mix(clamp(light, 0.0, 60000.0), vec3(0), isnan(light));
+    return Shaded(vec4(light, adds ? 0 : 1) * surface.alpha, vec4(mirror.rgb * (1.0 - fog.a), mirror.a),
+                  surface.normal);
+}
+
+#endif

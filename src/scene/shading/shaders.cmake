@@ -1,0 +1,5 @@
+ghostlight_shader(ghost_scene light_masks shading/light_masks.comp)
+ghostlight_shader(ghost_scene scene_shade shading/shade.comp)
+ghostlight_shader(ghost_scene scene_depth shading/geometry.comp)
+ghostlight_shader(ghost_scene scene_normals shading/geometry.comp NORMALS)
+ghostlight_shader(ghost_scene blur_panorama shading/blur_panorama.comp)

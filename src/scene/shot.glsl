@@ -1,0 +1,37 @@
+// Declare the constants, with the address `shot` among them, before including this.
+#ifndef SCENE_SHOT_GLSL
+#define SCENE_SHOT_GLSL
+
+#include "scene/shot.h"
+#include "scene/view.glsl"
+
+layout(buffer_reference, scalar, buffer_reference_align = 16) restrict readonly buffer ShotIn { Shot at; };
+BUFFER_(readonly, Visibility, uint64_t, 8);
+
+#define SHOT ShotIn(constants.shot).at
+#define INSTANCE(index) Instances(SHOT.instances).at[index]
+#define MESH(index) Meshes(SHOT.meshes).at[index]
+#define MATERIAL(index) Materials(SHOT.materials).at[index]
+#define LIGHT(index) Lights(SHOT.lights).at[index]
+
+uint64_t id_of(uint instance, uint triangle) { return (uint64_t(instance) << SHOT.triangle_bits) | triangle; }
+uint instance_of(uint64_t seen) { return uint((seen & ((1ul << id_bits) - 1)) >> SHOT.triangle_bits); }
+uint triangle_of(uint64_t seen) { return uint(seen) & ((1u << SHOT.triangle_bits) - 1); }
+
+// A depth is a float from 0 to 1, whose top two bits are clear.
+uint64_t seen_at(float depth, uint64_t id) {
+    return (uint64_t(floatBitsToUint(clamp(depth, 1e-30, 1.0)) >> (30 - depth_bits)) << id_bits) | id;
+}
+float depth_of(uint64_t seen) { return uintBitsToFloat(uint(seen >> id_bits) << (30 - depth_bits)); }
+
+// From 0 to 1: Jimenez's interleaved gradient noise, which differs on each picture that anti-aliasing averages.
+float noise_at(ivec2 pixel) {
+    return fract(52.9829189 *
+                 fract(dot(vec2(pixel) + 5.588238 * float(SHOT.pattern % 64), vec2(0.06711056, 0.00583715))));
+}
+
+uint pixel_index(ivec2 pixel) { return pixel.y * uint(SHOT.view.size.x) + pixel.x; }
+uint64_t seen_in(ivec2 pixel) { return Visibility(SHOT.visibility).at[pixel_index(pixel)]; }
+bool in_picture(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(SHOT.view.size))); }
+
+#endif

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "scene/materials.hpp"
+#include "scene/meshes.hpp"
+#include "scene/objects.hpp"
+
+namespace ghost::scene {
+
+class Renderer;
+class Scene;
+
+/// All of a show's 3D things. Nodes describe them, and each renderer draws those that are wired to it. It belongs to
+/// the frame thread, and outlives every node.
+///
+///     evaluate the nodes;
+///     world.settle(hurried);
+///     compositor.begin_frame(runs);
+class World {
+public:
+    World(gpu::Gpu& device, io::Assets& assets);
+
+    /// Starts a frame that runs.
+    void advance() { ++frame_; }
+    std::uint64_t frame() const { return frame_; }
+
+    /// Tells the scenes what has changed, and has the renderers that would draw something else do so. Returns true if
+    /// it must be called again, because a mesh is still going up, which only a `hurried` frame leaves undone.
+    bool settle(bool hurried);
+    /// Uploads what has changed in the tables.
+    void send();
+
+    /// Changes when what passes have written is not to be trusted.
+    std::uint64_t epoch() const { return gpu.epoch() + distrusts_; }
+    /// Call this when passes were recorded and did not run.
+    void distrust() { ++distrusts_; }
+
+    std::shared_ptr<Scene> scene_of(std::span<const ObjectHandle> roots);
+
+    gpu::Gpu& gpu;
+    Textures textures;
+    Meshes meshes;
+    Materials materials;
+    Objects objects;
+    std::vector<Renderer*> renderers;
+
+private:
+    std::vector<std::weak_ptr<Scene>> scenes_;
+    std::uint64_t distrusts_ = 0;
+    std::uint64_t frame_ = 0;
+    std::uint64_t sent_epoch_ = 0;
+};
+
+/// Owns an entry of one of the world's tables.
+template <typename Things>
+class Owned {
+public:
+    explicit Owned(Things& things) : handle(things.add()), things_(things) {}
+    ~Owned() { things_.remove(handle); }
+    Owned(const Owned&) = delete;
+    Owned& operator=(const Owned&) = delete;
+
+    const decltype(std::declval<Things>().add()) handle;
+
+private:
+    Things& things_;
+};
+
+} // namespace ghost::scene

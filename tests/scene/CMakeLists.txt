@@ -1,0 +1,2 @@
+ghostlight_test(scene ghost_scene)
+add_dependencies(test_scene ghostlight)
