@@ -38,6 +38,8 @@ dependencies:
   - libjpeg-turbo=3.2
   - libsndfile=1.2
   - meshoptimizer=1.0
+  # Physics
+  - jolt-physics=5.5
   # General
   - cli11=2.7
   - cpp-httplib=0.43

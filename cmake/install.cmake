@@ -1,4 +1,5 @@
-# What a package holds. The component `minimal` runs on a machine's own GPU, and `cpu_driver` adds lavapipe.
+# What a package holds. The component `minimal` runs on a machine's own GPU, `cpu_driver` adds lavapipe,
+# and `models` adds model import.
 find_program(PYTHON python REQUIRED)
 
 # Installs files through tools/bundle.py. KIND is its option for them.
@@ -15,6 +16,7 @@ ghostlight_bundle(minimal --programs ${programs})
 ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghostlight-link.so)
 ghostlight_bundle(minimal --drivers ${WGPU} ${PROJECT_BINARY_DIR}/lib/ghostlight/libvulkan-stand-in.so)
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
+ghostlight_bundle(models --programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ghostlight-models)
 find_library(SNDFILE_BY_SONAME libsndfile.so.1 REQUIRED) # Loaded on demand.
 ghostlight_bundle(minimal --drivers ${SNDFILE_BY_SONAME})
 

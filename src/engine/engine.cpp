@@ -25,7 +25,7 @@ Engine::Engine(Options options, const std::function<void()>& wake)
     services_.shaders = shaders_.get();
     sounds_ = std::make_unique<audio::Sounds>(wake);
     services_.sounds = sounds_.get();
-    world_ = std::make_shared<scene::World>(gpu_, assets_);
+    world_ = std::make_shared<scene::World>(gpu_, assets_, compiler_);
     services_.world = world_.get();
     images_.set_fusion(options_.fusion);
 }
@@ -103,6 +103,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
 
     guard::trace_phase(guard::Phase::record);
+    world_->particles.simulate(frame != nullptr);
     images_.set_output(wire(evaluator().netlist().output), options_.alpha);
     images_.begin_frame(frame != nullptr);
     if (patience == Patience::exact && images_.building()) {
@@ -176,12 +177,16 @@ std::vector<NodeError> Engine::errors() {
     evaluator().for_each_failure([&](std::uint32_t entry, std::string_view message) {
         errors.emplace_back(std::string(netlist.path(entry)), std::string(message));
     });
-    sounds_->for_each_problem([&](std::uint64_t key, std::string message) {
+    const auto add = [&](std::uint64_t key, std::string message) {
         if (const auto node = std::ranges::find(netlist.nodes, key, &graph::Netlist::Node::key);
             node != netlist.nodes.end()) {
             errors.emplace_back(std::string(netlist.path(node->entry)), std::move(message));
         }
-    });
+    };
+    sounds_->for_each_problem(add);
+    for (const auto& [key, message] : world_->problems.all()) {
+        add(key, message);
+    }
     const std::vector<Owned> owners = images_.errors().empty() ? std::vector<Owned>() : find_owners(evaluator());
     for (const image::StageError& error : images_.errors()) {
         if (const Owned* owned = find_owner(owners, error.stage.index)) {
@@ -192,7 +197,7 @@ std::vector<NodeError> Engine::errors() {
 }
 
 std::uint64_t Engine::errors_version() {
-    std::uint64_t version = evaluator().failures_version() + sounds_->problems_version();
+    std::uint64_t version = evaluator().failures_version() + sounds_->problems_version() + world_->problems.version();
     for (const image::StageError& error : images_.errors()) {
         version = hash(error.message, version + error.stage.index);
     }

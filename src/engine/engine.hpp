@@ -85,6 +85,7 @@ public:
 
     gpu::Gpu& gpu() { return gpu_; }
     io::Assets& assets() { return assets_; }
+    scene::World& world() { return *world_; }
     control::Service& control() { return *control_; }
     nodes::Shaders& shaders() { return *shaders_; }
     /// Whether a node shows an old file while the new one goes up to the GPU.

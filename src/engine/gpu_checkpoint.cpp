@@ -27,6 +27,7 @@ auto name(const CheckpointStore::Entry& entry) { return std::pair(entry.key, ent
 GpuCheckpoint::GpuCheckpoint(Engine& engine, SharedMemory& memory) : gpu_(engine.gpu()), store_(memory) {
     states_.push_back(feedback_state(engine));
     states_.push_back(shader_state(engine));
+    states_.push_back(particle_state(engine));
 }
 
 bool GpuCheckpoint::list(bool held) {

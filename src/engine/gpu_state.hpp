@@ -31,5 +31,6 @@ public:
 
 std::unique_ptr<GpuState> feedback_state(Engine& engine);
 std::unique_ptr<GpuState> shader_state(Engine& engine);
+std::unique_ptr<GpuState> particle_state(Engine& engine);
 
 } // namespace ghost::engine

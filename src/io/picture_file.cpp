@@ -6,9 +6,12 @@
 
 namespace ghost::io {
 
+Picture decode_picture(std::string bytes, std::string_view name) {
+    return is_jpeg(bytes) ? decode_jpeg(bytes, name) : decode_png(std::move(bytes), name);
+}
+
 Picture read_picture(const std::filesystem::path& file) {
-    std::string bytes = read_file(file, limits::picture_file_bytes);
-    return is_jpeg(bytes) ? decode_jpeg(bytes, file.native()) : decode_png(std::move(bytes), file.native());
+    return decode_picture(read_file(file, limits::picture_file_bytes), file.native());
 }
 
 } // namespace ghost::io

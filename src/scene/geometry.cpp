@@ -134,25 +134,48 @@ struct Levels {
     Indices triangles;
 };
 
+/// How a sample bend moves each vertex, so that what only matters in motion is not simplified away.
+glm::vec3 sway_of(const MeshData& mesh, std::size_t vertex, float scale) {
+    const auto way = [](std::size_t number) {
+        const auto along = [&](double step) {
+            return static_cast<float>(std::fmod(step * double(number + 1), 1) - 0.5);
+        };
+        return glm::vec3(along(0.8191725134), along(0.6710436067), along(0.5497004779));
+    };
+    glm::vec3 sway(0);
+    for (std::size_t part = 0; part < 4 && !mesh.skin.empty(); ++part) {
+        const auto [joints, weights] = std::bit_cast<std::array<std::array<std::uint16_t, 4>, 2>>(mesh.skin[vertex]);
+        sway += glm::cross(way(joints[part]), mesh.positions[vertex] - mesh.positions[0]) *
+                (2 * static_cast<float>(weights[part]) / UINT16_MAX);
+    }
+    for (std::size_t at = vertex; at < mesh.morphs.size(); at += mesh.positions.size()) {
+        sway += std::bit_cast<glm::vec3>(mesh.morphs[at].position) * (1 + way(at / mesh.positions.size()).x);
+    }
+    return is_finite(sway / scale) ? sway / scale : glm::vec3(0);
+}
+
 /// Each level has about half the triangles of the last. Bent normals and slid textures count towards its error.
 Levels make_levels(const MeshData& mesh) {
     struct Looks {
         glm::vec3 normal;
         glm::vec2 uv;
         glm::vec3 color;
+        glm::vec3 sway;
     };
     constexpr float normal = 0.1F;
     constexpr float uv = 0.5F;
     constexpr float color = 0.2F;
-    constexpr std::array weights{normal, normal, normal, uv, uv, color, color, color};
+    constexpr std::array weights{normal, normal, normal, uv, uv, color, color, color, 1.0F, 1.0F, 1.0F};
     const std::size_t count = mesh.positions.size();
+    const std::size_t attributes = weights.size() - (mesh.skin.empty() && mesh.morphs.empty() ? 3 : 0);
+    const float* positions = &mesh.positions[0].x;
+    const float scale = meshopt_simplifyScale(positions, count, sizeof(glm::vec3));
     std::vector<Looks> looks(count);
     for (std::size_t at = 0; at < count; ++at) {
         looks[at] = {mesh.normals[at], mesh.uvs.empty() || !is_finite({mesh.uvs[at], 0}) ? glm::vec2(0) : mesh.uvs[at],
-                     mesh.colors.empty() || !is_finite(mesh.colors[at]) ? glm::vec3(0) : glm::vec3(mesh.colors[at])};
+                     mesh.colors.empty() || !is_finite(mesh.colors[at]) ? glm::vec3(0) : glm::vec3(mesh.colors[at]),
+                     sway_of(mesh, at, scale)};
     }
-    const float* positions = &mesh.positions[0].x;
-    const float scale = meshopt_simplifyScale(positions, count, sizeof(glm::vec3));
 
     Levels levels;
     Indices indices = mesh.indices;
@@ -160,13 +183,13 @@ Levels make_levels(const MeshData& mesh) {
     for (bool shrank = true; shrank && levels.lods.size() < most_lods;) {
         levels.add(mesh, indices, error * scale);
         const std::size_t before = indices.size();
-        if (before <= 3 * fewest_triangles) {
+        if (before <= 3 * fewest_triangles || !mesh.simplified) {
             break;
         }
         float added = 0;
         indices.resize(meshopt_simplifyWithAttributes(
             indices.data(), indices.data(), before, positions, count, sizeof(glm::vec3), &looks[0].normal.x,
-            sizeof(Looks), weights.data(), weights.size(), nullptr, before / 6 * 3, 0.5F,
+            sizeof(Looks), weights.data(), attributes, nullptr, before / 6 * 3, 0.5F,
             meshopt_SimplifyPermissive * (levels.lods.size() > 2 ? 1U : 0U), &added));
         error = std::hypot(error, added);
         shrank = !indices.empty() && indices.size() < before * 7 / 8;
@@ -174,8 +197,49 @@ Levels make_levels(const MeshData& mesh) {
     return levels;
 }
 
+/// Halves the leaves along the longest side of their box, again and again.
+void add_branches(std::vector<Branch>& tree, std::span<Branch> leaves) {
+    const auto point = [](const vec3& v) { return std::bit_cast<glm::vec3>(v); };
+    glm::vec3 low = point(leaves[0].low);
+    glm::vec3 high = low;
+    for (const Branch& leaf : leaves) {
+        low = glm::min(low, point(leaf.low));
+        high = glm::max(high, point(leaf.high));
+    }
+    tree.push_back({std::bit_cast<vec3>(low), static_cast<uint>(tree.size() + (2 * leaves.size()) - 1),
+                    std::bit_cast<vec3>(high), leaves.size() == 1 ? leaves[0].meshlet : absent});
+    if (leaves.size() > 1) {
+        const glm::vec3 sides = high - low;
+        const int axis = sides.x > std::max(sides.y, sides.z) ? 0 : sides.y > sides.z ? 1 : 2;
+        const std::size_t half = leaves.size() / 2;
+        std::ranges::nth_element(leaves, leaves.begin() + static_cast<std::ptrdiff_t>(half), {},
+                                 [&](const Branch& leaf) { return point(leaf.low)[axis] + point(leaf.high)[axis]; });
+        add_branches(tree, leaves.first(half));
+        add_branches(tree, leaves.subspan(half));
+    }
+}
+
+std::vector<Branch> make_tree(const MeshData& mesh, const Levels& levels) {
+    std::vector<Branch> leaves;
+    for (uint index = 0; index < levels.lods[0].meshlets; ++index) {
+        const Meshlet& meshlet = levels.meshlets[index];
+        glm::vec3 low(INFINITY);
+        glm::vec3 high(-INFINITY);
+        for (const std::uint32_t corner :
+             std::span(levels.triangles)
+                 .subspan(std::size_t{3} * meshlet.first_triangle, std::size_t{3} * meshlet.triangles)) {
+            low = glm::min(low, mesh.positions[corner]);
+            high = glm::max(high, mesh.positions[corner]);
+        }
+        leaves.push_back({std::bit_cast<vec3>(low), 0, std::bit_cast<vec3>(high), index});
+    }
+    std::vector<Branch> tree;
+    add_branches(tree, leaves);
+    return tree;
+}
+
 template <typename T>
-Address append(std::vector<std::byte>& bytes, const std::vector<T>& list) {
+Address add_list(std::vector<std::byte>& bytes, const std::vector<T>& list) {
     const Address address = bytes.size();
     bytes.append_range(std::as_bytes(std::span(list)));
     bytes.resize((bytes.size() + 15) / 16 * 16);
@@ -199,13 +263,17 @@ Geometry::Geometry(MeshData mesh) {
         record.flags |= attributes.back().color != UINT32_MAX ? mesh_colored : 0;
     }
     bytes.reserve((vertices.size() * (sizeof(Vertex) + sizeof(Attributes))) + (levels.triangles.size() * 5) + 1024);
-    record.vertices = append(bytes, vertices);
-    record.attributes = append(bytes, attributes);
-    record.triangles = append(bytes, levels.triangles);
-    record.meshlets = append(bytes, levels.meshlets);
-    record.lods = append(bytes, levels.lods);
+    record.vertices = add_list(bytes, vertices);
+    record.attributes = add_list(bytes, attributes);
+    record.triangles = add_list(bytes, levels.triangles);
+    record.meshlets = add_list(bytes, levels.meshlets);
+    record.lods = add_list(bytes, levels.lods);
+    record.tree = add_list(bytes, make_tree(mesh, levels));
+    skin = add_list(bytes, mesh.skin);
+    morphs = add_list(bytes, mesh.morphs);
+    record.vertex_count = static_cast<uint>(vertices.size());
     record.lod_count = static_cast<uint>(levels.lods.size());
-    record.flags |= has_no_rim(mesh) ? mesh_closed : 0;
+    record.flags |= (has_no_rim(mesh) ? mesh_closed : 0) | (mesh.flat ? mesh_flat : 0);
     record.sphere = Levels::sphere_of(
         meshopt_computeSphereBounds(&mesh.positions[0].x, mesh.positions.size(), sizeof(glm::vec3), nullptr, 0));
     triangle_count = static_cast<std::uint32_t>(levels.triangles.size() / 3);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/archive.hpp"
 #include "scene/records.h"
 
 #include <glm/vec2.hpp>
@@ -20,10 +21,15 @@ struct MeshData {
     std::vector<glm::vec2> second_uvs;
     std::vector<glm::vec4> colors;      ///< Linear.
     std::vector<std::uint32_t> indices; ///< Anticlockwise from the front.
+    std::vector<Skin> skin;
+    std::vector<Morph> morphs; ///< Target after target.
+    bool flat = false;
+    bool simplified = true; ///< Whether it may have levels of detail.
 };
 
 /// A mesh as the GPU takes it: meshlets, at several levels of detail, over vertices that keep their numbers.
 struct Geometry {
+    Geometry() = default;
     /// Takes some time, so it is for a background thread. Throws Error for a bad index, or past the limit.
     /// Triangles with a corner that is not finite are left out.
     explicit Geometry(MeshData mesh);
@@ -31,6 +37,9 @@ struct Geometry {
     std::vector<std::byte> bytes;
     MeshRecord record{};              ///< Its addresses count from the start of `bytes`.
     std::uint32_t triangle_count = 0; ///< Of all levels together.
+    Address skin = 0;                 ///< These two likewise.
+    Address morphs = 0;
 };
+GHOST_MEMBERS(Geometry, bytes, record, triangle_count, skin, morphs)
 
 } // namespace ghost::scene

@@ -10,7 +10,7 @@ void Layout::build(const Objects& objects, std::span<const ObjectHandle> roots) 
     spans.clear();
     leaves.clear();
     users.clear();
-    instances = lights = decals = shadow_maps = shadowed_suns = shadowed_lights = 0;
+    instances = lights = decals = forces = shadow_maps = shadowed_suns = shadowed_lights = 0;
     for (const ObjectHandle root : roots) {
         add(objects, root, absent, 1, 0);
     }
@@ -23,10 +23,12 @@ void Layout::add(const Objects& objects, ObjectHandle handle, std::uint32_t pare
         return;
     }
     const auto index = static_cast<std::uint32_t>(placements.size());
-    placements.push_back({handle.index, parent, object->capacity, lights, absent});
+    const ObjectRecord& record = objects.table.records[handle.index];
+    const std::uint32_t capacity = (record.flags & is_posed) != 0 ? std::min(object->capacity, 1U) : object->capacity;
+    placements.push_back({handle.index, parent, capacity, lights, absent});
     spans.push_back({instances, 0, handle});
     users.add(handle.index, index);
-    copies *= object->capacity;
+    copies *= capacity;
     if (instances + copies > limits::instances || index >= limits::instances) {
         fail("the scene has more than {} instances; a spread in a group is repeated for each element of the group's",
              limits::instances);
@@ -37,7 +39,6 @@ void Layout::add(const Objects& objects, ObjectHandle handle, std::uint32_t pare
     if (copies == 0) {
         return;
     }
-    const ObjectRecord& record = objects.table.records[handle.index];
     if ((record.flags & (is_shape | is_light)) != 0) {
         leaves.push_back(index);
         instances += static_cast<std::uint32_t>(copies);
@@ -55,6 +56,7 @@ void Layout::add_lights(const ObjectRecord& record, std::uint32_t count) {
     // A spread has up to twice the places that it uses.
     lights += count;
     decals += record.mesh == decal ? count : 0;
+    forces += record.mesh > decal ? count : 0;
     if (lights > 2 * limits::lights) {
         fail("the scene has more than {} lights", limits::lights);
     }

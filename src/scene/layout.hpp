@@ -46,6 +46,7 @@ struct Layout {
     std::uint32_t instances = 0;
     std::uint32_t lights = 0;
     std::uint32_t decals = 0; ///< Of those.
+    std::uint32_t forces = 0; ///< Likewise.
     std::uint32_t shadow_maps = 0;
     std::uint32_t shadowed_suns = 0;
     std::uint32_t shadowed_lights = 0; ///< Suns included.

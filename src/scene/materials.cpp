@@ -21,7 +21,7 @@ void Materials::remove(MaterialHandle material) {
 void Materials::set(MaterialHandle material, MaterialRecord record, const Maps& maps) {
     record.maps = 0;
     for (std::uint32_t map = 0; map < map_count; ++map) {
-        record.maps |= maps[map] ? 1U << map : 0;
+        record.maps |= maps[map] && (record.flags & has_shader) == 0 ? 1U << map : 0;
         record.map[map].texture = maps[map] ? maps[map]->number() : absent;
     }
     const MaterialRecord& was = table.records[material.index];
@@ -36,6 +36,8 @@ void Materials::set(MaterialHandle material, MaterialRecord record, const Maps& 
         changed.push_back(change);
     }
 }
+
+void Materials::touch(std::uint32_t number) { changed.push_back({number, false, false}); }
 
 void Materials::recut(std::uint32_t number) {
     ++table.records[number].version;

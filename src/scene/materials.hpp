@@ -22,6 +22,8 @@ public:
     /// The record's version, and which textures it names, are filled in here.
     void set(MaterialHandle material, MaterialRecord record, const Maps& maps);
     const Maps& maps(std::uint32_t number) const { return maps_[number]; }
+    /// Says that it looks different, although its record does not.
+    void touch(std::uint32_t number);
     /// Says that its mask's texture has changed.
     void recut(std::uint32_t number);
 

@@ -2,19 +2,35 @@
 
 namespace ghost::scene {
 
-Meshes::Meshes(gpu::Gpu& gpu, io::Assets& assets) : table(gpu, gpu::Label("scene.meshes")), gpu_(gpu), assets_(assets) {
+bool Shape::upload(gpu::Gpu& gpu, bool hurried) {
+    constexpr std::size_t small_bytes = 65536; // So little goes up with the frame that first draws it.
+    try {
+        if (!storage && !geometry->bytes.empty()) {
+            storage.emplace(gpu).fill({geometry->bytes, geometry});
+        }
+    } catch (const gpu::OutOfMemory&) {
+        storage.reset();
+        throw;
+    }
+    return !hurried || geometry->bytes.size() <= small_bytes || gpu.ready(gpu::Buffer(*storage));
+}
+
+Meshes::Meshes(gpu::Gpu& gpu, io::Assets& assets, Problems& problems)
+    : table(gpu, gpu::Label("scene.meshes")), gpu_(gpu), assets_(assets), problems_(problems), deformer_(gpu) {
     add();
 }
 
 MeshHandle Meshes::add() {
     const MeshHandle mesh = pool_.add({});
     triangle_counts_.resize(std::max<std::size_t>(triangle_counts_.size(), mesh.index + 1));
-    errors_.resize(triangle_counts_.size());
+    handles_.resize(triangle_counts_.size());
+    handles_[mesh.index] = mesh;
     table.set(mesh.index, {});
     return mesh;
 }
 
 void Meshes::remove(MeshHandle mesh) {
+    deformer_.remove(mesh.index);
     publish(mesh, *pool_.find(mesh), nullptr);
     pool_.erase(mesh);
 }
@@ -31,8 +47,9 @@ void Meshes::show(MeshHandle mesh, std::shared_ptr<Shape> shape) {
     wait_for(mesh, entry);
 }
 
-void Meshes::make(MeshHandle mesh, std::uint64_t key, std::function<MeshData()> make) {
+void Meshes::make(MeshHandle mesh, std::uint64_t key, std::uint64_t owner, std::function<MeshData()> make) {
     Entry& entry = *pool_.find(mesh);
+    entry.owner = owner;
     if (std::exchange(entry.key, key) != key) {
         entry.next = std::move(make);
         start(entry);
@@ -42,8 +59,8 @@ void Meshes::make(MeshHandle mesh, std::uint64_t key, std::function<MeshData()> 
 
 void Meshes::start(Entry& entry) {
     if (entry.next && !std::exchange(entry.making, true)) {
-        entry.made =
-            assets_.make(entry.key, [make = std::exchange(entry.next, {})] { return std::make_shared<Shape>(make()); });
+        entry.made = assets_.make(
+            entry.key, [make = std::exchange(entry.next, {})] { return std::make_shared<Shape>(Geometry(make())); });
     }
 }
 
@@ -54,34 +71,45 @@ bool Meshes::arrive(MeshHandle mesh, Entry& entry, bool hurried) {
         if (entry.made->content) {
             entry.arriving = std::static_pointer_cast<Shape>(entry.made->content);
         } else {
-            errors_[mesh.index] = entry.made->error;
-            changed.push_back(mesh.index);
+            problems_.set(entry.owner, entry.made->error);
         }
         start(entry);
     }
     if (!entry.arriving) {
         return true;
     }
-    Shape& shape = *entry.arriving;
     try {
-        if (!shape.storage && !shape.geometry->bytes.empty()) {
-            shape.storage.emplace(gpu_).fill({shape.geometry->bytes, shape.geometry});
+        if (!entry.arriving->upload(gpu_, hurried)) {
+            return false;
         }
+        publish(mesh, entry, std::move(entry.arriving));
     } catch (const gpu::OutOfMemory& error) {
-        shape.storage.reset();
         entry.arriving.reset();
-        errors_[mesh.index] = error.what();
-        changed.push_back(mesh.index);
-        return true;
+        problems_.set(entry.owner, error.what());
     }
-    // A small one goes up with the frame that first draws it.
-    constexpr std::size_t small_bytes = 65536;
-    if (hurried && shape.geometry->bytes.size() > small_bytes && !gpu_.ready(gpu::Buffer(*shape.storage))) {
-        return false;
-    }
-    publish(mesh, entry, std::move(entry.arriving));
     return true;
 }
+
+Deformation& Meshes::deform(MeshHandle mesh) {
+    renew(mesh, *pool_.find(mesh));
+    changed.push_back(mesh.index);
+    return deformer_.edit(mesh.index);
+}
+
+void Meshes::relax(MeshHandle mesh) {
+    if (deformation(mesh) != nullptr) {
+        deform(mesh);
+        deformer_.remove(mesh.index);
+    }
+}
+
+const std::shared_ptr<Texture>& Meshes::heights(std::uint32_t number) const {
+    static const std::shared_ptr<Texture> none;
+    const Deformation* deformation = deformer_.find(number);
+    return deformation != nullptr ? deformation->heights : none;
+}
+
+void Meshes::raise_again(std::uint32_t number) { renew(handles_[number], *pool_.find(handles_[number])); }
 
 bool Meshes::settle(bool hurried) {
     bool uploading = false;
@@ -93,17 +121,29 @@ bool Meshes::settle(bool hurried) {
         }
         return entry == nullptr || !entry->waiting;
     });
+    const auto vertex_count = [this](std::uint32_t number) {
+        const std::shared_ptr<Shape>& shown = pool_.find(handles_[number])->shown;
+        return shown ? shown->geometry->record.vertex_count : 0;
+    };
+    const auto displaced = [this](std::uint32_t number) { deform(handles_[number]); };
+    if (!changed.empty()) {
+        deformer_.lay_out(std::cref(vertex_count), std::cref(displaced));
+    }
     return uploading;
 }
 
 void Meshes::publish(MeshHandle mesh, Entry& entry, std::shared_ptr<Shape> shape) {
     entry.shown = std::move(shape);
-    entry.version = ++versions_;
     triangle_counts_[mesh.index] = entry.shown ? entry.shown->geometry->triangle_count : 0;
-    errors_[mesh.index].clear();
+    problems_.set(entry.owner, "");
     changed.push_back(mesh.index);
     table.set(mesh.index, {});
-    if (entry.shown && !std::exchange(entry.unsent, true)) {
+    renew(mesh, entry);
+}
+
+void Meshes::renew(MeshHandle mesh, Entry& entry) {
+    entry.version = ++versions_;
+    if (!std::exchange(entry.unsent, true)) {
         unsent_.push_back(mesh);
     }
 }
@@ -115,24 +155,28 @@ void Meshes::write_record(MeshHandle mesh, Entry& entry) {
     }
     MeshRecord record = entry.shown->geometry->record;
     const Address base = gpu_.constant(gpu::Buffer(*entry.shown->storage));
-    for (Address* address : {&record.vertices, &record.attributes, &record.triangles, &record.meshlets, &record.lods}) {
+    for (Address* address :
+         {&record.vertices, &record.attributes, &record.triangles, &record.meshlets, &record.lods, &record.tree}) {
         *address += base;
     }
     record.version = entry.version;
+    deformer_.queue(mesh.index, *entry.shown->geometry, base, record);
     table.set(mesh.index, record);
 }
 
 void Meshes::send(bool whole) {
-    if (whole) { // On a new device they have new addresses.
+    // On a new device they have new addresses.
+    if (deformer_.begin() || whole) {
         pool_.for_each([this](MeshHandle mesh, Entry& entry) { write_record(mesh, entry); });
     }
     for (const MeshHandle mesh : unsent_) {
-        if (Entry* entry = pool_.find(mesh)) {
+        if (Entry* entry = pool_.find(mesh); entry != nullptr && entry->unsent) {
             write_record(mesh, *entry);
         }
     }
     unsent_.clear();
     table.send(whole);
+    deformer_.send();
 }
 
 } // namespace ghost::scene

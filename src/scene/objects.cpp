@@ -21,7 +21,7 @@ std::uint32_t size_class(std::uint32_t count) {
 } // namespace
 
 Objects::Objects(gpu::Gpu& gpu)
-    : table(gpu, gpu::Label("scene.objects")), locals(gpu, gpu::Label("scene.transforms")) {}
+    : table(gpu, gpu::Label("scene.objects")), locals(gpu, gpu::Label("scene.transforms")), driven(gpu) {}
 
 ObjectHandle Objects::add() {
     const ObjectHandle object = pool_.add({});
@@ -34,9 +34,26 @@ void Objects::remove(ObjectHandle object) {
     pool_.erase(object);
 }
 
+Objects::Room& Objects::room_of(ObjectHandle object) {
+    return (table.records[object.index].flags & is_driven) != 0 ? driven_room_ : local_room_;
+}
+
+std::uint32_t Objects::Room::take(std::uint32_t capacity) {
+    std::vector<std::uint32_t>& places = vacant[capacity];
+    if (places.empty()) {
+        if (end + capacity > 2 * limits::instances) {
+            fail("the show's objects have more than {} transforms in all", 2 * limits::instances);
+        }
+        return std::exchange(end, end + capacity);
+    }
+    const std::uint32_t first = places.back();
+    places.pop_back();
+    return first;
+}
+
 void Objects::release(ObjectHandle object) {
     if (const std::uint32_t capacity = std::exchange(pool_.find(object)->capacity, 0); capacity != 0) {
-        vacant_[capacity].push_back(table.records[object.index].first_local);
+        room_of(object).vacant[capacity].push_back(table.records[object.index].first_local);
     }
     changed.push_back({object.index, Kind::relaid});
 }
@@ -50,8 +67,8 @@ void Objects::dress(ObjectHandle object, std::uint32_t flags, std::uint32_t mesh
     }
 }
 
-void Objects::set_shape(ObjectHandle object, std::uint32_t mesh, std::uint32_t material, bool shadow) {
-    dress(object, is_shape | (shadow ? casts_shadow : 0), mesh, material);
+void Objects::set_shape(ObjectHandle object, std::uint32_t mesh, std::uint32_t material, std::uint32_t flags) {
+    dress(object, is_shape | flags | (table.records[object.index].flags & is_driven), mesh, material);
 }
 
 void Objects::set_light(ObjectHandle object, std::uint32_t kind, bool shadow, std::shared_ptr<Texture> gobo) {
@@ -82,31 +99,38 @@ void Objects::make_room(ObjectHandle object, std::uint32_t count) {
     // One that has grown is likely to grow again.
     const std::uint32_t capacity =
         size_class(had != 0 && count > had ? std::min(count + (count / 2), limits::instances) : count);
-    std::vector<std::uint32_t>& vacant = vacant_[capacity];
-    if (vacant.empty()) {
-        if (locals.records.size() + capacity > std::size_t{2} * limits::instances) {
-            fail("the show's objects have more than {} transforms in all", 2 * limits::instances);
-        }
-        vacant.push_back(static_cast<std::uint32_t>(locals.records.size()));
-        locals.records.resize(locals.records.size() + capacity);
-    }
-    const std::uint32_t first = vacant.back();
-    vacant.pop_back();
+    const std::uint32_t first = room_of(object).take(capacity);
+    locals.records.resize(local_room_.end);
     release(object);
     pool_.find(object)->capacity = capacity;
     table.records[object.index].first_local = first;
     table.touch(object.index);
 }
 
-void Objects::place(ObjectHandle object, std::size_t count, const Fill& fill) {
-    const auto elements = static_cast<std::uint32_t>(count);
-    make_room(object, elements);
-    ObjectRecord& record = table.records[object.index];
-    if (const std::uint32_t had = std::exchange(record.count, elements); had != elements) {
+void Objects::set_count(ObjectHandle object, std::uint32_t count) {
+    make_room(object, count);
+    if (const std::uint32_t had = std::exchange(table.records[object.index].count, count); had != count) {
         table.touch(object.index);
-        const auto [fewer, more] = std::minmax(had, elements);
+        const auto [fewer, more] = std::minmax(had, count);
         changed.push_back({object.index, Kind::moved, fewer, more - fewer});
     }
+}
+
+void Objects::drive(ObjectHandle object, std::uint32_t count) {
+    table.records[object.index].flags |= is_driven;
+    set_count(object, count);
+    changed.push_back({object.index, Kind::moved, 0, count});
+}
+
+void Objects::send(bool whole) {
+    table.send(whole);
+    locals.send(whole);
+    driven_epoch += driven.fit(std::uint64_t{driven_room_.end} * sizeof(Local)) || whole ? 1 : 0;
+}
+
+void Objects::place(ObjectHandle object, std::size_t count, const Fill& fill) {
+    set_count(object, static_cast<std::uint32_t>(count));
+    const ObjectRecord& record = table.records[object.index];
     differing_.resize((count + chunk - 1) / chunk);
     const auto compare = [&](std::size_t begin, std::size_t end) {
         std::array<Local, chunk> fresh; // NOLINT: written before read

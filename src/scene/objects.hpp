@@ -29,12 +29,17 @@ public:
 
     // An object is a group until it is told otherwise. These cost next to nothing when they change nothing.
 
-    void set_shape(ObjectHandle object, std::uint32_t mesh, std::uint32_t material, bool shadow);
+    /// `flags` are any of `casts_shadow`, `is_sprite` and `is_posed`.
+    void set_shape(ObjectHandle object, std::uint32_t mesh, std::uint32_t material, std::uint32_t flags);
     void set_light(ObjectHandle object, std::uint32_t kind, bool shadow, std::shared_ptr<Texture> gobo);
     void set_children(ObjectHandle object, std::span<const ObjectHandle> children);
     void set_lens(ObjectHandle object, const Lens& lens);
     /// Only the elements that differ are uploaded. Pass `std::cref(lambda)`.
     void place(ObjectHandle object, std::size_t count, const Fill& fill);
+    /// In place of that, for a shape whose elements a pass writes into `driven`: says that it is about to.
+    void drive(ObjectHandle object, std::uint32_t count);
+
+    void send(bool whole);
 
     struct Change {
         enum class Kind : std::uint8_t {
@@ -50,16 +55,29 @@ public:
 
     Table<ObjectRecord> table;
     Table<Local> locals;
-    std::vector<Change> changed; ///< Since the scenes last heard.
+    Storage driven;
+    std::uint64_t driven_epoch = 0; ///< Changes in `send`, when all that passes have written there is lost.
+    std::vector<Change> changed;    ///< Since the scenes last heard.
 
 private:
+    /// Hands out ranges of an array.
+    struct Room {
+        std::uint32_t take(std::uint32_t capacity);
+
+        std::uint32_t end = 0;
+        std::map<std::uint32_t, std::vector<std::uint32_t>> vacant; ///< By their capacity.
+    };
+
+    Room& room_of(ObjectHandle object);
+    void set_count(ObjectHandle object, std::uint32_t count);
     void dress(ObjectHandle object, std::uint32_t flags, std::uint32_t mesh, std::uint32_t material);
     void make_room(ObjectHandle object, std::uint32_t count);
     void release(ObjectHandle object);
 
     Pool<ObjectTag, Object> pool_;
-    std::map<std::uint32_t, std::vector<std::uint32_t>> vacant_; ///< Places in `locals`, by their capacity.
-    std::vector<std::uint64_t> differing_;                       ///< A bit for each element, while it is placed.
+    Room local_room_;
+    Room driven_room_;
+    std::vector<std::uint64_t> differing_; ///< A bit for each element, while it is placed.
 };
 
 } // namespace ghost::scene

@@ -9,9 +9,15 @@ CONSTANTS(PlaceConstants);
 
 BUFFER_(readonly, Placements, Placement, 4);
 READ_BUFFER(Objects, ObjectRecord);
-READ_BUFFER(Locals, Local);
 WRITE_BUFFER(InstancesOut, Instance);
 WRITE_BUFFER(LightsOut, Light);
+
+// Which of its parent's elements an element of a placement is under.
+uint parent_element(Placement placement, uint element) {
+    return placement.parent == absent
+               ? 0
+               : element / placement.capacity % Placements(constants.placements).at[placement.parent].capacity;
+}
 
 // False if the element is past the end of a spread.
 bool flatten(uint index, uint element, out Local result) {
@@ -20,8 +26,10 @@ bool flatten(uint index, uint element, out Local result) {
     for (bool leaf = true; index != absent; leaf = false) {
         const Placement placement = Placements(constants.placements).at[index];
         const ObjectRecord object = Objects(constants.objects).at[placement.object];
-        const uint own = element % placement.capacity;
-        const Local local = Locals(constants.locals).at[object.first_local + own];
+        const uint own = (object.flags & is_posed) != 0 ? parent_element(placement, element) % max(object.count, 1)
+                                                        : element % placement.capacity;
+        const Local local =
+            Locals((object.flags & is_driven) != 0 ? constants.driven : constants.locals).at[object.first_local + own];
         present = present && own < object.count;
         result = Local(compose(local.transform, result.transform), result.color * local.color,
                        leaf ? local.traits : result.traits);
@@ -47,11 +55,10 @@ void place_light(Placement placement, ObjectRecord object, uint element, Local l
     const vec3 halves = 0.5 * sqrt(m.x.xyz * m.x.xyz + m.y.xyz * m.y.xyz + m.z.xyz * m.z.xyz);
     const vec4 traits = object.mesh == decal ? vec4(length(halves), halves.zxy) : local.traits;
     const uint first_map = placement.first_shadow_map;
-    LightsOut(constants.lights).at[placement.first_light + element] =
-        Light(vec3(m.x.w, m.y.w, m.z.w), present ? traits.x : 0.0, min(local.color.rgb, 1e18), object.mesh, direction,
-              traits.y, safe_normalize(across - direction * dot(across, direction), any_right), traits.w, traits.z,
-              object.material, first_map == absent ? absent : first_map + element * shadow_maps_of(object.mesh),
-              local.color.a);
+    LightsOut(constants.lights).at[placement.first_light + element] = Light(
+        origin_of(m), present ? traits.x : 0.0, min(local.color.rgb, 1e18), object.mesh, direction, traits.y,
+        safe_normalize(across - direction * dot(across, direction), any_right), traits.w, traits.z, object.material,
+        first_map == absent ? absent : first_map + element * shadow_maps_of(object.mesh), local.color.a);
 }
 
 void main() {
@@ -68,16 +75,20 @@ void main() {
     const bool present = flatten(index, element, local);
 
     const Affine world = local.transform;
-    Instance next = Instance(vec4(0), 0, 0, 0, stretch(world), world, local.color, world, vec4(0), 0, 0, 0, 0);
+    Instance next = Instance(vec4(0), 0, 0, 0, stretch(world), world, local.color, world, vec4(0), 0, 0, 0, 0,
+                             element % placement.capacity, uvec3(0));
     if ((object.flags & is_light) != 0) {
         place_light(placement, object, element, local, present);
     } else if (present && next.scale > 0.0 && next.scale < 1e18 &&
                Meshes(constants.meshes).at[object.mesh].lod_count != 0) {
         const MeshRecord mesh = Meshes(constants.meshes).at[object.mesh];
-        next.sphere = vec4(move_point(world, mesh.sphere.xyz), mesh.sphere.w * next.scale);
+        const bool sprite = (object.flags & is_sprite) != 0;
+        next.sphere = vec4(move_point(world, mesh.sphere.xyz), mesh.sphere.w * next.scale * (sprite ? 1.6 : 1.0));
         next.flags = object.flags | Materials(constants.materials).at[object.material].flags |
-                     (dot(world.x.xyz, cross(world.y.xyz, world.z.xyz)) < 0.0 ? is_mirrored : 0) |
-                     ((mesh.flags & mesh_closed) != 0 ? is_closed : 0);
+                     (dot(world.x.xyz, cross(world.y.xyz, world.z.xyz)) < 0.0 && !sprite ? is_mirrored : 0) |
+                     ((mesh.flags & mesh_closed) != 0 ? is_closed : 0) | (mesh.poses != 0 ? is_deformed : 0);
+        next.first_vertex =
+            mesh.first_vertex + parent_element(placement, element) % max(mesh.poses, 1) * mesh.vertex_count;
         next.mesh = object.mesh;
         next.material = object.material;
         next.version = mesh.version + Materials(constants.materials).at[object.material].version;
@@ -86,7 +97,7 @@ void main() {
     if (constants.afresh == 0) {
         const Instance last = InstancesOut(constants.instances).at[slot];
         if (last.world == world && last.mesh == next.mesh && last.version == next.version &&
-            (last.flags & ~has_moved) == next.flags &&
+            (last.flags & ~(has_moved | was_reshaped)) == next.flags &&
             ((next.flags & is_masked) == 0 || last.color.a == next.color.a)) {
             InstancesOut(constants.instances).at[slot].color = next.color;
             InstancesOut(constants.instances).at[slot].material = next.material;
@@ -96,6 +107,9 @@ void main() {
         next.sphere_before = last.sphere;
         next.flags_before = last.flags;
         next.flags |= last.flags != 0 && next.flags != 0 ? has_moved : 0;
+        if ((last.flags & next.flags & is_deformed) != 0 && last.version != next.version) {
+            next.flags |= was_reshaped;
+        }
         next.stamp = constants.stamp;
     }
     InstancesOut(constants.instances).at[slot] = next;

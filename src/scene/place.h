@@ -15,6 +15,7 @@ struct PlaceConstants {
     Address placements;
     Address objects;
     Address locals;
+    Address driven; ///< The locals that passes write.
     Address meshes;
     Address materials;
     Address instances;

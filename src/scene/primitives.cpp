@@ -158,20 +158,11 @@ MeshData torus(float radius, float tube_radius, std::uint32_t segments, std::uin
     return mesh;
 }
 
-MeshData faceted(const MeshData& mesh) {
-    MeshData apart;
-    const auto copy = [](const auto& from, auto& to, std::uint32_t index) {
-        if (!from.empty()) {
-            to.push_back(from.at(index));
-        }
-    };
-    for (const std::uint32_t index : mesh.indices) {
-        apart.indices.push_back(static_cast<std::uint32_t>(apart.indices.size()));
-        copy(mesh.positions, apart.positions, index);
-        copy(mesh.uvs, apart.uvs, index);
-        copy(mesh.colors, apart.colors, index);
-    }
-    return apart;
+MeshData sprite() {
+    return {.positions = {{-0.5, 0.5, 0}, {-0.5, -0.5, 0}, {0.5, -0.5, 0}, {0.5, 0.5, 0}},
+            .uvs = {{0, 0}, {0, 1}, {1, 1}, {1, 0}},
+            .indices = {0, 1, 2, 0, 2, 3},
+            .flat = true};
 }
 
 } // namespace ghost::scene::primitives

@@ -18,8 +18,7 @@ MeshData sphere(float radius, std::uint32_t segments, std::uint32_t rings);
 MeshData capsule(float radius, float height, std::uint32_t segments);
 MeshData cylinder(float bottom_radius, float top_radius, float height, std::uint32_t segments, std::uint32_t rings);
 MeshData torus(float radius, float tube_radius, std::uint32_t segments, std::uint32_t sides);
-
-/// Gives each triangle corners of its own, so that it is shaded flat.
-MeshData faceted(const MeshData& mesh);
+/// A square of one metre that faces +z.
+MeshData sprite();
 
 } // namespace ghost::scene::primitives

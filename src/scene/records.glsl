@@ -19,6 +19,7 @@ READ_BUFFER(Meshes, MeshRecord);
 READ_BUFFER(Materials, MaterialRecord);
 READ_BUFFER(Instances, Instance);
 READ_BUFFER(Lights, Light);
+READ_BUFFER(Locals, Local);
 
 const float pi = 3.14159265359;
 
@@ -81,5 +82,24 @@ vec3 unfold(vec2 folded) {
 }
 
 vec3 unpack_direction(uint bits) { return unfold(unpackSnorm2x16(bits)); }
+
+uint pack_direction(vec3 v) {
+    v /= abs(v.x) + abs(v.y) + abs(v.z);
+    return packSnorm2x16(v.z >= 0.0 ? v.xy
+                                    : (1.0 - abs(v.yx)) * mix(vec2(-1), vec2(1), greaterThanEqual(v.xy, vec2(0))));
+}
+
+vec3 origin_of(Affine m) { return vec3(m.x.w, m.y.w, m.z.w); }
+
+Affine from_columns(vec3 x, vec3 y, vec3 z, vec3 origin) {
+    const mat3x4 rows = transpose(mat4x3(x, y, z, origin));
+    return Affine(rows[0], rows[1], rows[2]);
+}
+
+// The inverse of move_point. Not finite if `m` flattens.
+vec3 move_back(Affine m, vec3 p) {
+    const Affine inverse = cofactors(m);
+    return turn_back(inverse, p - origin_of(m)) / dot(m.x.xyz, inverse.x.xyz);
+}
 
 #endif

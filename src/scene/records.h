@@ -53,9 +53,30 @@ struct Lod {
     uint unused;
 };
 
-const uint mesh_closed = 1;   ///< It has no rim, so its back faces add nothing to a shadow.
-const uint mesh_colored = 2;  ///< Its vertices' colours are not all white.
-const uint mesh_deformed = 4; ///< Its vertices have left their meshlets' bounds, and their tangents.
+/// A box of a tree over the finest meshlets. They lie depth first, so its first child follows it.
+struct Branch {
+    vec3 low;
+    uint after; ///< The next that is not inside it.
+    vec3 high;
+    uint meshlet; ///< `absent` unless it is a leaf.
+};
+
+/// The joints that move a vertex: four numbers and four weights, of 16 bits each.
+struct Skin {
+    uvec2 joints;
+    uvec2 weights;
+};
+
+/// How far a morph target moves a vertex.
+struct Morph {
+    vec3 position;
+    vec3 normal;
+};
+
+const uint mesh_closed = 1;  ///< It has no rim, so its back faces add nothing to a shadow.
+const uint mesh_colored = 2; ///< Its vertices' colours are not all white.
+const uint mesh_flat = 4;    ///< Each triangle is shaded as a facet.
+const uint mesh_raised = 8;  ///< It is deformed only along y, so that its tree is still of use.
 
 struct MeshRecord {
     Address vertices;
@@ -66,8 +87,12 @@ struct MeshRecord {
     uint lod_count; ///< 0 while there is nothing to draw.
     uint flags;
     vec4 sphere;
+    Address tree;
     uint version; ///< Changes with its shape.
-    uvec3 unused;
+    uint vertex_count;
+    uint poses;        ///< How many deformed copies of its vertices it has, one after another,
+    uint first_vertex; ///< and where the first is among all such.
+    vec2 rise;         ///< The least and the most that a raised mesh adds to y.
 };
 
 // Materials
@@ -86,6 +111,10 @@ struct MapRecord {
     vec3 v;
 };
 const uint on_second_uv = 256;
+const uint clamping = 8, repeating = 9, mirroring = 10; ///< The anisotropic samplers.
+const uint first_nearest = 4;                           ///< Those that do not filter, in the same order.
+/// For a map whose two axes wrap differently, and so has a sampler that repeats. Those for v are the next bits up.
+const uint clamps_u = 1U << 9, mirrors_u = 1U << 11;
 
 // As in glTF, roughness is in green, metal in blue and occlusion in red, so that one texture can hold all three.
 const uint color_map = 0, metallic_map = 1, roughness_map = 2, normal_map = 3, emissive_map = 4, occlusion_map = 5;
@@ -103,6 +132,13 @@ const uint is_mirrored = 1U << 7;
 const uint has_moved = 1U << 8; ///< Since the scene was laid out.
 const uint is_closed = 1U << 9;
 const uint is_additive = 1U << 10; ///< Blended, and hides nothing.
+/// It faces each view. Its x axis gives its width, and its y axis the streak that it is drawn out along.
+const uint is_sprite = 1U << 11;
+const uint is_deformed = 1U << 12;  ///< Its vertices have left their meshlets' bounds, and their tangents.
+const uint has_shader = 1U << 13;   ///< A user's.
+const uint is_posed = 1U << 14;     ///< It appears once, as the element of its spread that its parent's picks.
+const uint is_driven = 1U << 15;    ///< A pass writes its spread.
+const uint was_reshaped = 1U << 16; ///< By the update that last moved it.
 
 struct MaterialRecord {
     vec4 color; ///< Linear, with straight alpha.
@@ -115,14 +151,21 @@ struct MaterialRecord {
     uint flags;
     uint maps;    ///< A bit for each that it has.
     uint version; ///< Changes with what its mask cuts out.
-    uint unused;
+    uint shader;  ///< Its id, if it has one. Then its maps are for that alone.
     SHARED_ARRAY(MapRecord, map, map_count);
+    uint parameters; ///< The number of the shader's first block of uniforms. The second is for the time that it
+    float fading;    ///< is faded from, and this is the share of that.
+    uvec2 unused;
 };
+
+const uint parameter_bytes = 1024; ///< Of a block.
 
 // Objects
 
 const uint sun_light = 0, point_light = 1, spot_light = 2, ambient_light = 3;
 const uint decal = 4; ///< It is placed and found as a light is.
+/// So are forces. Their strength is their `cos_outer`, and turbulence changes at the pace of its `cos_inner`.
+const uint wind_force = 5, attracting_force = 6, vortex_force = 7, turbulent_force = 8;
 
 /// One element of an object's spread.
 struct Local {
@@ -162,8 +205,10 @@ struct Instance {
     vec4 sphere_before;
     uint flags_before;
     uint stamp;
-    uint version; ///< Of its mesh and its mask.
-    uint unused;
+    uint version;      ///< Of its mesh and its mask.
+    uint first_vertex; ///< If it is deformed.
+    uint element;      ///< Of its object's spread.
+    uvec3 unused;
 };
 
 struct Light {

@@ -69,7 +69,6 @@ public:
             look_ = now;
             ++looks_;
             seen_.reset();
-            light.stage.complain(scene_->complaint());
             depth.stage.paint(depth, scene_->wires(), sizing);
             normals.stage.paint(normals, scene_->wires(), sizing);
         }
@@ -108,7 +107,7 @@ private:
         if (!gpu_.has(gpu::Feature::atomics64)) {
             return true; // Painting says why not.
         }
-        bool ready = shader != nullptr ? all_ready(gpu_, {shader}) : shading_.ready(*scene_, look_.effects);
+        bool ready = shader != nullptr ? scene_->ready(*shader) : shading_.ready(*scene_, look_.effects);
         ready &= scene_->ready();
         ready &= visibility_.ready(*scene_, settings_.division);
         return ready;
@@ -150,7 +149,7 @@ private:
         }
         gpu::Pass pass = gpu_.pass(label);
         visibility_.read(pass, shoot.shot);
-        pass.dispatch(gpu_.pipeline(*shader), shoot.pixels(),
+        pass.dispatch(scene_->pipeline(*shader), shoot.pixels(),
                       PixelConstants{shoot.open(pass), pass.write(target.image)});
     }
 

@@ -3,7 +3,6 @@
 #include "scene/world.hpp"
 #include "shaders/blur_panorama.hpp"
 #include "shaders/scene_place.hpp"
-#include "shaders/scene_scatter.hpp"
 #include "shaders/scene_texture.hpp"
 
 #include <bit>
@@ -42,7 +41,7 @@ void Scene::survey() {
     mesh_users_.clear();
     material_users_.clear();
     masks_.clear();
-    complaint_.clear();
+    raised_.clear();
     flags_ = 0;
     std::uint32_t most_triangles = 1;
     std::vector<std::shared_ptr<Texture>> textures;
@@ -56,7 +55,10 @@ void Scene::survey() {
         flags_ |= record.flags;
         if (mesh_users_.add(record.mesh, leaf)) {
             most_triangles = std::max(most_triangles, world_.meshes.triangle_count(record.mesh));
-            complaint_ = complaint_.empty() ? world_.meshes.error(record.mesh) : complaint_;
+            if (const std::shared_ptr<Texture>& heights = world_.meshes.heights(record.mesh)) {
+                textures.push_back(heights);
+                raised_.push_back(record.mesh);
+            }
         }
         if (material_users_.add(record.material, leaf)) {
             const std::uint32_t flags = world_.materials.table.records[record.material].flags;
@@ -85,8 +87,9 @@ void Scene::move(std::uint32_t placement) {
 void Scene::move(const Objects::Change& change) {
     layout_.users.for_each(change.number, [&](std::uint32_t placement) {
         const Layout::Span& span = layout_.spans[placement];
-        const bool is_leaf = world_.objects.table.records[change.number].flags != 0;
-        if (change.kind == Kind::moved && is_leaf && span.count == layout_.placements[placement].capacity) {
+        const std::uint32_t flags = world_.objects.table.records[change.number].flags;
+        if (change.kind == Kind::moved && flags != 0 && (flags & is_posed) == 0 &&
+            span.count == layout_.placements[placement].capacity) {
             moved_.add(span.first + change.first, change.count);
         } else {
             move(placement);
@@ -108,8 +111,8 @@ void Scene::follow() {
     for (const std::uint32_t mesh : world_.meshes.changed) {
         if (mesh_users_.has(mesh)) {
             changed = true;
-            redressed |= world_.meshes.triangle_count(mesh) >> triangle_bits_ != 0 || !complaint_.empty() ||
-                         !world_.meshes.error(mesh).empty();
+            redressed |= world_.meshes.triangle_count(mesh) >> triangle_bits_ != 0 || world_.meshes.heights(mesh) ||
+                         std::ranges::contains(raised_, mesh);
             mesh_users_.for_each(mesh, move_placement);
         }
     }
@@ -136,9 +139,16 @@ void Scene::follow() {
 }
 
 bool Scene::ready() const {
-    bool ready = all_ready(world_.gpu, {&shaders::scene_scatter, &shaders::scene_place});
+    bool ready = all_ready(world_.gpu, {&shaders::scene_place});
+    ready &= world_.ready();
     ready &= textures_.empty() || all_ready(world_.gpu, {&shaders::scene_texture, &shaders::blur_panorama});
     return ready;
+}
+
+bool Scene::ready(const gpu::Shader& kernel) const { return world_.surfaces.ready(kernel, (flags_ & has_shader) != 0); }
+
+gpu::Pipeline Scene::pipeline(const gpu::Shader& kernel) const {
+    return world_.surfaces.pipeline(kernel, (flags_ & has_shader) != 0);
 }
 
 void Scene::follow_textures(std::span<const image::Picture> pictures) {
@@ -146,13 +156,20 @@ void Scene::follow_textures(std::span<const image::Picture> pictures) {
         const std::uint64_t copies = use.texture->follow(picture, world_.epoch());
         const std::uint64_t before = std::exchange(use.copies, copies);
         texture_version_ += before != copies ? 1 : 0;
-        if (before == copies || before == 0) {
+        if (before == copies) {
             continue;
         }
+        const auto move_placement = [this](std::uint32_t placement) { move(placement); };
         for (const std::uint32_t material : masks_) {
-            if (world_.materials.maps(material)[color_map] == use.texture) {
+            if (before != 0 && world_.materials.maps(material)[color_map] == use.texture) {
                 world_.materials.recut(material);
-                material_users_.for_each(material, [this](std::uint32_t placement) { move(placement); });
+                material_users_.for_each(material, move_placement);
+            }
+        }
+        for (const std::uint32_t mesh : raised_) {
+            if (world_.meshes.heights(mesh) == use.texture) {
+                world_.meshes.raise_again(mesh);
+                mesh_users_.for_each(mesh, move_placement);
             }
         }
     }
@@ -202,6 +219,7 @@ void Scene::place(bool afresh) {
                                  .placements = pass.read(placements_),
                                  .objects = pass.read(world_.objects.table),
                                  .locals = pass.read(world_.objects.locals),
+                                 .driven = pass.read(world_.objects.driven),
                                  .meshes = pass.read(world_.meshes.table),
                                  .materials = pass.read(world_.materials.table),
                                  .instances = pass.write(instances_),
@@ -228,12 +246,14 @@ void Scene::read(gpu::Pass& pass, Shot& shot) const {
     shot.textures = pass.read(world_.textures.table);
     shot.instances = pass.read(instances_);
     shot.lights = pass.read(lights_);
+    world_.meshes.read(pass, shot);
+    shot.parameters = pass.read(world_.surfaces.parameters);
     shot.instance_count = layout_.instances;
     shot.light_count = layout_.lights;
     shot.triangle_bits = triangle_bits_;
     shot.stamp = stamp_;
     shot.decals = layout_.decals;
-    shot.unlit_scene = layout_.lights == layout_.decals ? 1 : 0;
+    shot.unlit_scene = layout_.lights == layout_.decals + layout_.forces ? 1 : 0;
 }
 
 } // namespace ghost::scene

@@ -24,16 +24,21 @@ public:
     /// Those that any of its shapes has.
     std::uint32_t flags() const { return flags_; }
     const Layout& layout() const { return layout_; }
-    /// What is wrong with a mesh that it uses, if anything is.
-    const std::string& complaint() const { return complaint_; }
+    /// Why it cannot be drawn, if that is so.
+    const std::string& error() const { return error_; }
 
     bool ready() const;
-    /// Brings the GPU's copy up to date, given the pictures on the wires. Throws Error if the scene is past a limit.
+    /// Brings the GPU's copy up to date, given the pictures on the wires. Without any, its textures stay
+    /// as they are. Throws Error if the scene is past a limit.
     void update(std::span<const image::Picture> pictures);
     /// Counts the updates that moved something.
     std::uint32_t stamp() const { return stamp_; }
     /// The instances that have moved since that stamp, if this frame still knows.
     std::optional<Ranges> moved_since(std::uint32_t stamp) const;
+
+    /// For a kernel that may run users' surface shaders.
+    bool ready(const gpu::Shader& kernel) const;
+    gpu::Pipeline pipeline(const gpu::Shader& kernel) const;
 
     /// Declares that the pass reads the scene, and tells the shot where it is.
     void read(gpu::Pass& pass, Shot& shot) const;
@@ -57,11 +62,11 @@ private:
     Layout layout_;
     Users mesh_users_;
     Users material_users_;
-    std::vector<std::uint32_t> masks_; ///< The materials that cut by a texture.
+    std::vector<std::uint32_t> masks_;  ///< The materials that cut by a texture.
+    std::vector<std::uint32_t> raised_; ///< The meshes that one raises.
     std::vector<Use> textures_;
     std::vector<image::Wire> wires_;
     std::string error_;
-    std::string complaint_;
     std::uint32_t flags_ = 0;
     std::uint32_t triangle_bits_ = 0;
     std::uint64_t version_ = 0;

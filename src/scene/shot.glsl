@@ -14,6 +14,26 @@ BUFFER_(readonly, Visibility, uint64_t, 8);
 #define MATERIAL(index) Materials(SHOT.materials).at[index]
 #define LIGHT(index) Lights(SHOT.lights).at[index]
 
+Vertices vertices_of(uint instance) {
+    return Vertices((INSTANCE(instance).flags & is_deformed) != 0
+                        ? SHOT.deformed + 16ul * INSTANCE(instance).first_vertex
+                        : MESH(INSTANCE(instance).mesh).vertices);
+}
+
+// The instance's transform, as this view has it.
+Affine world_in(View view, uint instance) {
+    const Affine m = INSTANCE(instance).world;
+    if ((INSTANCE(instance).flags & is_sprite) == 0) {
+        return m;
+    }
+    const float width = length(vec3(m.x.x, m.y.x, m.z.x));
+    const vec2 streak = move_vector(view.to_view, vec3(m.x.y, m.y.y, m.z.y)).xy;
+    const vec2 up = length(streak) > 1e-5 * width ? normalize(streak) : vec2(0, -1);
+    return from_columns(turn_back(view.to_view, vec3(-up.y, up.x, 0)) * width,
+                        turn_back(view.to_view, vec3(up, 0)) * (width + length(streak)), -view.to_view.z.xyz * width,
+                        origin_of(m));
+}
+
 uint64_t id_of(uint instance, uint triangle) { return (uint64_t(instance) << SHOT.triangle_bits) | triangle; }
 uint instance_of(uint64_t seen) { return uint((seen & ((1ul << id_bits) - 1)) >> SHOT.triangle_bits); }
 uint triangle_of(uint64_t seen) { return uint(seen) & ((1u << SHOT.triangle_bits) - 1); }

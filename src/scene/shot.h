@@ -47,6 +47,9 @@ struct Shot {
     Address textures;
     Address instances;
     Address lights;
+    Address deformed;        ///< Vertices.
+    Address deformed_before; ///< As they were before they last changed.
+    Address parameters;      ///< Of surface shaders.
     Address visibility;
     Address pyramid;
     Address pyramid_before; ///< 0 if there is none.

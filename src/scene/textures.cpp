@@ -14,6 +14,19 @@ const gpu::Label label("scene.textures");
 Texture::Texture(Textures& textures, image::Wire source, Usage use)
     : wire(source), usage(use), textures_(textures), place_(textures.places_.add(true)) {}
 
+Texture::Texture(Textures& textures, const gpu::ImageSpec& spec, gpu::Contents contents)
+    : Texture(textures, image::Wire(), Usage::color) {
+    image_ = textures.gpu_.create_image(spec, std::move(contents));
+}
+
+bool Texture::arrive(bool hurried) {
+    if (hurried && !textures_.gpu_.ready(image_)) {
+        return false;
+    }
+    textures_.table.set(number(), {textures_.gpu_.constant(image_)});
+    return true;
+}
+
 Texture::~Texture() {
     textures_.gpu_.destroy(image_);
     textures_.gpu_.destroy(blurs_);
@@ -26,13 +39,13 @@ std::uint64_t Texture::follow(const image::Picture& picture, std::uint64_t epoch
     if (image_ && picture.version == picture_version_ && epoch == epoch_ && gpu.spec(image_).size == picture.size) {
         return copies_;
     }
-    const bool is_data = usage == Usage::data;
+    const bool is_data = usage == Usage::data || usage == Usage::heights;
     const bool as_it_is = !is_data && gpu.spec(picture.image).format == gpu::Format::rgba8_srgb;
     const bool encodes = is_data && !picture.data;
     const gpu::ImageSpec spec{.size = picture.size,
-                              .format = as_it_is  ? gpu::Format::rgba8_srgb
-                                        : encodes ? gpu::Format::rgba8
-                                                  : gpu::Format::rgba16f,
+                              .format = as_it_is                          ? gpu::Format::rgba8_srgb
+                                        : encodes && usage == Usage::data ? gpu::Format::rgba8
+                                                                          : gpu::Format::rgba16f,
                               .mips = true};
     if (!image_ || gpu.spec(image_) != spec) {
         gpu.destroy(std::exchange(image_, gpu.create_image(spec)));

@@ -13,6 +13,7 @@ class Textures;
 enum class Usage : std::uint8_t {
     color,
     data,     ///< Its numbers are those that a paint program shows, and not light.
+    heights,  ///< The same, kept more finely.
     panorama, ///< It is also blurred (shading/panorama.glsl).
 };
 
@@ -20,11 +21,17 @@ enum class Usage : std::uint8_t {
 class Texture {
 public:
     Texture(Textures& textures, image::Wire source, Usage use);
+    /// One that never changes, and has no wire. Its alpha is straight.
+    Texture(Textures& textures, const gpu::ImageSpec& spec, gpu::Contents contents);
     ~Texture();
     Texture(const Texture&) = delete;
     Texture& operator=(const Texture&) = delete;
 
     std::uint32_t number() const { return place_.index; }
+    /// Null until it has followed a picture.
+    gpu::Image image() const { return image_; }
+    /// For one that never changes. Returns whether a frame can use it, as one that is not `hurried` always can.
+    bool arrive(bool hurried);
     /// Copies the picture on the wire, unless it has not changed. Returns a number that changes when it has.
     std::uint64_t follow(const image::Picture& picture, std::uint64_t epoch);
 

@@ -4,7 +4,7 @@
 
 #include "scene/records.glsl"
 
-vec3 eye_of(View view) { return -turn_back(view.to_view, vec3(view.to_view.x.w, view.to_view.y.w, view.to_view.z.w)); }
+vec3 eye_of(View view) { return -turn_back(view.to_view, origin_of(view.to_view)); }
 
 float divisor(View view, float z) { return view.parallel != 0 ? 1.0 : z; }
 

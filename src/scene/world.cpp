@@ -1,15 +1,21 @@
 #include "scene/world.hpp"
 
+#include "scene/models/models.hpp"
 #include "scene/renderer.hpp"
 #include "scene/scene.hpp"
+#include "shaders/scene_scatter.hpp"
 
 namespace ghost::scene {
 
-World::World(gpu::Gpu& device, io::Assets& assets)
-    : gpu(device), textures(device), meshes(device, assets), materials(device), objects(device) {}
+World::World(gpu::Gpu& device, io::Assets& assets, shader::Compiler& compiler)
+    : gpu(device), textures(device), meshes(device, assets, problems), materials(device), surfaces(device, compiler),
+      objects(device), particles(*this), models(std::make_unique<Models>(assets)) {}
+
+World::~World() = default;
 
 bool World::settle(bool hurried) {
-    const bool uploading = meshes.settle(hurried);
+    bool uploading = particles.settle(hurried);
+    uploading |= meshes.settle(hurried);
     std::erase_if(scenes_, [](const std::weak_ptr<Scene>& scene) { return scene.expired(); });
     for (const std::weak_ptr<Scene>& scene : scenes_) {
         scene.lock()->follow();
@@ -23,13 +29,18 @@ bool World::settle(bool hurried) {
     return uploading;
 }
 
+bool World::ready() const {
+    const bool sendable = all_ready(gpu, {&shaders::scene_scatter});
+    return meshes.ready() && sendable;
+}
+
 void World::send() {
     const bool whole = sent_epoch_ != epoch();
     textures.table.send(whole);
     meshes.send(whole);
     materials.table.send(whole);
-    objects.table.send(whole);
-    objects.locals.send(whole);
+    surfaces.parameters.send(whole);
+    objects.send(whole);
     sent_epoch_ = epoch();
 }
 

@@ -3,9 +3,12 @@
 #include "scene/materials.hpp"
 #include "scene/meshes.hpp"
 #include "scene/objects.hpp"
+#include "scene/particles/particles.hpp"
+#include "scene/surfaces/surfaces.hpp"
 
 namespace ghost::scene {
 
+class Models;
 class Renderer;
 class Scene;
 
@@ -14,10 +17,12 @@ class Scene;
 ///
 ///     evaluate the nodes;
 ///     world.settle(hurried);
+///     world.particles.simulate(runs);
 ///     compositor.begin_frame(runs);
 class World {
 public:
-    World(gpu::Gpu& device, io::Assets& assets);
+    World(gpu::Gpu& device, io::Assets& assets, shader::Compiler& compiler);
+    ~World();
 
     /// Starts a frame that runs.
     void advance() { ++frame_; }
@@ -26,6 +31,8 @@ public:
     /// Tells the scenes what has changed, and has the renderers that would draw something else do so. Returns true if
     /// it must be called again, because a mesh is still going up, which only a `hurried` frame leaves undone.
     bool settle(bool hurried);
+    /// Whether `send` would wait for no pipeline.
+    bool ready() const;
     /// Uploads what has changed in the tables.
     void send();
 
@@ -37,10 +44,14 @@ public:
     std::shared_ptr<Scene> scene_of(std::span<const ObjectHandle> roots);
 
     gpu::Gpu& gpu;
+    Problems problems;
     Textures textures;
     Meshes meshes;
     Materials materials;
+    Surfaces surfaces;
     Objects objects;
+    Particles particles;
+    std::unique_ptr<Models> models;
     std::vector<Renderer*> renderers;
 
 private:

@@ -4,6 +4,7 @@
 #include "shader/glsl/glslang.hpp"
 #include "shader/run/trial.hpp"
 #include "shader/spirv/harden.hpp"
+#include "shader/spirv/surfaces.hpp"
 #include "shader/wgsl/front_end.hpp"
 
 #include <spirv-tools/libspirv.hpp>
@@ -51,10 +52,19 @@ Effect build(const File& file, Files& files, const Device& device) {
     Effect effect = has_extension(file, ".wgsl") ? wgsl::translate(file) : glsl::translate(file, files);
     harden(effect, {file.name, device.features, device.deadlines});
     validate(effect, file.name);
-    if (device.trial) {
+    if (device.trial && !effect.surface) {
         run_trial(effect, device, file.name);
     }
     return effect;
+}
+
+Spirv build(const Linking& linking) {
+    Spirv words = spirv::link_surfaces(linking.kernel, linking.surfaces);
+    validate(words, "the surface shader");
+    if (linking.device.trial) {
+        run_trial(words, linking.device);
+    }
+    return words;
 }
 
 } // namespace ghost::shader

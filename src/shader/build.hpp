@@ -7,6 +7,7 @@
 namespace ghost::shader {
 
 Spirv build(const Source& source);
+Spirv build(const Linking& linking);
 
 /// The front end of the file's dialect, the shared passes, validation, and the trial run.
 Effect build(const File& file, Files& files, const Device& device);

@@ -52,12 +52,11 @@ class Compiler::State {
 public:
     explicit State(CompilerOptions options) : options_(std::move(options)) {}
 
-    Spirv compile(const Source& source) {
+    Spirv compile(const std::string& request, std::string_view name) {
         DiskCache& cache = open_cache();
-        const std::string request = protocol::encode(Kind::compile, source);
         auto reply = cache.find(request);
         if (!reply) {
-            reply = ask({request, source.name});
+            reply = ask({request, name});
             cache.store(request, *reply);
         }
         return protocol::decode<Spirv>(*reply);
@@ -243,7 +242,13 @@ Compiler::Compiler(CompilerOptions options) : state_(std::make_unique<State>(std
 
 Compiler::~Compiler() = default;
 
-Spirv Compiler::compile(const Source& source) { return state_->compile(source); }
+Spirv Compiler::compile(const Source& source) {
+    return state_->compile(protocol::encode(Kind::compile, source), source.name);
+}
+
+Spirv Compiler::link(const Linking& linking) {
+    return state_->compile(protocol::encode(Kind::link, linking), "the surface shader");
+}
 
 Effect Compiler::load(const std::filesystem::path& file, const LoadOptions& options) {
     Readings readings;

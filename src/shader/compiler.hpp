@@ -29,6 +29,19 @@ struct Device {
     bool deadlines = true;      ///< As HardenOptions::deadlines.
 };
 
+/// The one pass of an effect that is a surface shader.
+struct SurfaceCode {
+    std::uint32_t id = 0; ///< What the kernel calls it by.
+    Spirv words;
+};
+
+/// A kernel of the engine's that includes shader/spirv/surface_port.glsl, and the shaders that it is to run.
+struct Linking {
+    Spirv kernel;
+    std::vector<SurfaceCode> surfaces;
+    Device device;
+};
+
 struct LoadOptions {
     std::string name; ///< What messages call the file. Its path if empty.
     Device device;
@@ -74,6 +87,9 @@ public:
 
     /// Likewise for a user's shader in any dialect, ready to run. Throws LoadError.
     Effect load(const std::filesystem::path& file, const LoadOptions& options = {});
+
+    /// Likewise for a kernel with surface shaders in it. Throws Error.
+    Spirv link(const Linking& linking);
 
     /// Makes every running and later call throw at once, so that quitting need not wait for one.
     void stop();

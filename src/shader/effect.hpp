@@ -197,6 +197,7 @@ struct Effect {
     std::vector<std::string> sources;   ///< Every text file that was read, likewise.
     std::vector<std::string> absent;    ///< Files that were looked for, and would change the effect by appearing.
     bool compute = false;               ///< Written as a compute shader, rather than to give a pixel its colour.
+    bool surface = false;               ///< It is a material's, and its one pass is for `link_surfaces`.
     /// GLSL's hosts keep the bottom row first in memory. Images are turned on their way in and out, so that no
     /// coordinate, derivative or fetch in the shader need change.
     bool bottom_up = true;

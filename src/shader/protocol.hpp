@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shader/archive.hpp"
+#include "base/archive.hpp"
 #include "shader/compiler.hpp"
 #include "shader/files.hpp"
 
@@ -9,13 +9,16 @@ namespace ghost::shader {
 GHOST_MEMBERS(Source, text, name)
 GHOST_MEMBERS(Device, features, trial, gpu, driver, deadlines)
 GHOST_MEMBERS(File, name, path, text)
+GHOST_MEMBERS(SurfaceCode, id, words)
+GHOST_MEMBERS(Linking, kernel, surfaces, device)
 GHOST_MEMBERS(Input, name, label, kind, one, values, count, low, high, choices, choice_values)
 GHOST_MEMBERS(UniformBlock, binding, bytes, uniforms)
 GHOST_MEMBERS(Target, name, format, persistent, cube, width, height)
 GHOST_MEMBERS(Storage, name, fixed_bytes, stride, length)
 GHOST_MEMBERS(EffectPass, name, vertex, fragment, compute, workgroup, threads, covers_picture, blocks, textures,
               samplers, images, buffers, bindings, target, face, hardened)
-GHOST_MEMBERS(Effect, inputs, targets, storages, passes, shown, pictures, sources, absent, compute, bottom_up, opaque)
+GHOST_MEMBERS(Effect, inputs, targets, storages, passes, shown, pictures, sources, absent, compute, surface, bottom_up,
+              opaque)
 
 /// What the compiler and its sandbox say to each other over a Channel.
 namespace protocol {
@@ -24,6 +27,7 @@ namespace protocol {
 enum class Kind : std::uint8_t {
     compile, ///< A Source, for its Spirv.
     load,    ///< A Load, for its Effect.
+    link,    ///< A Linking, for its Spirv.
     stay,    ///< A Device to get ready for. The sandbox does not reply, and no longer ends when idle.
     look,    ///< A Look, from the sandbox during a load.
     found,   ///< The Found that answers it.

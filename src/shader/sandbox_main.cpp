@@ -48,6 +48,9 @@ std::string answer(std::string_view request, Files& files) try {
     if (protocol::kind(request) == Kind::compile) {
         return protocol::encode(Kind::done, build(protocol::decode<Source>(request)));
     }
+    if (protocol::kind(request) == Kind::link) {
+        return protocol::encode(Kind::done, build(protocol::decode<Linking>(request)));
+    }
     const auto load = protocol::decode<protocol::Load>(request);
     return protocol::encode(Kind::done, build(load.file, files, load.device));
 } catch (const Error& error) {

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
 namespace ghost::test {
 namespace {
 
@@ -78,6 +80,16 @@ TEST_P(Runaway, AnEditThatNeverEndsLeavesTheOldPicture) {
     const auto runner = studio.toy("while (true) { o += spin(1e3 + iTime); }", spin);
     runner->take_over(*old);
     expect_to_freeze(*runner, last);
+}
+
+TEST(Runaways, AreCutAcrossTheWrapOfANarrowClock) {
+    Studio studio;
+    const auto runner = studio.toy("while (iTime > 0.0) { o += spin(1e3 + iTime); }", spin);
+    const Shot last = studio.paint(*runner, step, size);
+    // lavapipe's clock is the low 32 bits of this one's nanoseconds. The deadline comes after they start again.
+    const auto to_wrap = std::chrono::nanoseconds(~static_cast<std::uint32_t>(Clock::now().time_since_epoch() / 1ns));
+    std::this_thread::sleep_for(to_wrap - 5ms);
+    EXPECT_EQ(studio.paint(*runner, {.moment = {.time = 1}}, size), last);
 }
 
 TEST_P(Runaway, InAVertexShader) {

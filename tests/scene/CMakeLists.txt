@@ -1,2 +1,3 @@
 ghostlight_test(scene ghost_scene)
-add_dependencies(test_scene ghostlight)
+target_sources(test_scene PRIVATE ../loss/faulty.cpp)
+add_dependencies(test_scene ghostlight fault_layer)

@@ -10,12 +10,6 @@ using testing::ElementsAre;
 using testing::Ge;
 using testing::Le;
 
-constexpr Rgba nothing{0, 0, 0, 0};
-constexpr Rgba white{255, 255, 255, 255};
-constexpr Rgba red{255, 0, 0, 255};
-constexpr Rgba green{0, 255, 0, 255};
-constexpr Rgba blue{0, 0, 255, 255};
-
 void check_placing(SceneStudio& studio, bool rendered) {
     if (!rendered) {
         const std::string pair = studio.add("scene.object", R"("mesh": @card, "material": @glow, "scale": 0.1,
@@ -67,13 +61,13 @@ void check_meshes(SceneStudio& studio, bool rendered) {
             continue;
         }
         // Only faces that wind outwards are drawn, and their normals must then face the camera.
-        int covered = 0;
+        int shown = 0;
         for (std::uint32_t at = 0; at < SceneStudio::size.area(); ++at) {
             const Rgba normal = pixel(studio.picture(name), at % SceneStudio::size.width, at / SceneStudio::size.width);
-            covered += normal[3] / 255;
+            shown += normal[3] / 255;
             EXPECT_TRUE(normal[3] == 0 || normal[2] > 100) << name;
         }
-        EXPECT_THAT(covered, testing::AllOf(Ge(250), Le(1500))) << name;
+        EXPECT_THAT(shown, testing::AllOf(Ge(250), Le(1500))) << name;
     }
     if (!rendered) {
         const std::string ridge =

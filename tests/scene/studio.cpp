@@ -82,6 +82,24 @@ int SceneStudio::differing(const std::string& first, const std::string& second, 
     return count;
 }
 
+std::string quarters_png() {
+    std::vector<std::byte> bytes;
+    for (std::size_t at = 0; at < 256; ++at) {
+        for (const int channel : std::array{red, green, blue, white}[(at % 16 / 8) + (at / 128 * 2)]) {
+            bytes.push_back(static_cast<std::byte>(channel));
+        }
+    }
+    return io::encode_png(bytes, {16, 16}, false);
+}
+
+int covered(const io::Picture& picture) {
+    int count = 0;
+    for (std::uint32_t at = 0; at < picture.size.area(); ++at) {
+        count += pixel(picture, at % picture.size.width, at / picture.size.width)[3] != 0 ? 1 : 0;
+    }
+    return count;
+}
+
 int level(double light) {
     const double code = light <= 0.0031308 ? light * 12.92 : (1.055 * std::pow(light, 1 / 2.4)) - 0.055;
     return static_cast<int>(std::lround(255 * std::clamp(code, 0.0, 1.0)));

@@ -51,4 +51,15 @@ private:
 /// The 8-bit level of so much light.
 int level(double light);
 
+constexpr Rgba nothing{0, 0, 0, 0};
+constexpr Rgba white{255, 255, 255, 255};
+constexpr Rgba red{255, 0, 0, 255};
+constexpr Rgba green{0, 255, 0, 255};
+constexpr Rgba blue{0, 0, 255, 255};
+
+/// A PNG of 16 by 16 pixels, whose quarters are red and green above, and blue and white below.
+std::string quarters_png();
+/// How many pixels are not clear.
+int covered(const io::Picture& picture);
+
 } // namespace ghost::test

@@ -1,5 +1,7 @@
 #include "cli/bench/scene_shows.hpp"
 
+#include "cli/bench/character.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -57,8 +59,8 @@ public:
 
     /// A node that is part of the scene.
     template <typename... Arguments>
-    void thing(std::string_view type, fmt::format_string<Arguments...> inputs, Arguments&&... arguments) {
-        things_.push_back(
+    std::string thing(std::string_view type, fmt::format_string<Arguments...> inputs, Arguments&&... arguments) {
+        return things_.emplace_back(
             node(fmt::format("thing{}", things_.size()), type, inputs, std::forward<Arguments>(arguments)...));
     }
 
@@ -229,6 +231,76 @@ std::string city(const Setup& setup) {
         text.node("camera", "scene.camera", R"("position": {}, "target": {}, "fov": 60, "far": 3000)", eye,
                   walking("ahead", {square + block + 1, 2.5, square + (4 * block) - 10}));
     return std::move(text).finish(camera);
+}
+
+std::string effects(const Setup& setup) {
+    constexpr std::uint32_t emitters = 20;
+    SceneText text(setup);
+    const std::string smoke = text.node("smoke", "material.pbr", R"("alpha": "blend", "unlit": true)");
+    for (std::uint32_t index = 0; index < emitters; ++index) {
+        const double angle = turn * index / emitters;
+        text.thing(
+            "scene.particles",
+            R"("count": {}, "position": {}, "material": {}, "color": {}, "velocity": [0, 8, 0], "scatter": 2.5, )"
+            R"("gravity": [0, -6, 0], "life": 2.5, "variety": 0, "size": [0.2, 0.3])",
+            std::max(setup.count / emitters, 1U), Point{14 * std::cos(angle), 0, 14 * std::sin(angle)}, smoke,
+            hue(scatter(index, 7)));
+    }
+    Points bubbles;
+    for (std::uint32_t index = 0; index < 2000; ++index) {
+        bubbles.push_back(on_grid(index, 2000, 1.6, 2 + (2 * scatter(index, 8))));
+    }
+    text.thing(
+        "scene.object", R"("mesh": {}, "material": {}, "position": {:::.6g})",
+        text.node("bubble", "mesh.sphere", R"("segments": 16, "rings": 9)"),
+        text.node("glass", "material.pbr", R"("alpha": "blend", "color": [0.6, 0.8, 1, 0.35], "roughness": 0.1)"),
+        bubbles);
+    Points places;
+    std::vector<double> times;
+    for (std::uint32_t index = 0; index < 300; ++index) {
+        places.push_back(on_grid(index, 300, 2.3, 0));
+        times.push_back(scatter(index, 9));
+    }
+    text.thing("scene.model", R"("file": "{}", "position": {:::.6g}, "time": {::.4g})", character_file, places, times);
+    return std::move(text).finish(text.orbit());
+}
+
+std::string rain(const Setup& setup) {
+    constexpr std::uint32_t side = 257;
+    SceneText text(setup);
+    std::vector<double> heights;
+    for (std::uint32_t index = 0; index < side * side; ++index) {
+        const auto [x, y, z] = on_grid(index, side * side, 80.0 / (side - 1), 0);
+        heights.push_back(0.8 + (0.5 * std::sin(x * 0.3) * std::cos(z * 0.23)) + (0.15 * std::sin((x * 1.3) + z)));
+    }
+    Points roofs;
+    for (std::uint32_t index = 0; index < 16; ++index) {
+        roofs.push_back(on_grid(index, 16, 20, 4));
+    }
+    const std::string ground = text.thing(
+        "scene.object", R"("mesh": {}, "material": {})",
+        text.node("hills", "mesh.heightfield", R"("columns": {}, "size": 80, "heights": {::.4g})", side, heights),
+        text.materials[1]);
+    const std::string shelter =
+        text.thing("scene.object", R"("mesh": {}, "material": {}, "position": {}, "scale": [7, 0.2, 7])", text.box,
+                   text.materials[3], roofs);
+    const std::string drops = text.thing(
+        "scene.particles",
+        R"("count": {}, "position": [0, 20, 0], "area": [79, 0, 79], "velocity": [0, -4, 0], "scatter": 0, )"
+        R"("gravity": [0, -9.81, 0], "life": 1.8, "variety": 0, "blockers": [{}, {}], "die": true, "size": 0.05, )"
+        R"("streak": 0.03, "material": {}, "color": [0.8, 0.9, 1, 0.6], "end_color": [0.8, 0.9, 1, 0.6])",
+        setup.count, ground, shelter, text.node("water", "material.pbr", R"("alpha": "blend", "unlit": true)"));
+    // These look straight down, at the drops alone, over a square of this side.
+    const auto watch = [&](std::string_view name, Point from, double across) {
+        text.node(name, "scene.render", R"("scene": {}, "size": 1024, "preset": "eco", "camera": {})", drops,
+                  text.node(fmt::format("{}_camera", name), "scene.camera",
+                            R"("position": {}, "target": {}, "up": [0, 0, -1], "fov": 90, "orthographic": true)", from,
+                            Point{from[0], from[1] - (across / 2), from[2]}));
+    };
+    watch("in_the_open", {0, 19, 0}, 80);
+    watch("under_ground", {0, 0, 0}, 80);
+    watch("under_roof", {10, 3.8, 10}, 6.8);
+    return std::move(text).finish(text.orbit());
 }
 
 std::string screens(const Setup& setup) {

@@ -11,6 +11,8 @@ std::string base_high(const Setup& setup);
 std::string crowd(const Setup& setup);
 std::string lights(const Setup& setup);
 std::string city(const Setup& setup);
+std::string effects(const Setup& setup);
+std::string rain(const Setup& setup);
 std::string screens(const Setup& setup);
 
 } // namespace ghost::cli::bench::scenes

@@ -1,29 +1,53 @@
+#include "cli/bench/character.hpp"
 #include "cli/bench/scene_shows.hpp"
+#include "cli/tools/temporary_folder.hpp"
 
 #include <cstdlib>
 
 namespace ghost::cli::bench {
 namespace {
 
-/// The show's last frame, drawn with nothing culled and nothing kept from before the last `history` frames.
-Pixels from_scratch(std::string show, const Setup& setup, std::int64_t history) {
-    const std::string_view setting = R"("preset")";
-    show.insert(show.rfind(setting), R"("culling": false, )");
-    engine::Offline offline(show::Document::parse(std::move(show), "benchmark.json"), {.gpu = setup.gpu}, Clock::now());
-    const std::int64_t frames = std::min(setup.frames, history);
+namespace fs = std::filesystem;
+
+constexpr std::int64_t every_frame = INT64_MAX;
+
+struct Trial {
+    std::string show;
+    double target_ms;
+    std::int64_t history = 1; ///< How many frames go into one picture.
+    fs::path folder;
+    std::function<void(engine::Offline&, Result&)> check; ///< Adds figures after the last frame.
+};
+
+/// Runs the last so many of its frames.
+engine::Offline run_last(std::string show, const Trial& trial, const Setup& setup, std::int64_t frames) {
+    const Clock::time_point began = Clock::now();
+    engine::Offline offline(show::Document::parse(std::move(show), trial.folder / "benchmark.json"), {.gpu = setup.gpu},
+                            began);
     offline.run(frames, static_cast<double>(setup.frames - frames) / 60);
+    return offline;
+}
+
+/// The show's last frame, drawn with nothing culled and nothing kept from before its history.
+Pixels from_scratch(const Trial& trial, const Setup& setup) {
+    std::string show = trial.show;
+    show.insert(show.rfind(R"("preset")"), R"("culling": false, )");
+    engine::Offline offline = run_last(std::move(show), trial, setup, std::min(setup.frames, trial.history));
     return picture_of(offline);
 }
 
-Result measure(const std::string& show, const Setup& setup, double target_ms, std::int64_t history = 1) {
+Result measure(const Trial& trial, const Setup& setup) {
     Result result;
     Pixels picture;
     {
-        engine::Offline offline = run(show, setup);
+        engine::Offline offline = run_last(trial.show, trial, setup, setup.frames);
         result.report = offline.report();
         picture = picture_of(offline);
+        if (trial.check) {
+            trial.check(offline, result);
+        }
     }
-    const Pixels expected = from_scratch(show, setup, history);
+    const Pixels expected = from_scratch(trial, setup);
     double differing = 0;
     double changes = 0;
     for (std::size_t at = 4; at < picture.size(); ++at) {
@@ -32,18 +56,38 @@ Result measure(const std::string& show, const Setup& setup, double target_ms, st
     }
     const engine::Report& report = result.report;
     const auto bytes = static_cast<double>(picture.size());
-    result.quality = {at_most("differs_from_scratch", differing / bytes, 0.005),
-                      at_least("detail", changes / bytes, 0.02)};
-    result.targets = {at_most("p95_ms", report.frame_ms.p95, target_ms),
-                      at_most("cpu_ms", report.frame_ms.mean - report.cpu_ms.wait, 0.25),
-                      at_most("peak_rss_mb", report.peak_rss_mb, 400)};
+    result.quality.append_range(std::array{at_most("differs_from_scratch", differing / bytes, 0.005),
+                                           at_least("detail", changes / bytes, 0.02)});
+    result.targets.append_range(std::array{at_most("p95_ms", report.frame_ms.p95, trial.target_ms),
+                                           at_most("cpu_ms", report.frame_ms.mean - report.cpu_ms.wait, 0.25),
+                                           at_most("peak_rss_mb", report.peak_rss_mb, 400)});
     return result;
 }
 
 Result measure_crowd(const Setup& setup) {
-    Result result = measure(scenes::crowd(setup), setup, 1.2);
+    Result result = measure({scenes::crowd(setup), 1.2}, setup);
     result.targets.push_back(at_most("upload_bytes", engine::Report::total(result.report.uploads), 10'000));
     return result;
+}
+
+Result measure_effects(const Setup& setup) {
+    const tools::TemporaryFolder temporary(fs::temp_directory_path());
+    write_character(temporary.path());
+    return measure({scenes::effects(setup), 3, every_frame, temporary.path()}, setup);
+}
+
+void check_shelter(engine::Offline& offline, Result& result) {
+    const auto wet_pixels = [&](std::string_view view) {
+        const Pixels pixels = pixels_of(offline, view);
+        double count = 0;
+        for (std::size_t at = 0; at < pixels.size(); at += 4) {
+            count += pixels[at] != std::byte{0} ? 1 : 0;
+        }
+        return count;
+    };
+    result.quality = {at_most("wet_under_ground", wet_pixels("under_ground"), 0),
+                      at_most("wet_under_roof", wet_pixels("under_roof"), 0),
+                      at_least("wet_in_the_open", wet_pixels("in_the_open"), result.report.frames > 30 ? 1 : 0)};
 }
 
 } // namespace
@@ -52,17 +96,21 @@ std::span<const Workload> scene_workloads() {
     constexpr Size size{1920, 1080};
     static constexpr auto all = std::to_array<Workload>({
         {"base", "pillars, spheres and 1,000 cubes under a shadowed sun and 24 lights", 1, 600, size, scenes::base,
-         [](const Setup& setup) { return measure(scenes::base(setup), setup, 1); }},
+         [](const Setup& setup) { return measure({scenes::base(setup), 1}, setup); }},
         {"base-high", "base with anti-aliasing, soft shadows, occlusion, reflections and bloom", 1, 600, size,
-         scenes::base_high, [](const Setup& setup) { return measure(scenes::base_high(setup), setup, 2, 88); }},
+         scenes::base_high, [](const Setup& setup) { return measure({scenes::base_high(setup), 2, 88}, setup); }},
         {"crowd", "base, and spheres that are each a node, 50 of them moving", 50'000, 600, size, scenes::crowd,
          measure_crowd},
         {"lights", "base, and point and spot lights, 12 of them with shadows", 256, 600, size, scenes::lights,
-         [](const Setup& setup) { return measure(scenes::lights(setup), setup, setup.count <= 256 ? 1.3 : 2); }},
+         [](const Setup& setup) { return measure({scenes::lights(setup), setup.count <= 256 ? 1.3 : 2}, setup); }},
         {"city", "a walk among textured buildings", 10'000, 600, size, scenes::city,
-         [](const Setup& setup) { return measure(scenes::city(setup), setup, 1.5); }},
+         [](const Setup& setup) { return measure({scenes::city(setup), 1.5}, setup); }},
+        {"effects", "base, particles from 20 emitters, 2,000 clear spheres and 300 skinned characters", 50'000, 600,
+         size, scenes::effects, measure_effects, [](const Setup&, const fs::path& folder) { write_character(folder); }},
+        {"rain", "base, and drops that a heightfield and 16 roofs stop", 50'000, 600, size, scenes::rain,
+         [](const Setup& setup) { return measure({scenes::rain(setup), 1.5, every_frame, {}, check_shelter}, setup); }},
         {"screens", "base, spheres of which a tenth move, and six cameras' feeds", 5000, 600, size, scenes::screens,
-         [](const Setup& setup) { return measure(scenes::screens(setup), setup, 2.5, 3); }},
+         [](const Setup& setup) { return measure({scenes::screens(setup), 2.5, 3}, setup); }},
     });
     return all;
 }

@@ -1,3 +1,6 @@
+#include "base/files.hpp"
+
+#include "base/limits.hpp"
 #include "gpu/gpu.hpp"
 #include "graph/declare.hpp"
 #include "graph/netlist.hpp"
@@ -6,6 +9,7 @@
 #include "io/assets.hpp"
 #include "io/cube.hpp"
 #include "io/picture_file.hpp"
+#include "io/radiance.hpp"
 #include "nodes/drawing/drawing.hpp"
 #include "nodes/drawing/picture_hold.hpp"
 #include "nodes/preload.hpp"
@@ -50,7 +54,8 @@ private:
 struct PictureFile {
     struct Stages {
         Stages(image::Compositor& images, gpu::Image texture) : texels(images, false), out(texels.show(texture)) {
-            if (images.gpu().spec(texture).format != gpu::Format::rgba8_srgb) {
+            if (const gpu::Format format = images.gpu().spec(texture).format;
+                format != gpu::Format::rgba8_srgb && format != gpu::Format::rgba16f) {
                 out = converted.emplace(images, false).apply(image::find_operator("file"), {texture}, {.like = out});
             }
         }
@@ -81,7 +86,12 @@ gpu::Format format_for(const io::Picture& picture) {
 }
 
 PictureFile load_picture(const std::filesystem::path& file) {
-    const auto picture = std::make_shared<const io::Picture>(io::read_picture(file));
+    std::string bytes = read_file(file, limits::picture_file_bytes);
+    if (io::is_radiance(bytes)) {
+        const auto light = std::make_shared<const io::Radiance>(io::decode_radiance(bytes, file.native()));
+        return {{{light->size, gpu::Format::rgba16f}, {std::as_bytes(std::span(light->pixels)), light}}};
+    }
+    const auto picture = std::make_shared<const io::Picture>(io::decode_picture(std::move(bytes), file.native()));
     return {{{picture->size, format_for(*picture)}, {picture->bytes(), picture}}};
 }
 
@@ -190,8 +200,8 @@ std::shared_ptr<void> preload_pictures(io::Assets& assets, const std::vector<std
 }
 
 void add_picture_files(Registry& registry) {
-    registry.add(node("image.file", "A PNG or JPEG file, at its own size.", {pin::file("file")}, {pin::image("out")},
-                      [](Context& context, Text path) { return show_file(context, path); }));
+    registry.add(node("image.file", "A PNG, JPEG or Radiance (.hdr) file, at its own size.", {pin::file("file")},
+                      {pin::image("out")}, [](Context& context, Text path) { return show_file(context, path); }));
     registry.add(node("image.lut", "Grades an image through a .cube look-up table.",
                       {pin::image("image"), pin::file("file"), pin::number("amount", 1).range(0, 1)},
                       {pin::image("out")}, [](Context& context, Wire input, Text path, double amount) {

@@ -20,6 +20,8 @@ ghost::image::Argument argument(Type type, const double* words) {
         return load<Wire>(words);
     case Type::vec2:
         return load<Vec2>(words);
+    case Type::vec3:
+        return load<Vec3>(words);
     case Type::color:
         return picked(load<Color>(words));
     default:

@@ -66,9 +66,18 @@ ObjectHandle place(const Context& context, ObjectHandle object, const Placing& p
 /// A list of wires, without those that name nothing, copied into `room`.
 std::span<const ObjectHandle> handles(In<ObjectHandle> wires, std::vector<ObjectHandle>& room);
 
+enum class AlphaMode : std::uint8_t { opaque, mask, blend, add };
+constexpr Pin unlit = boolean("unlit").doc("Shows its colour as it is, as a screen does");
+
+/// Those of a material.
+std::uint32_t flags_for(AlphaMode alpha, bool double_sided, bool is_unlit);
+
 void add_meshes(Registry& registry);
 void add_materials(Registry& registry);
 void add_objects(Registry& registry);
+void add_surface_shader(Registry& registry);
+void add_models(Registry& registry);
+void add_particles(Registry& registry);
 void add_lights(Registry& registry);
 void add_render(Registry& registry);
 

@@ -3,23 +3,24 @@
 namespace ghost::nodes::scenes {
 namespace {
 
-enum class AlphaMode : std::uint8_t { opaque, mask, blend, add };
 constexpr auto alpha_modes = std::to_array<std::string_view>({"opaque", "mask", "blend", "add"});
 
 enum class Edges : std::uint8_t { repeat, clamp, mirror };
 constexpr auto edge_modes = std::to_array<std::string_view>({"repeat", "clamp", "mirror"});
 
-/// The anisotropic samplers of gpu/bindless.glsl.
-std::uint32_t sampler_for(Edges edges) { return std::array{9U, 8U, 10U}[std::to_underlying(edges)]; }
-
-std::uint32_t flags_for(AlphaMode alpha) {
-    return std::array{0U, scene::is_masked, scene::is_blended,
-                      scene::is_blended | scene::is_additive}[std::to_underlying(alpha)];
+std::uint32_t sampler_for(Edges edges) {
+    return std::array{scene::repeating, scene::clamping, scene::mirroring}[std::to_underlying(edges)];
 }
 
 float share(double value) { return static_cast<float>(within(value, 0, 1)); }
 
 } // namespace
+
+std::uint32_t flags_for(AlphaMode alpha, bool double_sided, bool is_unlit) {
+    constexpr std::array modes{0U, scene::is_masked, scene::is_blended, scene::is_blended | scene::is_additive};
+    return modes[std::to_underlying(alpha)] | (double_sided ? scene::is_double_sided : 0) |
+           (is_unlit ? scene::is_unlit : 0);
+}
 
 void add_materials(Registry& registry) {
     using pin::image;
@@ -42,14 +43,14 @@ void add_materials(Registry& registry) {
          choice("alpha", alpha_modes),
          fraction("cutoff", 0.5).doc("A mask cuts out what has less alpha"),
          boolean("double_sided"),
-         boolean("unlit").doc("Shows its colour as it is, as a screen does"),
+         unlit,
          pin::vec2("uv_scale", 1, 1),
          pin::vec2("uv_offset"),
          choice("edges", edge_modes)},
         {pin::material("out")},
         [](Context& context, Color color, Wire color_map, double metallic, Wire metallic_map, double roughness,
            Wire roughness_map, Color emissive, double emission, Wire emissive_map, double normal_scale, Wire normal_map,
-           double occlusion, Wire occlusion_map, AlphaMode alpha, double cutoff, bool double_sided, bool unlit,
+           double occlusion, Wire occlusion_map, AlphaMode alpha, double cutoff, bool double_sided, bool is_unlit,
            Vec2 uv_scale, Vec2 uv_offset, Edges edges) {
             using scene::narrow;
             using scene::Usage;
@@ -60,8 +61,7 @@ void add_materials(Registry& registry) {
                                          .normal_scale = narrow(normal_scale),
                                          .occlusion = share(occlusion),
                                          .cutoff = share(cutoff),
-                                         .flags = flags_for(alpha) | (double_sided ? scene::is_double_sided : 0) |
-                                                  (unlit ? scene::is_unlit : 0)};
+                                         .flags = flags_for(alpha, double_sided, is_unlit)};
             // An offset that scrolls for hours must not lose its precision.
             const Vec2 offset = edges == Edges::clamp ? uv_offset : uv_offset - (2.0 * glm::floor(uv_offset / 2.0));
             record.map.fill({.how = sampler_for(edges),

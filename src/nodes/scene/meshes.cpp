@@ -25,16 +25,20 @@ std::uint32_t count(Integer value, Integer least) {
     return static_cast<std::uint32_t>(std::clamp(value, least, static_cast<Integer>(most_divisions)));
 }
 
-/// Nodes of one type with the same inputs share what `make` gives.
-MeshHandle made(const Context& context, bool faceted, std::function<MeshData()> make) {
+/// Nodes of one type with the same inputs share what `make` gives. Only so many of the first inputs count.
+MeshHandle made(const Context& context, bool faceted, std::function<MeshData()> make,
+                std::size_t shaping_inputs = SIZE_MAX) {
     std::uint64_t key = hash(context.type->name);
-    for (const View& input : context.inputs) {
+    for (const View& input : context.inputs.first(std::min(shaping_inputs, context.inputs.size()))) {
         key = hash(std::as_bytes(std::span(input.words, std::size_t{input.count} * input.width)), key);
     }
     scene::Meshes& meshes = world(context).meshes;
     const MeshHandle mesh = context.local<scene::Owned<scene::Meshes>>(meshes).handle;
-    meshes.make(mesh, key,
-                [faceted, make = std::move(make)] { return faceted ? primitives::faceted(make()) : make(); });
+    meshes.make(mesh, key, context.key, [faceted, make = std::move(make)] {
+        MeshData data = make();
+        data.flat = faceted;
+        return data;
+    });
     return mesh;
 }
 
@@ -58,6 +62,28 @@ MeshHandle heightfield(Context& context, In<double> heights, Integer columns, Ve
     return made(context, faceted, [=, all = std::move(all)] {
         return all.empty() ? MeshData() : primitives::heightfield({length(size.x), length(size.y)}, across, all);
     });
+}
+
+MeshHandle relief(Context& context, Vec2 size, std::uint32_t columns, std::uint32_t rows, bool faceted, Wire image,
+                  double height) {
+    const glm::vec2 sides(length(size.x), length(size.y));
+    const auto grid = [=] {
+        MeshData data = primitives::plane(sides, columns, rows);
+        data.simplified = false;
+        return data;
+    };
+    const MeshHandle mesh = made(context, faceted, grid, 4);
+    scene::World& all = world(context);
+    if (!image) {
+        all.meshes.relax(mesh);
+        return mesh;
+    }
+    const scene::Deformation raised{.heights = all.textures.of(image, scene::Usage::heights),
+                                    .height = scene::narrow(height),
+                                    .cell = {1 / static_cast<float>(columns), 1 / static_cast<float>(rows)},
+                                    .size = {sides.x, sides.y}};
+    all.meshes.deform(mesh) = raised;
+    return mesh;
 }
 
 MeshHandle triangles(Context& context, In<Vec3> positions, In<Integer> indices, In<Vec2> uvs, In<Color> colors,
@@ -139,6 +165,14 @@ void add_meshes(Registry& registry) {
                       {out}, [](Context& context, In<double> heights, Integer columns, Vec2 size, bool faceted) {
                           return heightfield(context, heights, columns, size, faceted);
                       }));
+    registry.add(node(
+        "mesh.relief", "A heightfield that an image raises, on the GPU, however often that changes.",
+        {pin::vec2("size", 10, 10).doc("Metres, along x and z"), divisions("columns", 128, 1),
+         divisions("rows", 128, 1), flat, pin::image("image").doc("Its top is towards -z"),
+         metres("height", 1).doc("Metres, for white")},
+        {out}, [](Context& context, Vec2 size, Integer columns, Integer rows, bool faceted, Wire image, double height) {
+            return relief(context, size, count(columns, 1), count(rows, 1), faceted, image, height);
+        }));
     registry.add(node("mesh.triangles", "A mesh from spreads. Its triangles run anticlockwise, seen from the front.",
                       {pin::vec3("positions").may_be_empty(),
                        integer("indices")

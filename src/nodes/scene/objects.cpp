@@ -25,7 +25,7 @@ void add_objects(Registry& registry) {
                          In<Vec3> rotations, In<Vec3> scales, In<Matrix> transforms, In<Color> colors, bool shadow) {
                           scene::World& all = world(context);
                           all.objects.set_shape(object(context), all.meshes.number(mesh),
-                                                all.materials.number(material), shadow);
+                                                all.materials.number(material), shadow ? scene::casts_shadow : 0);
                           return place(context, object(context), {positions, rotations, scales, transforms, colors});
                       }));
     registry.add(

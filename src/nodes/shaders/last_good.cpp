@@ -1,6 +1,6 @@
 #include "nodes/shaders/last_good.hpp"
 
-#include "shader/archive.hpp"
+#include "base/archive.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -13,7 +13,7 @@ using Length = std::atomic<std::size_t>;
 
 std::string_view take_text(std::string_view& log) {
     std::size_t size = 0;
-    shader::take(log, size);
+    take(log, size);
     return std::exchange(log, log.substr(size)).substr(0, size);
 }
 
@@ -33,8 +33,8 @@ std::map<std::string_view, std::string_view> LastGood::read() {
 
 void LastGood::append(std::string_view file, std::string_view bytes) {
     std::string record;
-    shader::append(record, std::string(file));
-    shader::append(record, std::string(bytes));
+    ghost::append(record, std::string(file));
+    ghost::append(record, std::string(bytes));
     const std::size_t length = memory_.as<Length>() + record.size();
     std::memcpy(memory_.map(sizeof(Length) + length).last(record.size()).data(), record.data(), record.size());
     memory_.as<Length>() = length;

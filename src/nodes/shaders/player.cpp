@@ -56,7 +56,7 @@ image::Wire Player::describe(const graph::Context& context, std::string_view fil
         versions_.choose(file.empty() ? nullptr : shaders_.open(file));
         file_ = file;
     }
-    const std::shared_ptr<Version>& version = versions_.follow(context, shaders_.exact_ || shaders_.starting);
+    const std::shared_ptr<Version>& version = versions_.follow(context, shaders_.patient());
     bool changed = std::exchange(playing_, version != nullptr) != playing_;
     if (version) {
         changed |= version != version_ || std::exchange(settings_, settings) != settings;

@@ -16,8 +16,6 @@ SealedDeclaration read_pins(const std::filesystem::path& file) {
     return Compiled(file, compiler.load(file, {.name = name})).pins;
 }
 
-constexpr Declarer declarer{read_pins};
-
 NodeType shader_node(std::string_view name, std::string_view doc, bool compute) {
     NodeType type = node(
         name, doc,
@@ -37,11 +35,13 @@ NodeType shader_node(std::string_view name, std::string_view doc, bool compute) 
             return context.local<Player>(context, compute)
                 .describe(context, file, {size, data, rests, elements, wrap, fade}, reset);
         });
-    type.declarer = &declarer;
+    type.declarer = &shader_declarer;
     return type;
 }
 
 } // namespace
+
+constinit const Declarer shader_declarer{read_pins};
 
 void add_shaders(Registry& registry) {
     registry.add(shader_node("shader.pixel", "Runs a pixel shader: WGSL, ISF, Shadertoy or plain GLSL.", false));

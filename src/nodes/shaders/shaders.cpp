@@ -10,10 +10,14 @@ namespace ghost::nodes {
 
 Shaders::Shaders(gpu::Gpu& gpu, io::Assets& assets, shader::Compiler& compiler) : gpu_(gpu), files_(assets, compiler) {}
 
-std::shared_ptr<io::Assets::Entry> Shaders::open(std::string_view file) {
+shader::Device Shaders::device() const {
     shader::Device device = shader::device_of(gpu_);
     device.trial = files_.live(); // Offline, there is no show to protect.
-    return files_.open(file, file.substr(file.starts_with(folder) ? folder.size() : 0), device);
+    return device;
+}
+
+std::shared_ptr<io::Assets::Entry> Shaders::open(std::string_view file) {
+    return files_.open(file, file.substr(file.starts_with(folder) ? folder.size() : 0), device());
 }
 
 void Shaders::files_arrived() { std::ranges::for_each(players_, &Player::prepare); }

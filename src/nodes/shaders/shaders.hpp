@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/declarer.hpp"
 #include "nodes/shaders/data_textures.hpp"
 #include "nodes/shaders/shader_files.hpp"
 #include "shader/run/runner.hpp"
@@ -9,6 +10,9 @@
 namespace ghost::nodes {
 
 class Player;
+
+/// For the types whose file is a shader.
+extern const graph::Declarer shader_declarer;
 
 /// A node's persistent state, out of a checkpoint.
 struct SavedState {
@@ -48,6 +52,14 @@ public:
     void restore(std::map<std::uint64_t, SavedState> saved);
     bool restoring() const { return !saved_.empty(); }
 
+    // For nodes.
+
+    /// Its content is a Compiled.
+    std::shared_ptr<io::Assets::Entry> open(std::string_view file);
+    shader::Device device() const;
+    /// Whether this frame may wait for a pipeline.
+    bool patient() const { return exact_ || starting; }
+
     std::string folder; ///< The show's, which messages leave out of a path.
     double fps = 60;
     double budget_ms = 1000.0 / 60;
@@ -55,8 +67,6 @@ public:
 
 private:
     friend class Player;
-
-    std::shared_ptr<io::Assets::Entry> open(std::string_view file);
 
     gpu::Gpu& gpu_;
     shader::Workshop workshop_{gpu_};

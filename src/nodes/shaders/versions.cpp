@@ -52,13 +52,17 @@ void Versions::prepare() {
     failure_.clear();
     attempt([this] {
         auto compiled = std::static_pointer_cast<const Compiled>(file_->content);
+        const std::string name = std::filesystem::path(compiled->pins->file).filename();
+        if (compiled->effect->surface) {
+            fail("{} is a surface shader; use material.shader", name);
+        }
         // One that computes and then draws its picture is of both kinds.
         const bool computes = std::ranges::any_of(compiled->effect->passes, [](const shader::EffectPass& pass) {
             return !pass.compute.empty() && !pass.hardened.draws;
         });
         if (compute_ ? !computes : compiled->effect->compute) {
-            fail("{} is a {} shader; use shader.{}", std::filesystem::path(compiled->pins->file).filename().native(),
-                 compute_ ? "pixel" : "compute", compute_ ? "pixel" : "compute");
+            fail("{} is a {} shader; use shader.{}", name, compute_ ? "pixel" : "compute",
+                 compute_ ? "pixel" : "compute");
         }
         next_ = std::make_shared<Version>(std::move(compiled), workshop_, options_);
     });

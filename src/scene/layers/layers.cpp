@@ -34,7 +34,7 @@ bool Layers::ready(const Scene& scene) const {
     bool ready = layer_rasterizer_.ready(scene, Division::compute);
     ready &= tail_rasterizer_.ready(scene, Division::compute);
     ready &= scene.layout().shadow_maps == 0 || all_ready(gpu_, {&shaders::layer_want});
-    return all_ready(gpu_, {&shaders::layer_blend}) && ready;
+    return scene.ready(shaders::layer_blend) && ready;
 }
 
 void Layers::draw(Shoot& shoot, std::uint64_t epoch, const Declare& declare) {
@@ -82,7 +82,7 @@ void Layers::blend(Shoot& shoot, gpu::Image behind, gpu::Image target, const Dec
     declare(pass);
     blended.layers = pass.write(layers_);
     blended.tails = pass.write(tails_);
-    pass.dispatch(gpu_.pipeline(shaders::layer_blend), shoot.pixels(),
+    pass.dispatch(shoot.scene.pipeline(shaders::layer_blend), shoot.pixels(),
                   BlendConstants{shoot.open(pass), pass.read(behind), pass.write(target)});
     empty_ = true;
 }

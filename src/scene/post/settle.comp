@@ -9,11 +9,31 @@ layout(local_size_x = pixel_group, local_size_y = pixel_group) in;
 CONSTANTS(SettleConstants);
 
 #include "scene/post/screen.glsl"
+#include "scene/shading/surface.glsl"
 #include "scene/shot.glsl"
 
 float brightest(vec4 color) { return max(color.r, max(color.g, color.b)); }
 vec4 squeezed(vec4 color) { return vec4(color.rgb / (1.0 + 0.125 * brightest(color)), color.a); }
 vec4 unsqueezed(vec4 color) { return vec4(color.rgb / max(1.0 - 0.125 * brightest(color), 1e-3), color.a); }
+
+// From a point of an instance that has moved, to where that point was.
+vec3 way_back(uint64_t seen, vec2 centre, vec3 point) {
+    const uint instance = instance_of(seen);
+    const uint flags = INSTANCE(instance).flags;
+    const Affine before = INSTANCE(instance).world_before;
+    if ((flags & is_sprite) != 0) {
+        return origin_of(before) - origin_of(INSTANCE(instance).world);
+    }
+    vec3 own = move_back(INSTANCE(instance).world, point);
+    if ((flags & was_reshaped) != 0) {
+        const Hit hit = find_hit(SHOT.view, centre, seen);
+        Vertices old = Vertices(SHOT.deformed_before + 16ul * INSTANCE(instance).first_vertex);
+        own += mat3(old.at[hit.corners.x].position, old.at[hit.corners.y].position, old.at[hit.corners.z].position) *
+                   hit.weights -
+               hit.own_position;
+    }
+    return any(isnan(own)) || any(isinf(own)) ? vec3(0) : move_point(before, own) - point;
+}
 
 // How far the surface at this pixel has come, as a share of the picture. Huge if it was behind the camera.
 vec2 motion_of(ivec2 pixel) {
@@ -21,10 +41,7 @@ vec2 motion_of(ivec2 pixel) {
     const vec2 centre = vec2(pixel) + 0.5;
     vec3 point = world_point_at(SHOT.view, centre, seen == 0 ? SHOT.view.far : z_at(SHOT.view, depth_of(seen)));
     if (seen != 0 && INSTANCE(instance_of(seen)).stamp == constants.moved) {
-        const Affine now = INSTANCE(instance_of(seen)).world;
-        const Affine inverse = cofactors(now);
-        const vec3 own = turn_back(inverse, point - vec3(now.x.w, now.y.w, now.z.w)) / dot(now.x.xyz, inverse.x.xyz);
-        point = any(isnan(own)) || any(isinf(own)) ? point : move_point(INSTANCE(instance_of(seen)).world_before, own);
+        point += way_back(seen, centre, point);
     }
     const vec3 before = move_point(SHOT.past_view.to_view, point);
     return before.z <= 0.0

@@ -40,7 +40,7 @@ void consider(uint item, uint entries) {
         const View view = view_at(entry.view);
         const Affine world = INSTANCE(entry.instance).world;
         const uint flags = INSTANCE(entry.instance).flags;
-        const bool rigid = (MESH(mesh).flags & mesh_deformed) == 0;
+        const bool rigid = (flags & is_deformed) == 0;
         const vec4 sphere =
             rigid ? vec4(move_point(world, meshlet.sphere.xyz), meshlet.sphere.w * INSTANCE(entry.instance).scale)
                   : INSTANCE(entry.instance).sphere;
@@ -118,6 +118,12 @@ void draw(View view, vec4 a, vec4 b, vec4 c, uint64_t id, uint view_and_flags) {
 const uint most_corners = 3 + plane_count;
 vec4 polygon[most_corners];
 
+vec4 cut_edge(View view, vec4 inner, vec4 outer, float inner_by, float outer_by) {
+    precise vec4 cut = fma(outer - inner, vec4(inner_by / (inner_by - outer_by)), inner);
+    const float z = max(cut.z, view.near);
+    return vec4(cut.xy, z, divisor(view, z));
+}
+
 uint clip(View view, uint planes) {
     uint count = 3;
     for (uint plane = 0; plane < plane_count; ++plane) {
@@ -133,11 +139,8 @@ uint clip(View view, uint planes) {
                 polygon[kept++ % most_corners] = from;
             }
             if ((from_by >= 0.0) != (to_by >= 0.0)) {
-                const vec4 inner = from_by >= 0.0 ? from : to, outer = from_by >= 0.0 ? to : from;
-                precise float share = max(from_by, to_by) / abs(from_by - to_by);
-                precise vec4 cut = fma(outer - inner, vec4(share), inner);
-                cut.z = max(cut.z, view.near);
-                polygon[kept++ % most_corners] = vec4(cut.xyz, divisor(view, cut.z));
+                polygon[kept++ % most_corners] = from_by >= 0.0 ? cut_edge(view, from, to, from_by, to_by)
+                                                                : cut_edge(view, to, from, to_by, from_by);
             }
         }
         count = min(kept, most_corners);
@@ -147,10 +150,10 @@ uint clip(View view, uint planes) {
 
 void draw_triangle(uint instance, uint view_index, uint triangle) {
     const View view = view_at(view_index);
-    const Affine to_view = compose(view.to_view, INSTANCE(instance).world);
+    const Affine to_view = compose(view.to_view, world_in(view, instance));
     const uint mesh = INSTANCE(instance).mesh;
     const uvec3 corners = Triangles(MESH(mesh).triangles).at[triangle];
-    Vertices vertices = Vertices(MESH(mesh).vertices);
+    Vertices vertices = vertices_of(instance);
     vec4 a = corner_of(view, to_view, vertices.at[corners.x].position);
     vec4 b = corner_of(view, to_view, vertices.at[corners.y].position);
     vec4 c = corner_of(view, to_view, vertices.at[corners.z].position);

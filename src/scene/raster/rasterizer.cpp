@@ -32,15 +32,16 @@ bool Rasterizer::uses_hardware(Division division) const {
            (division != Division::fastest || !gpu_.is_cpu());
 }
 
-gpu::Pipeline Rasterizer::large_pipeline(bool masked, Division division) const {
-    return uses_hardware(division) ? gpu_.pipeline(gpu::Raster{.vertex = &shaders::large_vertex,
-                                                               .fragment = target_.fragments[masked ? 1 : 0]})
-                                   : gpu_.pipeline(*target_.blocks[masked ? 1 : 0]);
+gpu::Pipeline Rasterizer::hardware_pipeline(bool masked) const {
+    return gpu_.pipeline(gpu::Raster{.vertex = &shaders::large_vertex, .fragment = target_.fragments[masked ? 1 : 0]});
 }
 
 bool Rasterizer::ready(const Scene& scene, Division division) const {
-    const bool large = gpu_.ready(large_pipeline(has_masks(scene), division));
-    return all_ready(gpu_, {target_.instances, target_.meshlets[has_masks(scene) ? 1 : 0]}) && large;
+    const bool masked = has_masks(scene);
+    bool ready =
+        uses_hardware(division) ? gpu_.ready(hardware_pipeline(masked)) : scene.ready(*target_.blocks[masked ? 1 : 0]);
+    ready &= scene.ready(*target_.meshlets[masked ? 1 : 0]);
+    return all_ready(gpu_, {target_.instances}) && ready;
 }
 
 void Rasterizer::begin(const Shoot& shoot) {
@@ -88,18 +89,18 @@ void Rasterizer::draw(Shoot& shoot, std::uint32_t round, Division division, cons
         open(pass, true);
         name_entries(pass.read(entry_queues_), pass.read(entries_));
         name_larges(pass.write(large_queues_), pass.write(larges_));
-        pass.dispatch_indirect(gpu_.pipeline(*target_.meshlets[masked ? 1 : 0]),
+        pass.dispatch_indirect(shoot.scene.pipeline(*target_.meshlets[masked ? 1 : 0]),
                                {entry_queues_, queue + offsetof(Queue, groups)}, constants);
     }
     gpu::Pass pass = gpu_.pass(drawing_);
     open(pass, true);
     name_larges(pass.read(large_queues_), pass.read(larges_));
     if (uses_hardware(division)) {
-        pass.draw(large_pipeline(masked, division),
+        pass.draw(hardware_pipeline(masked),
                   {.size = shoot.size, .indirect = {large_queues_, queue + offsetof(Queue, draw)}}, constants);
     } else {
-        pass.dispatch_indirect(large_pipeline(masked, division), {large_queues_, queue + offsetof(Queue, groups)},
-                               constants);
+        pass.dispatch_indirect(shoot.scene.pipeline(*target_.blocks[masked ? 1 : 0]),
+                               {large_queues_, queue + offsetof(Queue, groups)}, constants);
     }
 }
 

@@ -35,7 +35,7 @@ public:
 
 private:
     bool uses_hardware(Division division) const;
-    gpu::Pipeline large_pipeline(bool masked, Division division) const;
+    gpu::Pipeline hardware_pipeline(bool masked) const;
 
     gpu::Gpu& gpu_;
     Target target_;

@@ -21,7 +21,7 @@ Shading::Shading(gpu::Gpu& gpu, const Visibility& visibility)
     : shadows(gpu), history(gpu), gpu_(gpu), visibility_(visibility), light_masks_(gpu), layers_(gpu) {}
 
 bool Shading::ready(const Scene& scene, const Effects& effects) const {
-    bool ready = all_ready(gpu_, {&shaders::scene_shade});
+    bool ready = scene.ready(shaders::scene_shade);
     ready &= light_masks_.ready();
     ready &= !has_shadows(scene) || shadows.ready(scene);
     ready &= !has_layers(scene) || layers_.ready(scene);
@@ -80,7 +80,7 @@ void Shading::draw_opaque(Shoot& shoot, const Effects& effects, gpu::Image targe
     {
         gpu::Pass pass = gpu_.pass(shade_label);
         read(pass, shoot);
-        pass.dispatch(gpu_.pipeline(shaders::scene_shade), shoot.pixels(),
+        pass.dispatch(shoot.scene.pipeline(shaders::scene_shade), shoot.pixels(),
                       ShadeConstants{shoot.open(pass), pass.write(light),
                                      occlusion ? pass.read(occlusion) : ReadImage{absent},
                                      mirror ? pass.write(mirror) : WriteImage{absent},

@@ -23,9 +23,9 @@ Hit find_hit(View view, vec2 pixel, uint64_t id) {
     Hit hit;
     hit.instance = instance_of(id);
     const uint mesh = INSTANCE(hit.instance).mesh;
-    const Affine world = INSTANCE(hit.instance).world;
+    const Affine world = world_in(view, hit.instance);
     hit.corners = Triangles(MESH(mesh).triangles).at[triangle_of(id)];
-    Vertices vertices = Vertices(MESH(mesh).vertices);
+    Vertices vertices = vertices_of(hit.instance);
     const mat3 own = mat3(vertices.at[hit.corners.x].position, vertices.at[hit.corners.y].position,
                           vertices.at[hit.corners.z].position);
     const vec3 first = move_point(world, own[0]);
@@ -67,14 +67,24 @@ mat3x2 corner_uvs(Hit hit, MapRecord map) {
     return mat3x2(vec3(uv[0], 1) * rows, vec3(uv[1], 1) * rows, vec3(uv[2], 1) * rows);
 }
 
-// With straight alpha.
+// With straight alpha. `across` and `down` are how `uv` changes to the next pixel.
+vec4 sample_map(MapRecord map, vec2 uv, vec2 across, vec2 down) {
+    const TextureRecord record = Textures(SHOT.textures).at[map.texture];
+    if (map.how >= clamps_u) {
+        const uvec2 how = uvec2(map.how, map.how >> 1);
+        const vec2 rim = 0.5 / vec2(textureSize(read_images[nonuniformEXT(record.image)], 0));
+        uv = mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), notEqual(how & mirrors_u, uvec2(0)));
+        uv = mix(uv, clamp(uv, rim, 1.0 - rim), notEqual(how & (clamps_u | mirrors_u), uvec2(0)));
+    }
+    const vec4 texel = textureGrad(
+        nonuniformEXT(sampler2D(read_images[nonuniformEXT(record.image)], samplers[nonuniformEXT(map.how & 0xff)])), uv,
+        across, down);
+    return record.premultiplied != 0 && texel.a > 0.0 ? vec4(texel.rgb / texel.a, texel.a) : texel;
+}
+
 vec4 sample_map(Hit hit, MapRecord map) {
     const mat3x2 uv = corner_uvs(hit, map);
-    const TextureRecord record = Textures(SHOT.textures).at[map.texture];
-    const vec4 texel = textureGrad(
-        nonuniformEXT(sampler2D(read_images[nonuniformEXT(record.image)], samplers[nonuniformEXT(map.how & 0xff)])),
-        uv * hit.weights, uv * hit.weights_across, uv * hit.weights_down);
-    return record.premultiplied != 0 && texel.a > 0.0 ? vec4(texel.rgb / texel.a, texel.a) : texel;
+    return sample_map(map, uv * hit.weights, uv * hit.weights_across, uv * hit.weights_down);
 }
 
 // The material's, the instance's and the vertices'.
@@ -84,6 +94,11 @@ vec4 plain_color(Hit hit) {
         const mat3x4 roots = mat3x4(unpackUnorm4x8(CORNER(hit, x).color), unpackUnorm4x8(CORNER(hit, y).color),
                                     unpackUnorm4x8(CORNER(hit, z).color));
         color *= max(matrixCompMult(roots, roots) * hit.weights, 0.0);
+    }
+    if ((INSTANCE(hit.instance).flags & is_sprite) != 0 &&
+        (MATERIAL(INSTANCE(hit.instance).material).maps & 1 << color_map) == 0) {
+        const float disc = max(1.0 - 4.0 * dot(hit.own_position, hit.own_position), 0.0);
+        color.a *= disc * disc;
     }
     return color;
 }
@@ -110,7 +125,10 @@ struct Surface {
 };
 
 vec3 vertex_normal(Hit hit, vec3 otherwise) {
-    Vertices vertices = Vertices(MESH(INSTANCE(hit.instance).mesh).vertices);
+    if ((MESH(INSTANCE(hit.instance).mesh).flags & mesh_flat) != 0) {
+        return otherwise;
+    }
+    Vertices vertices = vertices_of(hit.instance);
     const vec3 own =
         mat3(unpack_direction(vertices.at[hit.corners.x].normal), unpack_direction(vertices.at[hit.corners.y].normal),
              unpack_direction(vertices.at[hit.corners.z].normal)) *
@@ -121,7 +139,7 @@ vec3 vertex_normal(Hit hit, vec3 otherwise) {
 
 // `bump` has x to the right of the texture and y up it, as in glTF, where v runs down.
 vec3 bumped(Hit hit, vec3 normal, MapRecord map, vec3 bump) {
-    const uint given = (MESH(INSTANCE(hit.instance).mesh).flags & mesh_deformed) != 0 ? 0 : CORNER(hit, x).tangent;
+    const uint given = (INSTANCE(hit.instance).flags & is_deformed) != 0 ? 0 : CORNER(hit, x).tangent;
     vec3 right;
     float hand;
     if (given != 0) {
@@ -139,6 +157,10 @@ vec3 bumped(Hit hit, vec3 normal, MapRecord map, vec3 bump) {
     right = safe_normalize(right - normal * dot(right, normal), vec3(0));
     return safe_normalize(right * bump.x + cross(normal, right) * (hand * bump.y) + normal * bump.z, normal);
 }
+
+#ifdef SURFACES
+#include "scene/surfaces/call.glsl"
+#endif
 
 Surface surface_at(Hit hit) {
     const uint material = INSTANCE(hit.instance).material;
@@ -173,7 +195,13 @@ Surface surface_at(Hit hit) {
         surface.normal = -surface.normal;
     }
     surface.color = color.rgb;
-    surface.alpha = (flags & is_blended) != 0 ? clamp(color.a, 0.0, 1.0) : 1.0;
+    surface.alpha = color.a;
+#ifdef SURFACES
+    if ((flags & has_shader) != 0) {
+        call_shader(hit, surface);
+    }
+#endif
+    surface.alpha = (flags & is_blended) != 0 ? clamp(surface.alpha, 0.0, 1.0) : 1.0;
     return surface;
 }
 

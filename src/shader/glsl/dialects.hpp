@@ -16,4 +16,7 @@ void assemble_export(Assembly& assembly);
 /// GLSL alone: with `main`, `mainImage` or `transition`, or a compute shader.
 void assemble_plain(Assembly& assembly);
 
+/// What that calls for a file with `surface` and no `main`, which `preprocessor` has read.
+void assemble_surface(Assembly& assembly, Preprocessor& preprocessor, const Meanings& meanings);
+
 } // namespace ghost::shader::glsl

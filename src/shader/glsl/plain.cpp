@@ -69,6 +69,10 @@ public:
         Preprocessor first = read("");
         const Tokens& tokens = first.unit.tokens;
         const bool has_main = defines(tokens, "main");
+        if (!has_main && defines(tokens, "surface") && mentions(tokens, "Surface") && !mentions(tokens, "mainImage")) {
+            assemble_surface(assembly_, first, meanings_);
+            return;
+        }
         const bool has_transition = !has_main && defines(tokens, "transition") &&
                                     (mentions(tokens, "getFromColor") || mentions(tokens, "getToColor"));
         const bool has_main_image = !has_transition && (mentions(tokens, "mainImage") || first.defined("mainImage"));

@@ -1,6 +1,7 @@
 ghostlight_shader(ghost_shader frame_bare spirv/frame.comp)
 ghostlight_shader(ghost_shader frame_count spirv/frame.comp COUNT)
 ghostlight_shader(ghost_shader frame_clock spirv/frame.comp CLOCK)
+ghostlight_shader(ghost_shader frame_budget spirv/frame.comp BUDGET)
 foreach(kernel import show carry carry_words renew)
   ghostlight_shader(ghost_shader effect_${kernel} run/${kernel}.comp)
 endforeach()

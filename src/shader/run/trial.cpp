@@ -25,6 +25,13 @@ std::optional<Bench>& bench() {
     return *kept;
 }
 
+gpu::Gpu& open(const Device& device) {
+    if (!bench() || bench()->choice != device.gpu) {
+        bench().emplace(device.gpu);
+    }
+    return bench()->gpu;
+}
+
 } // namespace
 
 Device device_of(const gpu::Gpu& gpu) {
@@ -38,10 +45,7 @@ Device device_of(const gpu::Gpu& gpu) {
 
 void run_trial(const Effect& effect, const Device& device, const std::string& name) try {
     const Headroom headroom;
-    if (!bench() || bench()->choice != device.gpu) {
-        bench().emplace(device.gpu);
-    }
-    gpu::Gpu& gpu = bench()->gpu;
+    gpu::Gpu& gpu = open(device);
     Runner runner(bench()->workshop, {std::shared_ptr<void>(), &effect}, {.miniature = true});
     runner.ready();
     runner.paint({.budget_ms = trial_ms}, gpu.transient_image({trial_size}));
@@ -49,6 +53,15 @@ void run_trial(const Effect& effect, const Device& device, const std::string& na
 } catch (const Error& error) {
     bench().reset(); // Its device may be lost, or hold half a frame.
     fail("{}: {}", name, error.what());
+}
+
+void run_trial(const Spirv& kernel, const Device& device) {
+    const Headroom headroom;
+    gpu::Gpu& gpu = open(device);
+    const gpu::Pipeline pipeline = gpu.create_pipeline("the surface shader", kernel);
+    gpu.wait_for_pipelines();
+    gpu.ready(pipeline);
+    gpu.destroy(pipeline);
 }
 
 } // namespace ghost::shader

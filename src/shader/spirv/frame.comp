@@ -124,6 +124,15 @@ void run_together() {
 }
 #endif
 
+#ifdef BUDGET
+bool refuel() { return true; }
+
+void run_surface() {
+    fuel = int(quantum);
+    user();
+}
+#endif
+
 // Keeps them all in the module.
 void main() {
     run_vertex();
@@ -136,5 +145,8 @@ void main() {
 #if defined(CLOCK) || defined(COUNT)
     refuel_together();
     run_together();
+#elif defined(BUDGET)
+    refuel();
+    run_surface();
 #endif
 }

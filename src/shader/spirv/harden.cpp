@@ -116,9 +116,32 @@ void harden_stage(EffectPass& pass, Spirv& words, const Setting& setting, const 
     words = module.assemble();
 }
 
+/// It will run inside a kernel of the engine's, among its descriptors and wherever that has a pixel to shade.
+void harden_surface(EffectPass& pass, const HardenOptions& options) {
+    auto [module, workload] = prepare(pass.compute, options);
+    const auto is_shared = [](const Instruction& each) {
+        return each.op == Op::OpVariable && each.is(0, spv::StorageClass::Workgroup);
+    };
+    if (workload.barriers || std::ranges::any_of(module.globals, is_shared)) {
+        fail("a surface shader cannot have barriers or shared variables");
+    }
+    if (workload.cost > 4 * quantum) {
+        fail("it takes {:.0f} operations for a pixel, and the limit of a surface shader is {}", workload.cost,
+             4 * quantum);
+    }
+    Frame frame(module, Guard::budget, 0);
+    add_checks(module, frame, workload);
+    frame.enter_by("run_surface");
+    pass.compute = module.assemble();
+}
+
 } // namespace
 
 void harden(Effect& effect, const HardenOptions& options) try {
+    if (effect.surface) {
+        harden_surface(effect.passes[0], options);
+        return;
+    }
     // The passes of an ISF shader, and the faces of a cube, have the same code.
     const std::vector<EffectPass> raw = effect.passes;
     for (std::size_t index = 0; index < raw.size(); ++index) {

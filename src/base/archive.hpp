@@ -9,7 +9,7 @@
 
 /// Plain data as bytes, for another process of the same build. A type is stored as it lies in memory if it can be;
 /// else it is a string, a vector, or a struct for which `members` gives a tuple of references.
-namespace ghost::shader {
+namespace ghost {
 
 template <typename Value>
 void append(std::string& bytes, const Value& value) {
@@ -31,7 +31,7 @@ void append(std::string& bytes, const Value& value) {
 
 inline void require_bytes(std::string_view bytes, std::size_t count) {
     if (bytes.size() < count) {
-        fail("a message of the shader compiler is cut short");
+        fail("a message from another process is cut short");
     }
 }
 
@@ -61,7 +61,7 @@ void take(std::string_view& bytes, Value& value) {
     }
 }
 
-} // namespace ghost::shader
+} // namespace ghost
 
 /// Defines `members` for a struct, given any name for each of its members. A wrong count does not compile.
 #define GHOST_MEMBERS(Type, ...)                                                                                       \
