@@ -7,7 +7,9 @@ namespace ghost::control {
 
 void OscRouter::claim(std::string_view address, int change) {
     Claims& claims = io::is_osc_pattern(address) ? patterns_ : plain_;
-    if (const auto entry = claims.emplace(address, 0).first; (entry->second += change) == 0) {
+    const auto entry = claims.emplace(address, 0).first;
+    entry->second += change;
+    if (entry->second == 0) {
         claims.erase(entry);
     }
 }

@@ -12,6 +12,7 @@ Accesses::Use read(Core& core, auto handle) { return core.store.use(core.frames(
 Accesses::Use write(Core& core, auto handle) { return core.store.use(core.frames(), handle, true); }
 
 auto create(Core& core, const auto& shape, Contents contents) {
+    const Waiting marked(*core.meter.waits); // lavapipe makes no image while it compiles a shader.
     try {
         return core.store.create(core.frames(), shape, std::move(contents));
     } catch (const OutOfMemory&) {

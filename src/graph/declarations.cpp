@@ -94,13 +94,14 @@ void Declarations::read(std::span<const File> files) {
     for (const auto& [base, file] : files) {
         const FileKey key = key_of(base->name, file);
         if (!file.empty() && !files_.contains(key)) {
-            jobs.add([&, &declaration = files_[key], &error = errors_[key]] {
-                try {
-                    declaration = base->declarer->read(file);
-                } catch (const std::exception& failure) {
-                    error = failure.what();
-                }
-            });
+            jobs.add(
+                [&, reader = base->declarer->read, &path = file, &declaration = files_[key], &error = errors_[key]] {
+                    try {
+                        declaration = reader(path);
+                    } catch (const std::exception& failure) {
+                        error = failure.what();
+                    }
+                });
         }
     }
     jobs.wait();

@@ -224,7 +224,7 @@ Clock::time_point Keeper::watch_engine() {
         !standing.paused && standing.timeline.frames_run() < options_.frames.value_or(INT64_MAX) && !ending_by_;
     const bool starting = !session_.engine_ready();
     const Watchdog::Signs signs{.progress = pulse.turns + pulse.marker.calls,
-                                .in_node = pulse.marker.node != 0,
+                                .in_node = pulse.marker.node != 0 && pulse.waits == 0, // A pipeline may take long.
                                 .stopped = engine.process->stopped(),
                                 .owing = starting || pulse.turns % 2 == 1,
                                 .patient = starting || pulse.waits != 0,

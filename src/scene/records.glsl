@@ -1,4 +1,7 @@
 // Reaching the records, and the arithmetic that goes with them.
+//
+// lavapipe runs a loop's body once more with no lane active, and still makes the loads whose address is the same for
+// all lanes. So an index that comes from a loop is clamped, even where it seems that it cannot be out of range.
 #ifndef SCENE_RECORDS_GLSL
 #define SCENE_RECORDS_GLSL
 

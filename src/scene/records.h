@@ -6,7 +6,7 @@
 
 #ifdef __cplusplus
 #include <array>
-#define SHARED_ARRAY(Type, name, count) std::array<Type, count> name
+#define SHARED_ARRAY(Type, name, count) std::array<Type, std::size_t{(count)}> name
 #define SHARED_FUNCTION constexpr
 #else
 #define SHARED_ARRAY(Type, name, count) Type name[count]
@@ -155,7 +155,10 @@ struct MaterialRecord {
     SHARED_ARRAY(MapRecord, map, map_count);
     uint parameters; ///< The number of the shader's first block of uniforms. The second is for the time that it
     float fading;    ///< is faded from, and this is the share of that.
-    uvec2 unused;
+    /// If not 0, the material is glTF's older kind, and this is its specular colour and glossiness in four bytes. Its
+    /// colour is then the diffuse one, and its metallic map multiplies these four.
+    uint specular;
+    uint unused;
 };
 
 const uint parameter_bytes = 1024; ///< Of a block.

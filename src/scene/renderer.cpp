@@ -23,6 +23,11 @@ Effects effects_of(const RenderSettings& settings, const image::Quality& quality
             .soft_shadows = level > 0 && quality.soft_shadows};
 }
 
+/// A small picture can afford finer texels, and shows coarse ones more.
+float shadow_coarseness(Size size, const Effects& effects) {
+    return std::clamp(std::log2(static_cast<float>(size.height) / 360), -0.5F, effects.antialiasing ? 0.5F : 1.0F);
+}
+
 } // namespace
 
 class Renderer::State {
@@ -119,7 +124,7 @@ private:
                 .background = narrow(settings.background),
                 .focus = narrow(lens.focus()),
                 .lod_error = narrow(settings.lod_error),
-                .shadows = {.soft = effects.soft_shadows ? 1U : 0U, .coarseness = effects.antialiasing ? 0.5F : 1.0F},
+                .shadows = {.soft = effects.soft_shadows ? 1U : 0U, .coarseness = shadow_coarseness(size, effects)},
                 .culls = settings.culls ? 1U : 0U,
                 .backdrop_focal = narrow(size.height / (2 * lens.slope)),
                 .occlusion_radius = narrow(settings.occlusion_radius),

@@ -112,9 +112,9 @@ TEST_F(Rhythm, EveryHitFiresOnceAndNoiseNever) {
                     }
                 }
             });
-        const auto expect = [&](const std::string& node, const Times& truth) {
+        const auto expect = [&, rate = fps](const std::string& node, const Times& truth) {
             SCOPED_TRACE(node);
-            expect_onsets(fired[node], truth, fps);
+            expect_onsets(fired[node], truth, rate);
         };
         expect("clicks", clicks.hits);
         expect("drums", drums.hits);

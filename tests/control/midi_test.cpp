@@ -17,7 +17,7 @@ protected:
     }
 
     void plug() {
-        desk.emplace("Desk");
+        desk = std::make_unique<MidiPeer>("Desk");
         ASSERT_TRUE(eventually([&] { return desk->listeners() != 0; }));
     }
     void play_with_desk(const std::string& nodes) {
@@ -41,7 +41,7 @@ protected:
     }
 
     JackServer server;
-    std::optional<MidiPeer> desk;
+    std::unique_ptr<MidiPeer> desk;
     std::size_t seen = 0;
 };
 
@@ -136,7 +136,7 @@ TEST_F(Midi, EndsAFloodOnItsLatestValue) {
 }
 
 TEST_F(Midi, LeavesNoNoteOnWhateverEndsItsNode) {
-    desk.emplace("Desk");
+    desk = std::make_unique<MidiPeer>("Desk");
     const std::string node =
         R"({"type": "midi.note_out", "inputs": {"port": "desk", "note": [60, 64], "gate": true, "velocity": 1}})";
     open("'keys': " + node);

@@ -170,7 +170,7 @@ TEST_F(Osc, OutlastsAFloodAndMalformedPacketsWithTheLatestValue) {
     const long before = memory_kb();
     send(osc_message("/early", {7}));
     const io::UdpSender sender("127.0.0.1", port);
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same on every run
     const std::vector<double> bulk(2000, 1);
     for (int burst = 1; burst <= 200;
          ++burst) { // 32 MB of numbers, were it all kept. Each burst fits the smallest socket.

@@ -25,7 +25,7 @@ std::string random_text(std::mt19937& random, const std::vector<std::string_view
 }
 
 TEST(OscPattern, AgreesWithTheShellWhereTheyMeanTheSame) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same on every run
     int matches = 0;
     for (int round = 0; round < 20'000; ++round) {
         const std::string pattern = random_text(random, {"a", "b", "/a", "/*", "*", "?", "[a-b]", "[!a]", "[c-]"});
@@ -52,7 +52,7 @@ TEST(OscPattern, HasListsAndAnyDepthAndNeverBacktracks) {
 }
 
 TEST(OscRouter, TakesADamagedPacketWholeOrNotAtAll) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same on every run
     control::OscRouter router;
     router.claim("/a", 1);
     router.claim("/*", 1);
@@ -73,7 +73,7 @@ TEST(OscRouter, TakesADamagedPacketWholeOrNotAtAll) {
 }
 
 TEST(Inbox, KeepsEachControlsLastTwoEventsInOrder) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same on every run
     control::Inbox inbox;
     std::map<control::Topic, std::vector<double>> sent;
     for (int count = 0; count < 30'000; ++count) {

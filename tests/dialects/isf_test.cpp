@@ -28,6 +28,7 @@ TEST_F(Dialects, IsfInputsBecomePinsInOrder) {
     const shader::Effect effect = load("all.fs", isf(every_type, "true"));
     using enum Input::Kind;
     std::vector<std::pair<std::string, Input::Kind>> pins;
+    pins.reserve(effect.inputs.size());
     for (const Input& input : effect.inputs) {
         pins.emplace_back(input.name, input.kind);
     }

@@ -30,6 +30,7 @@ testing::Matcher<Rgba> is_near(Rgba wanted) {
 
 Dialects::Dialects() {
     std::vector<std::uint32_t> pixels;
+    pixels.reserve(64);
     for (int index = 0; index < 64; ++index) {
         pixels.push_back(
             std::array{0xff0000ffU, 0xff00ff00U, 0xffff0000U, 0xffffffffU}[index / 32 * 2 + index % 8 / 4]);

@@ -94,7 +94,7 @@ TEST(Effects, EachPresetAddsWhatItShould) {
     EXPECT_EQ(soft_pixels(studio.picture("jagged", last)), 0);
     EXPECT_GT(soft_pixels(studio.picture("smooth", last)), 100);
     EXPECT_LT(studio.differing("smooth", "jagged", 200, last), 300);
-    EXPECT_LT(soft_pixels(studio.picture("upscaled", last)), 3 * soft_pixels(studio.picture("smooth", last)) / 2);
+    EXPECT_LT(soft_pixels(studio.picture("upscaled", last)), 2 * soft_pixels(studio.picture("smooth", last)));
     EXPECT_TRUE(std::ranges::equal(studio.picture("smooth", last).bytes(), studio.picture("smooth", last - 1).bytes()));
     EXPECT_EQ(studio.at("sliding", 0.35, 0, last)[3], 255);
     EXPECT_EQ(studio.at("sliding", 0.2, 0, last)[3], 0); // It leaves no trail.

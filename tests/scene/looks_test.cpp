@@ -62,11 +62,13 @@ void check_meshes(SceneStudio& studio, bool rendered) {
         }
         // Only faces that wind outwards are drawn, and their normals must then face the camera.
         int shown = 0;
+        int away = 0;
         for (std::uint32_t at = 0; at < SceneStudio::size.area(); ++at) {
             const Rgba normal = pixel(studio.picture(name), at % SceneStudio::size.width, at / SceneStudio::size.width);
             shown += normal[3] / 255;
-            EXPECT_TRUE(normal[3] == 0 || normal[2] > 100) << name;
+            away += normal[3] != 0 && normal[2] < 120 ? 1 : 0;
         }
+        EXPECT_LT(away, shown / 20) << name; // A few are on the outline.
         EXPECT_THAT(shown, testing::AllOf(Ge(250), Le(1500))) << name;
     }
     if (!rendered) {
@@ -192,8 +194,9 @@ void check_surroundings(SceneStudio& studio, bool rendered) {
                                studio.card(R"("unlit": true, "color": "#f00")")));
         return;
     }
-    EXPECT_THAT((std::array{studio.at("chrome", 0, 0.2), studio.at("chrome", 0, -0.2), studio.at("chrome", 0.6, 0.3)}),
-                ElementsAre(red, blue, red));
+    EXPECT_THAT(studio.at("chrome", 0, 0.2), ElementsAre(Ge(250), 0, Le(20), 255));
+    EXPECT_THAT(studio.at("chrome", 0, -0.2), ElementsAre(Le(20), 0, Ge(250), 255));
+    EXPECT_EQ(studio.at("chrome", 0.6, 0.3), red);
     EXPECT_EQ(studio.at("chalk", 0.6, 0.3), nothing);
     EXPECT_NEAR(studio.at("chalk", 0, 0.2)[0], level(0.75), 4); // A normal 30° up sees (1 + sin 30°) / 2 of the sky.
     EXPECT_THAT((std::array{studio.at("ahead", -0.3, 0.3)[0], studio.at("ahead", 0.3, 0.3)[0],

@@ -177,13 +177,15 @@ TEST(Models, ABrokenFileFailsItsNodeAndTheLastGoodOneStays) {
     studio.folder.write("show.json", studio.show("out"));
     McpClient host(studio.folder);
     const auto await = [&](std::string_view error, Rgba color) {
-        eventually(std::string(error), [&] {
+        Json errors;
+        EXPECT_TRUE(eventually([&] {
             const Rgba seen = pixel(host.screenshot(), 48, 32);
-            const Json errors = host.call("status")["errors"];
+            errors = host.call("status")["errors"];
             return seen == color && (error.empty() ? errors.empty()
                                                    : errors.size() == 1 && errors[0]["node"] == "thing" &&
                                                          errors.dump().contains(error));
-        });
+        })) << error
+            << errors;
     };
     await("a.bin", {0, 0, 0, 255});
     studio.folder.write("a.bin", gltf.buffer);

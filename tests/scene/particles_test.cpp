@@ -52,7 +52,7 @@ TEST(Particles, TheyFlyByTheClockAndForcesAndBlockersActOnThem) {
                                            R"("x": @frame, "scale": [[0.02, 0, 0]], "offset": [[-0.19, 0, 0]])")));
     studio.render(frames);
 
-    const auto is_at = [&](const std::string& name, double x, double y, int frame = last) {
+    const auto is_at = [&](const std::string& name, double x, double y, int frame = 29) {
         return studio.at(name, x, y, frame) == white;
     };
     EXPECT_TRUE(is_at("thrown", 0.25, 0.0625, 14));

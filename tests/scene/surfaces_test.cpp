@@ -87,11 +87,13 @@ TEST(Surfaces, ASaveShowsAndABrokenOneLeavesTheLastPlaying) {
     studio.folder.write("show.json", studio.show("out"));
     McpClient host(studio.folder, {"show.json", "--offscreen"});
     const auto await = [&](std::string_view error, Rgba color) {
-        eventually(std::string(error), [&] {
-            const Json errors = host.call("status")["errors"];
+        Json errors;
+        EXPECT_TRUE(eventually([&] {
+            errors = host.call("status")["errors"];
             return pixel(host.screenshot(), 48, 32) == color &&
                    (error.empty() ? errors.empty() : errors.dump().contains(error));
-        });
+        })) << error
+            << errors;
     };
     await("", red);
     studio.folder.write("paint.glsl", painting("vec3(0, 1, 0)"));

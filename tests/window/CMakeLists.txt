@@ -1,3 +1,5 @@
 ghostlight_test(window ghost_engine ${XCB})
 target_sources(test_window PRIVATE ../loss/faulty.cpp)
 add_dependencies(test_window ghostlight fault_layer)
+find_library(XCB_XTEST xcb-xtest REQUIRED)
+target_link_libraries(test_window PRIVATE ${XCB_XTEST})

@@ -24,12 +24,13 @@ TEST_F(WindowInput, KeysAndTheMouseReachTheirNodesAndOutlastTheEngine) {
 
     display.resize(window, {400, 100}); // The picture now has 100 pixels of black on either side.
     eventually("the pointer", [&, turn = 0] mutable {
-        sender.point(XCB_MOTION_NOTIFY, 150, static_cast<std::int16_t>(25 + (++turn % 2)));
+        sender.point(150, static_cast<std::int16_t>(25 + (++turn % 2)));
         return host->call("clock_step"), pin("mouse.position") == "[[-0.5,0.25]]";
     });
-    sender.point(XCB_BUTTON_PRESS, 150, 25, 4);
+    sender.hold_button(4, true);
+    sender.hold_button(4, false);
     await("mouse.wheel", "[1]");
-    sender.point(XCB_BUTTON_PRESS, 150, 25, 1);
+    sender.hold_button(1, true);
     await("mouse.left", "[true]");
 
     kill(status()["engine_pid"], SIGKILL);

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 #include <xcb/xcb.h>
+#include <xcb/xtest.h>
 
 namespace ghost::test {
 
@@ -32,20 +33,24 @@ public:
                                    .event = window_});
     }
 
-    /// `type` is XCB_MOTION_NOTIFY, XCB_BUTTON_PRESS or XCB_BUTTON_RELEASE.
-    void point(std::uint8_t type, std::int16_t x, std::int16_t y, std::uint8_t button = 0) {
-        send(xcb_button_press_event_t{
-            .response_type = type, .detail = button, .event = window_, .event_x = x, .event_y = y, .same_screen = 1});
+    // SDL takes the mouse through XInput, which has no sent events, so these two work the server's own.
+
+    void point(std::int16_t x, std::int16_t y) {
+        confirm(xcb_warp_pointer_checked(connection_.get(), XCB_NONE, window_, 0, 0, 0, 0, x, y));
+    }
+
+    void hold_button(std::uint8_t button, bool down) {
+        confirm(xcb_test_fake_input_checked(connection_.get(), down ? XCB_BUTTON_PRESS : XCB_BUTTON_RELEASE, button,
+                                            XCB_CURRENT_TIME, XCB_NONE, 0, 0, 0));
     }
 
 private:
     template <typename Event>
     void send(const Event& event) {
-        xcb_connection_t* connection = connection_.get();
-        EXPECT_EQ(xcb_request_check(connection, xcb_send_event_checked(connection, 0, window_, 0,
-                                                                       reinterpret_cast<const char*>(&event))),
-                  nullptr);
+        confirm(xcb_send_event_checked(connection_.get(), 0, window_, 0, reinterpret_cast<const char*>(&event)));
     }
+
+    void confirm(xcb_void_cookie_t request) { EXPECT_EQ(xcb_request_check(connection_.get(), request), nullptr); }
 
     xcb_atom_t atom(std::string_view name) {
         const auto cookie = xcb_intern_atom(connection_.get(), 0, static_cast<std::uint16_t>(name.size()), name.data());

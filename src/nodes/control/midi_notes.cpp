@@ -50,7 +50,9 @@ std::span<Note> follow_notes(Context& context, Text port, int channel) {
     const std::array topics{topic::midi(midi::note_on, channel), topic::midi_silence};
     listener.ear.tune(topics);
     std::span notes = context.states<Note>(context.state_bytes->size() / sizeof(Note));
-    const auto ended = [channel](const Note& note) { return !note.held || (channel != 0 && note.channel != channel); };
+    const auto ended = [channel](const Note& note) {
+        return !note.held || (channel != 0 && std::cmp_not_equal(note.channel, channel));
+    };
     notes = context.states<Note>(notes.size() - std::ranges::remove_if(notes, ended).size());
     for (Note& note : notes) {
         note.on = note.off = false;
@@ -83,7 +85,7 @@ void add_midi_notes(Registry& registry) {
             for (std::size_t index = 0; index < notes.size(); ++index) {
                 Note& note = notes[index];
                 const std::uint8_t number = seven_bits(numbers[index]);
-                if (note.number != number || (channel != 0 && note.channel != channel)) {
+                if (note.number != number || (channel != 0 && std::cmp_not_equal(note.channel, channel))) {
                     note = {number, static_cast<std::uint8_t>(channel), note.velocity};
                 }
                 note.on = note.off = false;

@@ -80,7 +80,7 @@ bool send_controllers(Context& context, Text port, Integer channel, In<Integer> 
         Shown& shown = controls[index];
         const std::uint8_t number = seven_bits(numbers[index]);
         const bool paired = fine && number < midi::fine_offset;
-        shown.aim(voice.target() + (number * 2) + (paired ? 1 : 0));
+        shown.aim(voice.target() + (number * std::uint64_t{2}) + (paired ? 1 : 0));
         topics.push_back(topic::midi(midi::controller, voice.channel(), number));
         for_each_midi(voice.speaker(), port, topics.back(), 0, [&](const Event& event) {
             if (const std::span bytes = event.midi(); bytes[1] == number) {

@@ -38,7 +38,7 @@ void main() {
         barrier();
         for (uint next = 0; next < chosen_count; ++next) {
             const uvec3 block = chosen[next % lanes];
-            const Triangle t = Larges(constants.larges).at[block.z];
+            const Triangle t = Larges(constants.larges).at[min(block.z, constants.large_capacity - 1)];
             fill(t, max(ivec2(block.xy), low_of(t)), min(ivec2(block.xy) + block_side - 1, high_of(t)),
                  ivec2(gl_LocalInvocationID), int(pixel_group));
         }

@@ -25,7 +25,7 @@ uint ambient_line() { return shadowed_line() + 1; } // These are in no column, r
 uint decal_line() { return shadowed_line() + 2; }
 
 // That of a word's lowest bit.
-Light light_at(uint word, uint bits) { return LIGHT(min(word * 32 + findLSB(bits), SHOT.light_count - 1)); }
+Light light_at(uint word, uint bits) { return LIGHT(min(word * 32 + findLSB(bits), max(SHOT.light_count, 1) - 1)); }
 
 // A gobo or a decal, premultiplied, and transparent outside its square. A pixel is `width` of that.
 vec4 projected(uint texture, vec2 uv, vec2 width) {

@@ -26,11 +26,13 @@ Response response_of(Surface surface) {
     const vec4 fit = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
     const float grazing = min(fit.x * fit.x, exp2(-9.28 * response.facing)) * fit.x + fit.y;
     const vec2 integral = vec2(-1.04, 1.04) * grazing + fit.zw;
-    response.mirrored = max(response.head_on * integral.x + integral.y, 0.0);
-    const float lost = 1.0 - integral.x - integral.y;
-    const vec3 mean = response.head_on + (1.0 - response.head_on) / 21.0;
-    const vec3 bounced = response.mirrored * mean * lost / (1.0 - mean * lost);
-    response.diffuse = bounced + surface.color * (1.0 - surface.metallic) * (1.0 - response.mirrored - bounced);
+    // A metal, and in the fourth place a dielectric. What is partly metal is a mixture of the two.
+    const vec4 head_on = vec4(min(surface.color, 1.0), 0.04);
+    const vec4 once = max(head_on * integral.x + integral.y, 0.0);
+    const vec4 again = (head_on + (1.0 - head_on) / 21.0) * (1.0 - integral.x - integral.y);
+    const vec4 bounced = once * again / (1.0 - again);
+    response.mirrored = mix(once.aaa, once.rgb, surface.metallic);
+    response.diffuse = mix(bounced.a + surface.color * (1.0 - once.a - bounced.a), bounced.rgb, surface.metallic);
     return response;
 }
 

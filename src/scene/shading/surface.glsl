@@ -72,7 +72,8 @@ vec4 sample_map(MapRecord map, vec2 uv, vec2 across, vec2 down) {
     const TextureRecord record = Textures(SHOT.textures).at[map.texture];
     if (map.how >= clamps_u) {
         const uvec2 how = uvec2(map.how, map.how >> 1);
-        const vec2 rim = 0.5 / vec2(textureSize(read_images[nonuniformEXT(record.image)], 0));
+        const vec2 texel = 1.0 / vec2(textureSize(read_images[nonuniformEXT(record.image)], 0));
+        const vec2 rim = min(max(0.5 * texel, abs(across) + abs(down)), 0.5);
         uv = mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), notEqual(how & mirrors_u, uvec2(0)));
         uv = mix(uv, clamp(uv, rim, 1.0 - rim), notEqual(how & (clamps_u | mirrors_u), uvec2(0)));
     }
@@ -158,6 +159,17 @@ vec3 bumped(Hit hit, vec3 normal, MapRecord map, vec3 bump) {
     return safe_normalize(right * bump.x + cross(normal, right) * (hand * bump.y) + normal * bump.z, normal);
 }
 
+// Finds the mixture of metal and dielectric that has the surface's colour as its diffuse one, and this specular one.
+void from_specular(inout Surface surface, vec4 specular) {
+    const float mirrored = max(specular.r, max(specular.g, specular.b));
+    const vec3 diffuse = surface.color * (1.0 - mirrored) / 0.96;
+    const float b = max(diffuse.r, max(diffuse.g, diffuse.b)) + mirrored - 0.08;
+    const float metal = mirrored < 0.04 ? 0.0 : clamp((sqrt(b * b - 0.16 * (0.04 - mirrored)) - b) / 0.08, 0.0, 1.0);
+    surface.color = min(diffuse + max(specular.rgb - 0.04 * (1.0 - metal), 0.0), 1.0);
+    surface.metallic = metal;
+    surface.roughness = 1.0 - specular.a;
+}
+
 #ifdef SURFACES
 #include "scene/surfaces/call.glsl"
 #endif
@@ -175,13 +187,14 @@ Surface surface_at(Hit hit) {
     surface.roughness = MATERIAL(material).roughness;
     surface.occlusion = 1.0;
     vec4 color = plain_color(hit);
+    vec4 shine = vec4(1);
     // One call of the sampler serves them all, which keeps the kernel small.
     for (uint maps = MATERIAL(material).maps; maps != 0; maps &= maps - 1) {
         const uint which = min(findLSB(maps), map_count - 1);
         const MapRecord map = MATERIAL(material).map[which];
         const vec4 texel = sample_map(hit, map);
         color *= which == color_map ? texel : vec4(1);
-        surface.metallic *= which == metallic_map ? texel.b : 1.0;
+        shine = which == metallic_map ? texel : shine;
         surface.roughness *= which == roughness_map ? texel.g : 1.0;
         surface.emissive *= which == emissive_map ? texel.rgb * texel.a : vec3(1);
         surface.occlusion *= which == occlusion_map ? mix(1.0, texel.r, MATERIAL(material).occlusion) : 1.0;
@@ -195,6 +208,10 @@ Surface surface_at(Hit hit) {
         surface.normal = -surface.normal;
     }
     surface.color = color.rgb;
+    surface.metallic *= shine.b;
+    if (MATERIAL(material).specular != 0) {
+        from_specular(surface, shine * unpackUnorm4x8(MATERIAL(material).specular));
+    }
     surface.alpha = color.a;
 #ifdef SURFACES
     if ((flags & has_shader) != 0) {

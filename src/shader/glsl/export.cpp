@@ -130,7 +130,7 @@ private:
         }
         const Module module = assembly_.compile(std::move(preprocessor.unit), host);
         const auto target = pass.kind == RenderPass::Kind::image ? std::nullopt : std::optional(index);
-        for (std::uint32_t face = 0; face < (cube ? 6 : 1); ++face) {
+        for (std::uint32_t face = 0; face < (cube ? 6U : 1U); ++face) {
             assembly_.add_pass({.name = pass.name, .target = target, .face = face}, module, meanings);
         }
     }

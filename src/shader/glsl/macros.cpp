@@ -28,7 +28,8 @@ public:
     void push(Macro& macro, Tokens replacement) {
         macro.active = true;
         active_.emplace_back(&macro, tokens_.size());
-        std::move(replacement.rbegin(), replacement.rend(), std::back_inserter(tokens_));
+        std::ranges::reverse(replacement);
+        std::ranges::move(replacement, std::back_inserter(tokens_));
     }
 
 private:

@@ -20,14 +20,15 @@ struct Bench {
 };
 
 /// Never destroyed: by the time that statics are, a driver may have gone.
-std::optional<Bench>& bench() {
-    static auto* const kept = new std::optional<Bench>;
+std::unique_ptr<Bench>& bench() {
+    static auto* const kept = new std::unique_ptr<Bench>;
     return *kept;
 }
 
 gpu::Gpu& open(const Device& device) {
     if (!bench() || bench()->choice != device.gpu) {
-        bench().emplace(device.gpu);
+        bench().reset();
+        bench() = std::make_unique<Bench>(device.gpu);
     }
     return bench()->gpu;
 }

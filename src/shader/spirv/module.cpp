@@ -21,7 +21,7 @@ Instruction instruction_of(const spv_parsed_instruction_t& parsed) {
     for (const spv_parsed_operand_t& operand : std::span(parsed.operands, parsed.num_operands)) {
         const bool id = operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_SCOPE_ID ||
                         operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID;
-        for (std::size_t word = operand.offset; !id && word < operand.offset + operand.num_words; ++word) {
+        for (std::size_t word = operand.offset; !id && word < std::size_t{operand.offset} + operand.num_words; ++word) {
             made.literals |= word >= first && word - first < 64 ? std::uint64_t{1} << (word - first) : 0;
         }
     }

@@ -43,7 +43,10 @@ Id read_uniforms_by_address(Module& module) {
 Id add_surface(Module& kernel, const Spirv& words) {
     Module shader(words);
     Linker linker(kernel, shader);
-    linker.replace(read_uniforms_by_address(shader), named(kernel, "surface_uniforms"));
+    const Id address = read_uniforms_by_address(shader);
+    const Id uniforms = named(kernel, "surface_uniforms");
+    linker.replace(address, uniforms);
+    linker.replace(shader.pointee(address), kernel.pointee(uniforms));
     for (const std::string name : {"take", "give", "read"}) {
         if (const Id stand_in = named(shader, "ghost_" + name); stand_in != 0) {
             linker.replace(stand_in, named(kernel, "surface_" + name));

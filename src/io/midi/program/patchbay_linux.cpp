@@ -45,7 +45,9 @@ std::vector<Patchbay::Port> Patchbay::list() {
         snd_seq_connect_from(sequencer, port, SND_SEQ_CLIENT_SYSTEM, SND_SEQ_PORT_SYSTEM_ANNOUNCE);
         alsa_lister = make_(RtMidi::LINUX_ALSA, watcher, {});
     }
-    if (jack == nullptr && (jack = jack_client_open(watcher.c_str(), JackNoStartServer, nullptr)) != nullptr) {
+    if (jack_client_t* opened =
+            jack != nullptr ? nullptr : jack_client_open(watcher.c_str(), JackNoStartServer, nullptr)) {
+        jack = opened;
         jack_on_shutdown(jack, [](void* self) { static_cast<Patchbay*>(self)->on_lost_(); }, this);
         jack_activate(jack);
     }

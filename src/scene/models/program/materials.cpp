@@ -5,6 +5,7 @@
 
 #include <assimp/GltfMaterial.h>
 #include <fmt/format.h>
+#include <glm/packing.hpp>
 
 #include <algorithm>
 
@@ -87,10 +88,10 @@ void read_gltf(const aiMaterial& material, MaterialRecord& record) {
     record.cutoff = value_of(material, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5F);
     record.normal_scale = value_of(material, AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0), 1.0F);
     record.occlusion = value_of(material, AI_MATKEY_GLTF_TEXTURE_STRENGTH(aiTextureType_LIGHTMAP, 0), 1.0F);
-    if (has(material, AI_MATKEY_GLOSSINESS_FACTOR)) { // The older specular model counts as a dielectric.
-        const bool mapped = material.GetTextureCount(aiTextureType_SPECULAR) != 0;
-        record.metallic = 0;
-        record.roughness = mapped ? 0.5F : 1 - value_of(material, AI_MATKEY_GLOSSINESS_FACTOR, 1.0F);
+    if (has(material, AI_MATKEY_GLOSSINESS_FACTOR)) {
+        const aiColor3D color = value_of(material, AI_MATKEY_COLOR_SPECULAR, aiColor3D(1));
+        const float gloss = value_of(material, AI_MATKEY_GLOSSINESS_FACTOR, 1.0F);
+        record.specular = std::max(glm::packUnorm4x8({color.r, color.g, color.b, gloss}), 1U);
     }
     // Nothing is refracted, so glass is as near as blending comes.
     if (const float clear = value_of(material, AI_MATKEY_TRANSMISSION_FACTOR, 0.0F);
@@ -130,10 +131,12 @@ ModelFile::Material material_of(Import& import, const aiMaterial& material) {
     constexpr std::array types{aiTextureType_DIFFUSE, aiTextureType_METALNESS, aiTextureType_DIFFUSE_ROUGHNESS,
                                aiTextureType_NORMALS, aiTextureType_EMISSIVE,  aiTextureType_LIGHTMAP};
     for (std::uint32_t map = 0; map < map_count; ++map) {
-        const aiString name = value_of(material, AI_MATKEY_TEXTURE(types[map], 0), aiString());
-        const Use use = map == color_map ? Use::color : map == emissive_map ? Use::light : Use::data;
+        const bool glossy = map == metallic_map && record.specular != 0;
+        const aiTextureType type = glossy ? aiTextureType_SPECULAR : types[map];
+        const aiString name = value_of(material, AI_MATKEY_TEXTURE(type, 0), aiString());
+        const Use use = map == color_map || glossy ? Use::color : map == emissive_map ? Use::light : Use::data;
         made.images[map] = name.length == 0 ? absent : image_named(import, name.C_Str(), use);
-        record.map[map] = map_of(import, material, types[map]);
+        record.map[map] = map_of(import, material, type);
     }
     return made;
 }
