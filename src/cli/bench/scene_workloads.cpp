@@ -1,4 +1,5 @@
 #include "cli/bench/character.hpp"
+#include "cli/bench/scene_peers.hpp"
 #include "cli/bench/scene_shows.hpp"
 #include "cli/tools/temporary_folder.hpp"
 
@@ -17,6 +18,7 @@ struct Trial {
     std::int64_t history = 1; ///< How many frames go into one picture.
     fs::path folder;
     std::function<void(engine::Offline&, Result&)> check; ///< Adds figures after the last frame.
+    bool has_peers = false;
 };
 
 /// Runs the last so many of its frames.
@@ -61,11 +63,18 @@ Result measure(const Trial& trial, const Setup& setup) {
     result.targets.append_range(std::array{at_most("p95_ms", report.frame_ms.p95, trial.target_ms),
                                            at_most("cpu_ms", report.frame_ms.mean - report.cpu_ms.wait, 0.25),
                                            at_most("peak_rss_mb", report.peak_rss_mb, 400)});
+    if (trial.has_peers && setup.peers && setup.frames > 1) {
+        add_scene_peers(trial.show, picture, setup, result);
+    }
     return result;
 }
 
+Result measure_with_peers(std::string show, double target_ms, const Setup& setup) {
+    return measure({.show = std::move(show), .target_ms = target_ms, .has_peers = true}, setup);
+}
+
 Result measure_crowd(const Setup& setup) {
-    Result result = measure({scenes::crowd(setup), 1.2}, setup);
+    Result result = measure_with_peers(scenes::crowd(setup), 1.2, setup);
     result.targets.push_back(at_most("upload_bytes", engine::Report::total(result.report.uploads), 10'000));
     return result;
 }
@@ -96,7 +105,7 @@ std::span<const Workload> scene_workloads() {
     constexpr Size size{1920, 1080};
     static constexpr auto all = std::to_array<Workload>({
         {"base", "pillars, spheres and 1,000 cubes under a shadowed sun and 24 lights", 1, 600, size, scenes::base,
-         [](const Setup& setup) { return measure({scenes::base(setup), 1}, setup); }},
+         [](const Setup& setup) { return measure_with_peers(scenes::base(setup), 1, setup); }},
         {"base-high", "base with anti-aliasing, soft shadows, occlusion, reflections and bloom", 1, 600, size,
          scenes::base_high, [](const Setup& setup) { return measure({scenes::base_high(setup), 2, 88}, setup); }},
         {"crowd", "base, and spheres that are each a node, 50 of them moving", 50'000, 600, size, scenes::crowd,
@@ -104,7 +113,7 @@ std::span<const Workload> scene_workloads() {
         {"lights", "base, and point and spot lights, 12 of them with shadows", 256, 600, size, scenes::lights,
          [](const Setup& setup) { return measure({scenes::lights(setup), setup.count <= 256 ? 1.3 : 2}, setup); }},
         {"city", "a walk among textured buildings", 10'000, 600, size, scenes::city,
-         [](const Setup& setup) { return measure({scenes::city(setup), 1.5}, setup); }},
+         [](const Setup& setup) { return measure_with_peers(scenes::city(setup), 1.5, setup); }},
         {"effects", "base, particles from 20 emitters, 2,000 clear spheres and 300 skinned characters", 50'000, 600,
          size, scenes::effects, measure_effects, [](const Setup&, const fs::path& folder) { write_character(folder); }},
         {"rain", "base, and drops that a heightfield and 16 roofs stop", 50'000, 600, size, scenes::rain,
