@@ -52,6 +52,8 @@ using Floats = std::vector<float>;
 using Pixel = std::array<uint8_t, 4>;
 
 constexpr float pi = 3.14159265F;
+/// Metres from the camera. ShadowOptions::shadowFar loses all shadows in this version, so casters are chosen here.
+constexpr float shadow_reach = 80;
 constexpr auto triangles = RenderableManager::PrimitiveType::TRIANGLES;
 
 /// Filament's own platform asks for X11's extensions, which a server's driver may lack. Only windows use the platform.
@@ -188,8 +190,7 @@ utils::Entity add_entity(Scene& scene) {
 void add_lights(Engine& engine, Scene& scene, const Floats& sun, const Floats& points) {
     LightManager::ShadowOptions shadow;
     shadow.mapSize = 2048;
-    shadow.shadowFar = 80;
-    shadow.shadowFarHint = 80;
+    shadow.shadowFarHint = shadow_reach;
     LightManager::Builder(LightManager::Type::DIRECTIONAL)
         .direction(three(sun, 0))
         .intensity(sun[3] * pi)
@@ -295,7 +296,7 @@ public:
             .boundingBox(mesh.bounds)
             .geometry(0, triangles, mesh.vertex_buffer, mesh.index_buffer, 0, levels_[0].count)
             .material(0, materials[about_[1]])
-            .castShadows(true)
+            .castShadows(casts_)
             .receiveShadows(true)
             .build(engine, entity_);
         if (alone) {
@@ -304,7 +305,7 @@ public:
         engine.flushAndWait();
     }
 
-    /// Moves it, and takes the coarsest level that strays less than a pixel.
+    /// Moves it, says whether it casts a shadow, and takes the coarsest level that strays less than a pixel.
     void update(Engine& engine, size_t frame, float3 eye, float3 ahead, float focal) {
         if (!path_.empty()) {
             place(engine, path_[frame]);
@@ -314,8 +315,13 @@ public:
         while (level + 1 < levels_.size() && levels_[level + 1].error < allowed) {
             ++level;
         }
+        RenderableManager& renderables = engine.getRenderableManager();
+        const bool is_ground = objects_[0].position.y < 0;
+        const bool casts = !is_ground && distance(three(about_, 2), eye) - about_[5] < shadow_reach;
+        if (std::exchange(casts_, casts) != casts) {
+            renderables.setCastShadows(renderables.getInstance(entity_), casts);
+        }
         if (std::exchange(level_, level) != level) {
-            RenderableManager& renderables = engine.getRenderableManager();
             renderables.setGeometryAt(renderables.getInstance(entity_), 0, triangles, levels_[level].first,
                                       levels_[level].count);
         }
@@ -334,6 +340,7 @@ private:
     utils::Entity entity_;
     std::vector<Level> levels_;
     size_t level_ = 0;
+    bool casts_ = false;
 };
 
 std::vector<MaterialInstance*> make_materials(Engine& engine, const std::string& folder, const Floats& list,
@@ -422,6 +429,9 @@ int main(int count, char** arguments) {
         // It refuses while two frames are in flight. Asking less and less often leaves the cores to a CPU driver.
         for (const auto began = Clock::now(); !renderer.beginFrame(target);) {
             std::this_thread::sleep_for((Clock::now() - began) / 20);
+        }
+        if (batches.size() > 4096) { // Their uniforms may overrun its queue, unless its own thread has emptied that.
+            engine.flushAndWait();
         }
         renderer.render(&view);
         if (read_width != 0) {

@@ -53,7 +53,8 @@ function readBatch(list, meshes, materials) {
     mesh = new THREE.InstancedMesh(levels[0].geometry, material.instanced, objects.length);
     objects.forEach((object, index) => mesh.setMatrixAt(index, matrixOf(object)));
   }
-  Object.assign(mesh, { castShadow: true, receiveShadow: true, matrixAutoUpdate: false, matrixWorldNeedsUpdate: true });
+  const castShadow = objects[0][1] > 0; // The ground need not.
+  Object.assign(mesh, { castShadow, receiveShadow: true, matrixAutoUpdate: false, matrixWorldNeedsUpdate: true });
   return { mesh, levels, path, centre: vector(about, 2), radius: about[5], scale: about[6] };
 }
 
@@ -95,7 +96,8 @@ export async function measure(options) {
   batches.forEach(({ mesh }) => scene.add(mesh));
   const moves = batches.some(({ path }) => path.length > 0);
   addLights(scene, sun, points, vector(views[views.length >> 1], 3), moves);
-  scene.background = scene.environment = Object.assign(sky, { mapping: THREE.EquirectangularReflectionMapping, flipY: true });
+  Object.assign(sky, { mapping: THREE.EquirectangularReflectionMapping, flipY: true });
+  scene.background = scene.environment = sky;
   scene.backgroundRotation.y = scene.environmentRotation.y = Math.PI / 2;
   const camera = new THREE.PerspectiveCamera(fov, width / height, near, far);
 
