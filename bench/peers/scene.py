@@ -1,7 +1,7 @@
 """Times Filament and three.js on the scene file in the --input folder, and reports the faster, with both under `peers`.
 
-`check` is the mean difference of the last picture from Ghostlight's, on a scale from 0 to 1. If the environment variable
-GHOSTLIGHT_PEER_PICTURES names a folder, all the last pictures are saved there.
+`check` is the mean difference of the last picture from Ghostlight's, on a scale from 0 to 1. If the environment
+variable GHOSTLIGHT_PEER_PICTURES names a folder, all the last pictures are saved there.
 """
 
 import argparse

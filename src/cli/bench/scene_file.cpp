@@ -78,7 +78,7 @@ struct Batch {
 
 class Reader {
 public:
-    Reader(const std::string& show, const Setup& setup) : show_(Node::parse(show)), setup_(setup) {
+    Reader(const std::string& show, Setup setup) : show_(Node::parse(show)), setup_(std::move(setup)) {
         for (const Node& wire : show_.at("nodes").at("all").at("inputs").at("objects")) {
             const Node& inputs = source(wire).at("inputs");
             if (const std::string type = source(wire).at("type"); type == "scene.object") {
