@@ -6,6 +6,9 @@
 #define SCENE_RECORDS_GLSL
 
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_vote : require
 
 #include "gpu/bindless.glsl"
 #include "scene/records.h"

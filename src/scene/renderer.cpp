@@ -112,7 +112,8 @@ private:
         if (!gpu_.has(gpu::Feature::atomics64)) {
             return true; // Painting says why not.
         }
-        bool ready = shader != nullptr ? scene_->ready(*shader) : shading_.ready(*scene_, look_.effects);
+        bool ready =
+            shader != nullptr ? scene_->ready(*shader) : shading_.ready(*scene_, look_.effects, settings_.division);
         ready &= scene_->ready();
         ready &= visibility_.ready(*scene_, settings_.division);
         return ready;
@@ -139,13 +140,13 @@ private:
         const bool antialiased = shader == nullptr && look_.effects.antialiasing;
         const Size size =
             antialiased ? image::scaled(target.size, narrow(target.detail * settings_.scale)) : target.size;
-        Shoot shoot(gpu_, *scene_, size, shot_at(size));
+        Shoot shoot(gpu_, *scene_, size, settings_.division, shot_at(size));
         if (antialiased) {
             shading_.history.begin(shoot.shot, world_.frame(), looks_ + scene_->texture_version(), world_.epoch());
         }
         if (!seen_ || seen_->stamp != scene_->stamp() || !same_bits(seen_->view, shoot.shot.view)) {
             seen_.reset();
-            visibility_.draw(shoot, settings_.division, world_.epoch());
+            visibility_.draw(shoot, world_.epoch());
             seen_ = {shoot.shot.view, scene_->stamp()};
         }
         if (shader == nullptr) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/stage.hpp"
+#include "scene/division.hpp"
 #include "scene/handles.hpp"
 
 #include <memory>
@@ -8,7 +9,6 @@
 namespace ghost::scene {
 
 class World;
-enum class Division : std::uint8_t;
 
 enum class Preset : std::uint8_t { show, eco, balanced, high };
 

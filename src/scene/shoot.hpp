@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/division.hpp"
 #include "scene/scene.hpp"
 
 namespace ghost::scene {
@@ -8,8 +9,9 @@ namespace ghost::scene {
 /// goes to the GPU when the recording ends.
 class Shoot {
 public:
-    Shoot(gpu::Gpu& device, const Scene& subject, Size picture, const Shot& start)
-        : gpu(device), scene(subject), size(picture), shot(start), staged_(device.stage<Shot>(kind(), 1)) {}
+    Shoot(gpu::Gpu& device, const Scene& subject, Size picture, Division chosen, const Shot& start)
+        : gpu(device), scene(subject), size(picture), division(chosen), shot(start),
+          staged_(device.stage<Shot>(kind(), 1)) {}
     ~Shoot() { staged_.values[0] = shot; }
     Shoot(const Shoot&) = delete;
     Shoot& operator=(const Shoot&) = delete;
@@ -26,6 +28,7 @@ public:
     gpu::Gpu& gpu;
     const Scene& scene;
     const Size size;
+    const Division division;
     Shot shot;
 
 private:

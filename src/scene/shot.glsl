@@ -20,17 +20,22 @@ Vertices vertices_of(uint instance) {
                         : MESH(INSTANCE(instance).mesh).vertices);
 }
 
+// How a sprite lies in a view: the way that is up it, in view space, and its width and height.
+vec4 sprite_in(View view, Affine m) {
+    const float width = length(vec3(m.x.x, m.y.x, m.z.x));
+    const vec2 streak = move_vector(view.to_view, vec3(m.x.y, m.y.y, m.z.y)).xy;
+    return vec4(length(streak) > 1e-5 * width ? normalize(streak) : vec2(0, -1), width, width + length(streak));
+}
+
 // The instance's transform, as this view has it.
 Affine world_in(View view, uint instance) {
     const Affine m = INSTANCE(instance).world;
     if ((INSTANCE(instance).flags & is_sprite) == 0) {
         return m;
     }
-    const float width = length(vec3(m.x.x, m.y.x, m.z.x));
-    const vec2 streak = move_vector(view.to_view, vec3(m.x.y, m.y.y, m.z.y)).xy;
-    const vec2 up = length(streak) > 1e-5 * width ? normalize(streak) : vec2(0, -1);
-    return from_columns(turn_back(view.to_view, vec3(-up.y, up.x, 0)) * width,
-                        turn_back(view.to_view, vec3(up, 0)) * (width + length(streak)), -view.to_view.z.xyz * width,
+    const vec4 sprite = sprite_in(view, m);
+    return from_columns(turn_back(view.to_view, vec3(-sprite.y, sprite.x, 0)) * sprite.z,
+                        turn_back(view.to_view, vec3(sprite.xy, 0)) * sprite.w, -view.to_view.z.xyz * sprite.z,
                         origin_of(m));
 }
 

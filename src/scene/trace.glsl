@@ -17,6 +17,19 @@ void trace_triangle(vec3 from, vec3 along, vec3 a, vec3 b, vec3 c, inout float s
     }
 }
 
+// Eight triangles at a time, so that their loads overlap.
+void trace_meshlet(MeshRecord mesh, Vertices vertices, Meshlet meshlet, vec3 from, vec3 along, inout float share,
+                   inout vec3 normal) {
+    for (uint first = 0; first < meshlet.triangles; first += 8) {
+        [[unroll]] for (uint more = 0; more < 8; ++more) {
+            const uvec3 corners =
+                Triangles(mesh.triangles).at[meshlet.first_triangle + min(first + more, meshlet.triangles - 1)];
+            trace_triangle(from, along, vertices.at[corners.x].position, vertices.at[corners.y].position,
+                           vertices.at[corners.z].position, share, normal);
+        }
+    }
+}
+
 // All in the mesh's own space. `share` is how much of `along` to search, and is lowered to the nearest hit. The normal
 // may be on either side, and is not of unit length.
 void trace_mesh(MeshRecord mesh, Vertices vertices, vec3 from, vec3 along, inout float share, inout vec3 normal) {
@@ -24,21 +37,20 @@ void trace_mesh(MeshRecord mesh, Vertices vertices, vec3 from, vec3 along, inout
     const float slack = 1e-5 * (mesh.sphere.w + length(mesh.sphere.xyz));
     const uint end = Branches(mesh.tree).at[0].after;
     for (uint next = 0; next < end;) {
-        const Branch branch = Branches(mesh.tree).at[min(next, end - 1)];
-        const vec3 to_low = (branch.low + vec3(0, mesh.rise.x, 0) - slack - from) * per_along;
-        const vec3 to_high = (branch.high + vec3(0, mesh.rise.y, 0) + slack - from) * per_along;
-        const vec3 enters = min(to_low, to_high), leaves = max(to_low, to_high);
-        const bool meets =
-            max(max(enters.x, enters.y), max(enters.z, 0.0)) <= min(min(leaves.x, leaves.y), min(leaves.z, share));
-        next = meets ? next + 1 : branch.after;
-        if (meets && branch.meshlet != absent) {
-            const Meshlet meshlet = Meshlets(mesh.meshlets).at[branch.meshlet];
-            for (uint triangle = 0; triangle < meshlet.triangles; ++triangle) {
-                const uvec3 corners =
-                    Triangles(mesh.triangles).at[meshlet.first_triangle + min(triangle, meshlet.triangles - 1)];
-                trace_triangle(from, along, vertices.at[corners.x].position, vertices.at[corners.y].position,
-                               vertices.at[corners.z].position, share, normal);
-            }
+        // Threads wait for each other to find a leaf, and then search their leaves together.
+        uint leaf = absent;
+        while (leaf == absent && next < end) {
+            const Branch branch = Branches(mesh.tree).at[min(next, end - 1)];
+            const vec3 to_low = (branch.low + vec3(0, mesh.rise.x, 0) - slack - from) * per_along;
+            const vec3 to_high = (branch.high + vec3(0, mesh.rise.y, 0) + slack - from) * per_along;
+            const vec3 enters = min(to_low, to_high), leaves = max(to_low, to_high);
+            const bool meets =
+                max(max(enters.x, enters.y), max(enters.z, 0.0)) <= min(min(leaves.x, leaves.y), min(leaves.z, share));
+            next = meets ? next + 1 : branch.after;
+            leaf = meets ? branch.meshlet : absent;
+        }
+        if (leaf != absent) {
+            trace_meshlet(mesh, vertices, Meshlets(mesh.meshlets).at[leaf], from, along, share, normal);
         }
     }
 }

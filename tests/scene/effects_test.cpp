@@ -29,8 +29,19 @@ TEST(Effects, BlendedSurfacesAreSortedInEachPixelHoweverManyThereAre) {
     studio.flat("thick", cards("blend", R"("color": [1, 1, 1, 0.02], "position": )" + stack(40)));
     studio.flat("added", cards("opaque", R"("position": [0, 0, -0.5], "color": 0)") + ", " +
                              cards("add", R"("color": [1, 1, 1, 0.01], "position": )" + stack(40)));
+    // More triangles than a block's list holds, and smaller ones.
+    const std::string deep =
+        cards("blend", R"("color": [[1, 0, 0, 0.004], [0, 1, 1, 0.004]], "position": )" + stack(700)) + ", " +
+        studio.add("scene.object",
+                   fmt::format(R"("mesh": {}, "material": {}, "color": [0, 0, 1, 0.5])", studio.add("mesh.sphere"),
+                               studio.add("material.pbr", R"("alpha": "blend", "double_sided": true)")));
+    studio.flat("deep", deep);
+    studio.view("tiled",
+                fmt::format(R"("camera": @flat, "preset": "eco", "rasterizer": "compute", "scene": [{}])", deep));
     studio.render(2);
     for (int frame = 0; frame < 2; ++frame) {
+        EXPECT_EQ(studio.differing("deep", "tiled", 0, frame), 0);
+        EXPECT_NEAR(studio.at("deep", 0.45, 0.45, frame)[3], 255 * (1 - std::pow(0.996, 700)), 2);
         const int nearer = level(2.0 / 3);
         const int farther = level(1.0 / 3);
         EXPECT_THAT(studio.at("crossed", -0.2, 0, frame), ElementsAre(nearer, 0, farther, 191));

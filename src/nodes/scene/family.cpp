@@ -12,7 +12,10 @@ ObjectHandle object(const Context& context) {
     return context.local<scene::Owned<scene::Objects>>(world(context).objects).handle;
 }
 
-Color linear(Color color) { return glm::convertSRGBToLinear(images::picked(color)); }
+Color linear(Color color) {
+    color = images::picked(color);
+    return Vec3(color) == Vec3(1) ? color : glm::convertSRGBToLinear(color); // Most are white, and powers are slow.
+}
 
 std::size_t spread_length(std::initializer_list<std::size_t> lengths) {
     return std::ranges::min(lengths) == 0 ? 0 : std::ranges::max(lengths);

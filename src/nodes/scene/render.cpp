@@ -1,6 +1,5 @@
 #include "nodes/drawing/bloom.hpp"
 #include "nodes/scene/family.hpp"
-#include "scene/raster/rasterizer.hpp"
 #include "scene/renderer.hpp"
 
 namespace ghost::nodes::scenes {

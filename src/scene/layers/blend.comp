@@ -32,7 +32,7 @@ void main() {
         }
         LAYER(min(layer, layer_count - 1), pixel) = 0;
         if (sum.a < 1.0) {
-            sum += shade(seen, pixel, 1.0).light * (1.0 - sum.a);
+            sum += shade_blended(seen, pixel) * (1.0 - sum.a);
         }
     }
     if (layer == layer_count) {

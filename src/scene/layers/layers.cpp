@@ -4,10 +4,12 @@
 #include "shaders/layer_blocks.hpp"
 #include "shaders/layer_instances.hpp"
 #include "shaders/layer_meshlets.hpp"
+#include "shaders/layer_tiles.hpp"
 #include "shaders/layer_want.hpp"
 #include "shaders/tail_blocks.hpp"
 #include "shaders/tail_instances.hpp"
 #include "shaders/tail_meshlets.hpp"
+#include "shaders/tail_tiles.hpp"
 
 namespace ghost::scene {
 namespace {
@@ -16,13 +18,21 @@ const gpu::Label sorting("layers.sort");
 const gpu::Label tails("layers.tails");
 const gpu::Label blending("layers.blend");
 
+constexpr std::uint32_t small_area = 9; ///< Each pixel of a small triangle is slow here, as it waits for its atomics.
+
 // What is blended has no mask.
 constexpr Rasterizer::Target layer_target{&shaders::layer_instances,
                                           {&shaders::layer_meshlets, &shaders::layer_meshlets},
-                                          {&shaders::layer_blocks, &shaders::layer_blocks}};
+                                          {&shaders::layer_blocks, &shaders::layer_blocks},
+                                          {&shaders::layer_tiles, &shaders::layer_tiles},
+                                          {},
+                                          small_area};
 constexpr Rasterizer::Target tail_target{&shaders::tail_instances,
                                          {&shaders::tail_meshlets, &shaders::tail_meshlets},
-                                         {&shaders::tail_blocks, &shaders::tail_blocks}};
+                                         {&shaders::tail_blocks, &shaders::tail_blocks},
+                                         {&shaders::tail_tiles, &shaders::tail_tiles},
+                                         {},
+                                         small_area};
 
 } // namespace
 
@@ -30,9 +40,9 @@ Layers::Layers(gpu::Gpu& gpu)
     : gpu_(gpu), layer_rasterizer_(gpu, layer_target, 1, sorting, sorting),
       tail_rasterizer_(gpu, tail_target, 1, tails, tails), layers_(gpu), tails_(gpu), overflow_(gpu) {}
 
-bool Layers::ready(const Scene& scene) const {
-    bool ready = layer_rasterizer_.ready(scene, Division::compute);
-    ready &= tail_rasterizer_.ready(scene, Division::compute);
+bool Layers::ready(const Scene& scene, Division division) const {
+    bool ready = layer_rasterizer_.ready(scene, division);
+    ready &= tail_rasterizer_.ready(scene, division);
     ready &= scene.layout().shadow_maps == 0 || all_ready(gpu_, {&shaders::layer_want});
     return scene.ready(shaders::layer_blend) && ready;
 }
@@ -55,7 +65,7 @@ void Layers::draw(Shoot& shoot, std::uint64_t epoch, const Declare& declare) {
         }
     };
     layer_rasterizer_.begin(shoot);
-    layer_rasterizer_.draw(shoot, 0, Division::compute, std::cref(declare_all));
+    layer_rasterizer_.draw(shoot, 0, std::cref(declare_all));
 }
 
 void Layers::want(Shoot& shoot, const Declare& declare) const {
@@ -76,7 +86,7 @@ void Layers::blend(Shoot& shoot, gpu::Image behind, gpu::Image target, const Dec
         }
     };
     tail_rasterizer_.begin(shoot);
-    tail_rasterizer_.draw(shoot, 0, Division::compute, std::cref(declare_all));
+    tail_rasterizer_.draw(shoot, 0, std::cref(declare_all));
 
     gpu::Pass pass = gpu_.pass(blending);
     declare(pass);

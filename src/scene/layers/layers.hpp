@@ -12,7 +12,7 @@ public:
 
     explicit Layers(gpu::Gpu& gpu);
 
-    bool ready(const Scene& scene) const;
+    bool ready(const Scene& scene, Division division) const;
 
     // A picture calls these in turn.
 

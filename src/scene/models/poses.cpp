@@ -2,6 +2,8 @@
 
 #include "base/parallel.hpp"
 
+#include <glm/gtc/type_ptr.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -9,6 +11,16 @@ namespace ghost::scene {
 namespace {
 
 using Track = ModelFile::Track;
+
+/// Turns at an even pace, the shorter way. It halves the arc until a straight line is as good, which spares the sines.
+glm::vec4 turn_between(glm::vec4 from, glm::vec4 to, float share) {
+    to *= glm::dot(from, to) < 0 ? -1.0F : 1.0F;
+    for (int halvings = 0; halvings < 3 && glm::dot(from, to) < 0.97F; ++halvings) {
+        (share < 0.5F ? to : from) = glm::normalize(from + to);
+        share = (2 * share) - (share < 0.5F ? 0.0F : 1.0F);
+    }
+    return glm::normalize(glm::mix(from, to, share));
+}
 
 /// A moment between two keys of a track.
 class Sample {
@@ -40,12 +52,8 @@ public:
         if (track_.curve == Track::Curve::cubic) {
             return glm::normalize(glm::vec4(number(0), number(1), number(2), number(3)));
         }
-        const auto key = [&](std::size_t at) {
-            const float* q = &track_.values[4 * at];
-            return glm::quat(q[3], q[0], q[1], q[2]);
-        };
-        const glm::quat turn = glm::slerp(key(from_), key(to_), share_);
-        return {turn.x, turn.y, turn.z, turn.w};
+        const auto key = [&](std::size_t at) { return glm::make_vec4(&track_.values[4 * at]); };
+        return turn_between(key(from_), key(to_), share_);
     }
 
 private:

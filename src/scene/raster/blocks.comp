@@ -1,4 +1,4 @@
-// Draws the large triangles in compute, a block at a time.
+// Lists the large triangles for the blocks that they touch or, failing that, draws them a block at a time.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "scene/raster/queue.glsl"
@@ -19,10 +19,17 @@ void consider(uint item, uint entries) {
     const int across = blocks_of(t).x;
     const ivec2 corner = (low_of(t) / block_side + ivec2(block % across, block / across)) * block_side;
     const Edges edges = edges_of(t, corner);
-    const ivec3 most = edges.at_corner + (max(edges.across, 0) + max(edges.down, 0)) * (block_side - 1);
-    if ((most.x | most.y | most.z) >= 0 && shows_block(view_of(t), corner, nearest_of(t), flags_of(t))) {
-        chosen[atomicAdd(chosen_count, 1)] = uvec3(corner, entry);
+    if (!touches(edges, block_side) || !shows_block(view_of(t), corner, nearest_of(t), flags_of(t))) {
+        return;
     }
+    if (constants.bin_counts != 0) {
+        const uint place = atomicAdd(WordsOut(constants.bin_counts).at[bin_of(corner)], 1);
+        if (place < bin_capacity) {
+            WordsOut(constants.bins).at[bin_of(corner) * bin_capacity + place] = entry;
+            return;
+        }
+    }
+    chosen[atomicAdd(chosen_count, 1)] = uvec3(corner, entry);
 }
 
 void main() {

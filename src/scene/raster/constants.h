@@ -6,14 +6,15 @@
 SHARED_BEGIN(ghost::scene)
 
 const int subpixels = 256;
-const int block_side = 32; ///< Within a block, an edge function fits 32 bits.
+const int block_side = 32;      ///< Within a block, an edge function fits 32 bits.
+const uint bin_capacity = 1024; ///< The triangles that are listed for a block. Any more are drawn one by one.
 
 /// Counts a list whose entries each stand for some items, and holds the arguments of the pass that takes them.
 struct Queue {
     Address claimed; ///< The entries in the high half, and the items in the low.
     uvec3 groups;
     uvec4 draw;
-    uvec3 unused;
+    uvec3 tiles; ///< The workgroups of raster/tiles.comp.
 };
 
 /// An instance that is to be drawn. Its items are its meshlets, in each view that shows it.
@@ -41,6 +42,8 @@ struct RasterConstants {
     Address large_queue;
     Address larges;
     Address large_starts;
+    Address bin_counts; ///< For each block of the picture, or 0 if tiles are not drawn.
+    Address bins;
     uint large_capacity;
     uint small_area; ///< A triangle whose bounds have more pixels is large.
     uint spread;     ///< How many workgroups it takes to fill the device.

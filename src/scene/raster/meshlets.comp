@@ -10,6 +10,10 @@ layout(local_size_x = meshlet_triangles) in;
 
 shared uvec4 chosen[meshlet_triangles]; // The instance, the view, the first triangle, and how many.
 shared uint chosen_count;
+// The threads take their triangles in runs, so that small meshlets leave few of them idle.
+const uint run_length = 8, runs_a_meshlet = meshlet_triangles / run_length;
+shared uint runs[meshlet_triangles * runs_a_meshlet];
+shared uint run_count;
 
 // Tested in the mesh's own space, where it holds under any scaling.
 bool faces_away(View view, Affine world, Meshlet meshlet) {
@@ -50,7 +54,12 @@ void consider(uint item, uint entries) {
             return;
         }
     }
-    chosen[atomicAdd(chosen_count, 1)] = uvec4(entry.instance, entry.view, meshlet.first_triangle, meshlet.triangles);
+    const uint place = atomicAdd(chosen_count, 1);
+    chosen[place] = uvec4(entry.instance, entry.view, meshlet.first_triangle, meshlet.triangles);
+    const uint count = (meshlet.triangles + run_length - 1) / run_length;
+    for (uint run = 0, first = atomicAdd(run_count, count); run < count; ++run) {
+        runs[first + run] = place * runs_a_meshlet + run;
+    }
 }
 
 // A corner is (x w, y w, z, w), where x and y are in pixels and z is in view space.
@@ -184,16 +193,18 @@ void main() {
     const uint lane = gl_LocalInvocationIndex;
     for (uint first = gl_WorkGroupID.x; first < counts.x; first += gl_NumWorkGroups.x * meshlet_triangles) {
         barrier();
-        chosen_count = 0;
+        chosen_count = run_count = 0;
         barrier();
         if (first + lane * gl_NumWorkGroups.x < counts.x) {
             consider(first + lane * gl_NumWorkGroups.x, counts.y);
         }
         barrier();
-        for (uint next = 0; next < chosen_count; ++next) {
-            const uvec4 meshlet = chosen[next % meshlet_triangles];
-            if (lane < meshlet.w) {
-                draw_triangle(meshlet.x, meshlet.y, meshlet.z + lane);
+        for (uint next = lane / run_length; next < run_count; next += runs_a_meshlet) {
+            const uint run = runs[next];
+            const uvec4 meshlet = chosen[run / runs_a_meshlet];
+            const uint triangle = run % runs_a_meshlet * run_length + lane % run_length;
+            if (triangle < meshlet.w) {
+                draw_triangle(meshlet.x, meshlet.y, meshlet.z + triangle);
             }
         }
     }

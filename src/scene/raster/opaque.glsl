@@ -34,6 +34,14 @@ bool shows_block(uint view, ivec2 corner, float depth, uint flags) {
     return constants.late == 0 || !block_hidden_now(corner, depth);
 }
 
+#ifdef TILES
+uint64_t nearest;
+
+void open_pixel(ivec2 pixel) { nearest = seen_in(pixel); }
+void put(uint view, ivec2 pixel, float depth, uint64_t id, uint flags) { nearest = max(nearest, seen_at(depth, id)); }
+void close_pixel(ivec2 pixel) { VisibilityOut(SHOT.visibility).at[pixel_index(pixel)] = nearest; }
+#else
 void put(uint view, ivec2 pixel, float depth, uint64_t id, uint flags) {
     atomicMax(VisibilityOut(SHOT.visibility).at[pixel_index(pixel)], seen_at(depth, id));
 }
+#endif

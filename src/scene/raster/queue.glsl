@@ -4,9 +4,6 @@
 
 #include "scene/raster/target.glsl"
 
-#extension GL_KHR_shader_subgroup_arithmetic : require
-#extension GL_KHR_shader_subgroup_ballot : require
-
 WRITE_BUFFER(Queues, Queue);
 
 // Returns the number of a new entry, and notes where its items start. One counter holds both, so the starts rise.
@@ -23,6 +20,7 @@ uint claim(Address queue, Address starts, uint capacity, uint items) {
         atomicMax(Queues(queue).at[0].draw.x, 3 * min(after.y, capacity));
         if (before.y == 0) {
             Queues(queue).at[0].groups.y = Queues(queue).at[0].groups.z = Queues(queue).at[0].draw.y = 1;
+            Queues(queue).at[0].tiles = uvec3((uvec2(SHOT.view.size) + pixel_group - 1) / pixel_group, 1);
         }
     }
     const uvec2 claimed = subgroupBroadcastFirst(before) + before_me;

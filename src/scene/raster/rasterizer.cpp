@@ -9,6 +9,14 @@ namespace {
 
 bool has_masks(const Scene& scene) { return (scene.flags() & is_masked) != 0; }
 
+/// Data-centre cards have the rasteriser of a small chip, and the CPU driver's is no match for its compute.
+bool rasterises_slowly(const gpu::Gpu& gpu) {
+    return gpu.is_cpu() || std::ranges::any_of(std::array{"A100", "A800", "H100", "H200", "H800", "B200", "B300"},
+                                               [&](const char* card) {
+                                                   return gpu.name().contains(card) && !gpu.name().contains("RTX");
+                                               });
+}
+
 /// A list is its entries, and then where the items of each start.
 template <typename Entry>
 std::uint64_t entry_bytes(std::uint32_t capacity) {
@@ -24,12 +32,18 @@ std::uint64_t list_bytes(std::uint32_t capacity) {
 
 Rasterizer::Rasterizer(gpu::Gpu& gpu, const Target& target, std::uint32_t rounds, gpu::Label culling,
                        gpu::Label drawing)
-    : gpu_(gpu), target_(target), rounds_(rounds), culling_(culling), drawing_(drawing), entry_queues_(gpu),
-      large_queues_(gpu), entries_(gpu), larges_(gpu) {}
+    : gpu_(gpu), target_(target), rounds_(rounds), culling_(culling), drawing_(drawing),
+      hardware_is_slow_(rasterises_slowly(gpu)), entry_queues_(gpu), large_queues_(gpu), bin_counts_(gpu), bins_(gpu),
+      entries_(gpu), larges_(gpu) {}
 
 bool Rasterizer::uses_hardware(Division division) const {
     return target_.fragments[0] != nullptr && division != Division::compute &&
-           (division != Division::fastest || !gpu_.is_cpu());
+           (division != Division::fastest || !hardware_is_slow_);
+}
+
+bool Rasterizer::uses_tiles(Division division) const {
+    // The CPU driver pays more for shared memory than for atomics.
+    return target_.tiles[0] != nullptr && !uses_hardware(division) && (division != Division::fastest || !gpu_.is_cpu());
 }
 
 gpu::Pipeline Rasterizer::hardware_pipeline(bool masked) const {
@@ -40,6 +54,7 @@ bool Rasterizer::ready(const Scene& scene, Division division) const {
     const bool masked = has_masks(scene);
     bool ready =
         uses_hardware(division) ? gpu_.ready(hardware_pipeline(masked)) : scene.ready(*target_.blocks[masked ? 1 : 0]);
+    ready &= !uses_tiles(division) || scene.ready(*target_.tiles[masked ? 1 : 0]);
     ready &= scene.ready(*target_.meshlets[masked ? 1 : 0]);
     return all_ready(gpu_, {target_.instances}) && ready;
 }
@@ -53,15 +68,26 @@ void Rasterizer::begin(const Shoot& shoot) {
         queues->fit(rounds_ * sizeof(Queue));
         gpu_.fill(culling_, *queues);
     }
+    if (uses_tiles(shoot.division)) {
+        const gpu::Groups blocks = gpu::cover(shoot.size, {block_side, block_side});
+        bin_bytes_ = std::uint64_t{blocks.x} * blocks.y * sizeof(std::uint32_t);
+        bins_.fit(bin_bytes_ * bin_capacity);
+        bin_counts_.fit(bin_bytes_ * rounds_);
+        gpu_.fill(culling_, bin_counts_);
+    }
 }
 
-void Rasterizer::draw(Shoot& shoot, std::uint32_t round, Division division, const Declare& declare) {
+void Rasterizer::draw(Shoot& shoot, std::uint32_t round, const Declare& declare) {
+    const Division division = shoot.division;
     const std::uint32_t instances = shoot.scene.layout().instances;
     const bool masked = has_masks(shoot.scene);
     const std::uint64_t queue = round * sizeof(Queue);
     const bool all_large = division == Division::hardware && uses_hardware(division);
+    const bool tiled = uses_tiles(division);
     RasterConstants constants{.large_capacity = large_capacity_,
-                              .small_area = all_large ? 0U : 256U,
+                              .small_area = all_large ? 0U
+                                            : tiled   ? target_.small_area
+                                                      : 256U,
                               .spread = gpu_.is_cpu() ? 16U : 8192U,
                               .late = round};
     const auto name_entries = [&](Address queues, Address list) {
@@ -92,15 +118,32 @@ void Rasterizer::draw(Shoot& shoot, std::uint32_t round, Division division, cons
         pass.dispatch_indirect(shoot.scene.pipeline(*target_.meshlets[masked ? 1 : 0]),
                                {entry_queues_, queue + offsetof(Queue, groups)}, constants);
     }
-    gpu::Pass pass = gpu_.pass(drawing_);
-    open(pass, true);
-    name_larges(pass.read(large_queues_), pass.read(larges_));
+    const auto draw_larges = [&](const auto& record) {
+        gpu::Pass pass = gpu_.pass(drawing_);
+        open(pass, true);
+        name_larges(pass.read(large_queues_), pass.read(larges_));
+        record(pass);
+    };
     if (uses_hardware(division)) {
-        pass.draw(hardware_pipeline(masked),
-                  {.size = shoot.size, .indirect = {large_queues_, queue + offsetof(Queue, draw)}}, constants);
-    } else {
+        draw_larges([&](gpu::Pass& pass) {
+            pass.draw(hardware_pipeline(masked),
+                      {.size = shoot.size, .indirect = {large_queues_, queue + offsetof(Queue, draw)}}, constants);
+        });
+        return;
+    }
+    draw_larges([&](gpu::Pass& pass) {
+        constants.bin_counts = tiled ? pass.write(bin_counts_) + (round * bin_bytes_) : 0;
+        constants.bins = tiled ? pass.write(bins_) : 0;
         pass.dispatch_indirect(shoot.scene.pipeline(*target_.blocks[masked ? 1 : 0]),
                                {large_queues_, queue + offsetof(Queue, groups)}, constants);
+    });
+    if (tiled) {
+        draw_larges([&](gpu::Pass& pass) {
+            constants.bin_counts = pass.read(bin_counts_) + (round * bin_bytes_);
+            constants.bins = pass.read(bins_);
+            pass.dispatch_indirect(shoot.scene.pipeline(*target_.tiles[masked ? 1 : 0]),
+                                   {large_queues_, queue + offsetof(Queue, tiles)}, constants);
+        });
     }
 }
 

@@ -4,15 +4,7 @@
 
 namespace ghost::scene {
 
-/// Which rasteriser takes which triangles. All give the same picture.
-enum class Division : std::uint8_t {
-    fastest,  ///< On this device.
-    compute,  ///< All of them.
-    hardware, ///< All of them.
-    by_size,  ///< Compute takes the small ones.
-};
-
-/// Culls a scene and draws it into a target (raster/target.glsl), in three passes whatever its size.
+/// Culls a scene and draws it into a target (raster/target.glsl), in three or four passes whatever its size.
 class Rasterizer {
 public:
     /// What ghostlight_raster_target has made. Of each pair, the second tests masks.
@@ -20,7 +12,9 @@ public:
         const gpu::Shader* instances;
         std::array<const gpu::Shader*, 2> meshlets;
         std::array<const gpu::Shader*, 2> blocks;
+        std::array<const gpu::Shader*, 2> tiles{};     ///< Null unless it is the camera's picture.
         std::array<const gpu::Shader*, 2> fragments{}; ///< Null if the hardware cannot draw into it.
+        std::uint32_t small_area = 128;                ///< As in RasterConstants, if tiles are drawn.
     };
 
     /// Declares what the target's functions read and, if `draws`, what they write.
@@ -31,10 +25,11 @@ public:
 
     bool ready(const Scene& scene, Division division) const;
     void begin(const Shoot& shoot);
-    void draw(Shoot& shoot, std::uint32_t round, Division division, const Declare& declare);
+    void draw(Shoot& shoot, std::uint32_t round, const Declare& declare);
 
 private:
     bool uses_hardware(Division division) const;
+    bool uses_tiles(Division division) const;
     gpu::Pipeline hardware_pipeline(bool masked) const;
 
     gpu::Gpu& gpu_;
@@ -42,11 +37,15 @@ private:
     std::uint32_t rounds_;
     gpu::Label culling_;
     gpu::Label drawing_;
+    bool hardware_is_slow_;
     Storage entry_queues_;
     Storage large_queues_;
+    Storage bin_counts_;
+    Storage bins_;
     Storage entries_;
     Storage larges_;
     std::uint32_t large_capacity_ = 0;
+    std::uint64_t bin_bytes_ = 0; ///< Of one round's counts.
 };
 
 } // namespace ghost::scene

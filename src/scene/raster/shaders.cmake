@@ -8,6 +8,8 @@ function(ghostlight_raster_target name)
 endfunction()
 
 ghostlight_raster_target(opaque)
+ghostlight_shader(ghost_scene opaque_tiles raster/tiles.comp TILES)
+ghostlight_shader(ghost_scene opaque_masked_tiles raster/tiles.comp TILES MASKED)
 ghostlight_shader(ghost_scene large_vertex raster/large.vert)
 ghostlight_shader(ghost_scene opaque_fragment raster/large.frag)
 ghostlight_shader(ghost_scene opaque_masked_fragment raster/large.frag MASKED)

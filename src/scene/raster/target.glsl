@@ -8,6 +8,12 @@
 //     bool shows_meshlet(uint view, vec4 sphere, Extent extent, uint flags, uint verdict);
 //     bool shows_block(uint view, ivec2 corner, float depth, uint flags);
 //     void put(uint view, ivec2 pixel, float depth, uint64_t id, uint flags);
+//
+// A target that is the camera's picture can be drawn in tiles. Under TILES one thread has the pixel to itself, and
+// calls `put` between these:
+//
+//     void open_pixel(ivec2 pixel);
+//     void close_pixel(ivec2 pixel);
 #ifndef SCENE_RASTER_TARGET_GLSL
 #define SCENE_RASTER_TARGET_GLSL
 
@@ -30,5 +36,9 @@ CONSTANTS(RasterConstants);
 
 BUFFER_(, Entries, Entry, 4);
 WRITE_BUFFER(Larges, Triangle);
+
+uint bin_of(ivec2 pixel) {
+    return pixel.y / block_side * ((int(SHOT.view.size.x) + block_side - 1) / block_side) + pixel.x / block_side;
+}
 
 #endif

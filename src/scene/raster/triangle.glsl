@@ -62,14 +62,24 @@ Edges edges_of(Triangle t, ivec2 corner) {
                  ivec3(t.b.x - t.a.x, t.c.x - t.b.x, t.a.x - t.c.x));
 }
 
+// Whether it may cover any pixel of the square of this side at the corner.
+bool touches(Edges edges, int side) {
+    const ivec3 most = edges.at_corner + (max(edges.across, 0) + max(edges.down, 0)) * (side - 1);
+    return (most.x | most.y | most.z) >= 0;
+}
+
+bool covers(Edges edges, ivec2 offset) {
+    const ivec3 sides = edges.at_corner + edges.across * offset.x + edges.down * offset.y;
+    return (sides.x | sides.y | sides.z) >= 0;
+}
+
 // Draws from `low` to `high`, which are within a block of each other. Threads share the work by their `offset`s.
 void fill(Triangle t, ivec2 low, ivec2 high, ivec2 offset, int stride) {
     const Edges edges = edges_of(t, low);
     const vec2 slope = slope_of(t);
     const ivec2 last = high - low;
     for (ivec2 at = offset; at.y <= last.y && offset.x <= last.x;) {
-        const ivec3 sides = edges.at_corner + edges.across * at.x + edges.down * at.y;
-        if ((sides.x | sides.y | sides.z) >= 0) {
+        if (covers(edges, at)) {
             cover(t, slope, min(low + at, high));
         }
         at = at.x + stride <= last.x ? ivec2(at.x + stride, at.y) : ivec2(offset.x, at.y + stride);

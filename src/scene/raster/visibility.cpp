@@ -7,7 +7,9 @@
 #include "shaders/opaque_masked_blocks.hpp"
 #include "shaders/opaque_masked_fragment.hpp"
 #include "shaders/opaque_masked_meshlets.hpp"
+#include "shaders/opaque_masked_tiles.hpp"
 #include "shaders/opaque_meshlets.hpp"
+#include "shaders/opaque_tiles.hpp"
 
 namespace ghost::scene {
 namespace {
@@ -18,6 +20,7 @@ const gpu::Label drawing("scene.raster");
 constexpr Rasterizer::Target target{&shaders::opaque_instances,
                                     {&shaders::opaque_meshlets, &shaders::opaque_masked_meshlets},
                                     {&shaders::opaque_blocks, &shaders::opaque_masked_blocks},
+                                    {&shaders::opaque_tiles, &shaders::opaque_masked_tiles},
                                     {&shaders::opaque_fragment, &shaders::opaque_masked_fragment}};
 
 } // namespace
@@ -30,7 +33,7 @@ bool Visibility::ready(const Scene& scene, Division division) const {
     return all_ready(gpu_, {&shaders::depth_pyramid}) && drawable;
 }
 
-void Visibility::draw(Shoot& shoot, Division division, std::uint64_t epoch) {
+void Visibility::draw(Shoot& shoot, std::uint64_t epoch) {
     Shot& shot = shoot.shot;
     const gpu::Groups squares = gpu::cover(shoot.size, {pyramid_square, pyramid_square});
     const std::optional<Drawn> before = std::exchange(before_, std::nullopt);
@@ -57,7 +60,7 @@ void Visibility::draw(Shoot& shoot, Division division, std::uint64_t epoch) {
             shot.visibility = pass.write(pixels_);
         }
     };
-    rasterizer_.draw(shoot, 0, division, std::cref(declare));
+    rasterizer_.draw(shoot, 0, std::cref(declare));
     {
         gpu::Pass pass = gpu_.pass(culling);
         shot.visibility = pass.read(pixels_);
@@ -66,7 +69,7 @@ void Visibility::draw(Shoot& shoot, Division division, std::uint64_t epoch) {
     }
     if (two_rounds) {
         late = true;
-        rasterizer_.draw(shoot, 1, division, std::cref(declare));
+        rasterizer_.draw(shoot, 1, std::cref(declare));
     }
     before_ = {shot.view, epoch};
 }

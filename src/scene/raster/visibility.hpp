@@ -11,7 +11,7 @@ public:
 
     bool ready(const Scene& scene, Division division) const;
     /// `epoch` is the world's.
-    void draw(Shoot& shoot, Division division, std::uint64_t epoch);
+    void draw(Shoot& shoot, std::uint64_t epoch);
     /// The buffer and its pyramid.
     void read(gpu::Pass& pass, Shot& shot) const {
         shot.visibility = pass.read(pixels_);

@@ -65,7 +65,7 @@ vec3 direct_light(Surface surface, Response response, ivec2 pixel, float z) {
     }
     const uvec3 lines = light_lines(pixel, z);
     for (uint word = 0; word < light_words(); ++word) {
-        uint bits = lights_near(lines, word);
+        uint bits = subgroupOr(lights_near(lines, word)); // So that all threads load the same light.
         for (bits &= SHOT.decals != 0 ? ~light_word(decal_line(), word) : absent; bits != 0; bits &= bits - 1) {
             const Light light = light_at(word, bits);
             vec3 to_light;
@@ -93,6 +93,30 @@ struct Shaded {
     vec3 normal;
 };
 
+// Premultiplied, and as much of it as the fog lets through, which is `clear`.
+vec4 through_fog(vec3 light, float alpha, uint flags, vec3 position, vec3 ray, out float clear) {
+    const vec4 fog = fog_before(position, normalize(ray), length(ray));
+    const bool adds = (flags & is_additive) != 0;
+    clear = 1.0 - fog.a;
+    light = light * clear + (adds ? vec3(0) : fog.rgb);
+    return vec4(mix(clamp(light, 0.0, 60000.0), vec3(0), isnan(light)), adds ? 0 : 1) * alpha;
+}
+
+// Particles lie dozens deep, and an unlit disc needs nothing of its triangles.
+vec4 shade_disc(uint instance, ivec2 pixel, float z) {
+    const Affine world = INSTANCE(instance).world;
+    const vec4 sprite = sprite_in(SHOT.view, world);
+    const vec3 point = point_at(SHOT.view, vec2(pixel) + 0.5, z);
+    const vec2 offset = point.xy - move_point(SHOT.view.to_view, origin_of(world)).xy;
+    const vec4 tint = INSTANCE(instance).color;
+    const vec4 color = MATERIAL(INSTANCE(instance).material).color * tint;
+    const float alpha = color.a * disc_at(offset * mat2(-sprite.y, sprite.x, sprite.xy) / sprite.zw);
+    const vec3 ray = turn_back(SHOT.view.to_view, SHOT.view.parallel != 0 ? vec3(0, 0, z) : point);
+    float clear;
+    return through_fog(color.rgb + MATERIAL(INSTANCE(instance).material).emissive * tint.rgb, clamp(alpha, 0.0, 1.0),
+                       INSTANCE(instance).flags, origin_of(world), ray, clear);
+}
+
 // `openness` is the share of its surroundings that other things do not hide from it.
 Shaded shade(uint64_t seen, ivec2 pixel, float openness) {
     const float z = z_at(SHOT.view, depth_of(seen));
@@ -113,12 +137,18 @@ Shaded shade(uint64_t seen, ivec2 pixel, float openness) {
                  ambient_light_from(surface.normal, 1.0) * response.diffuse * open +
                  ambient_light_from(safe_normalize(way, surface.normal), surface.roughness) * mirror.rgb;
     }
-    const vec4 fog = fog_before(surface.position, -surface.to_eye, z * length(hit.ray));
-    const bool adds = (flags & is_additive) != 0;
-    light = light * (1.0 - fog.a) + (adds ? vec3(0) : fog.rgb);
-    light = mix(clamp(light, 0.0, 60000.0), vec3(0), isnan(light));
-    return Shaded(vec4(light, adds ? 0 : 1) * surface.alpha, vec4(mirror.rgb * (1.0 - fog.a), mirror.a),
-                  surface.normal);
+    float clear;
+    const vec4 seen_light = through_fog(light, surface.alpha, flags, surface.position, hit.ray * z, clear);
+    return Shaded(seen_light, vec4(mirror.rgb * clear, mirror.a), surface.normal);
+}
+
+vec4 shade_blended(uint64_t seen, ivec2 pixel) {
+    const uint instance = instance_of(seen);
+    if ((INSTANCE(instance).flags & (is_sprite | is_unlit | has_shader)) == (is_sprite | is_unlit) &&
+        MATERIAL(INSTANCE(instance).material).maps == 0) {
+        return shade_disc(instance, pixel, z_at(SHOT.view, depth_of(seen)));
+    }
+    return shade(seen, pixel, 1.0).light;
 }
 
 #endif

@@ -20,11 +20,11 @@ bool has_layers(const Scene& scene) { return (scene.flags() & is_blended) != 0; 
 Shading::Shading(gpu::Gpu& gpu, const Visibility& visibility)
     : shadows(gpu), history(gpu), gpu_(gpu), visibility_(visibility), light_masks_(gpu), layers_(gpu) {}
 
-bool Shading::ready(const Scene& scene, const Effects& effects) const {
+bool Shading::ready(const Scene& scene, const Effects& effects, Division division) const {
     bool ready = scene.ready(shaders::scene_shade);
     ready &= light_masks_.ready();
     ready &= !has_shadows(scene) || shadows.ready(scene);
-    ready &= !has_layers(scene) || layers_.ready(scene);
+    ready &= !has_layers(scene) || layers_.ready(scene, division);
     ready &= !effects.antialiasing || history.ready();
     ready &= !effects.occlusion || all_ready(gpu_, {&shaders::scene_occlusion});
     ready &= !effects.reflections || all_ready(gpu_, {&shaders::scene_reflect});

@@ -23,7 +23,7 @@ class Shading {
 public:
     Shading(gpu::Gpu& gpu, const Visibility& visibility);
 
-    bool ready(const Scene& scene, const Effects& effects) const;
+    bool ready(const Scene& scene, const Effects& effects, Division division) const;
     /// Without anti-aliasing, the target has the shoot's size. `epoch` is the world's.
     void draw(Shoot& shoot, const Effects& effects, std::uint64_t epoch, gpu::Image target);
 

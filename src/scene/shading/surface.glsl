@@ -88,6 +88,12 @@ vec4 sample_map(Hit hit, MapRecord map) {
     return sample_map(map, uv * hit.weights, uv * hit.weights_across, uv * hit.weights_down);
 }
 
+// The alpha of a sprite that has no picture.
+float disc_at(vec2 own_position) {
+    const float inside = max(1.0 - 4.0 * dot(own_position, own_position), 0.0);
+    return inside * inside;
+}
+
 // The material's, the instance's and the vertices'.
 vec4 plain_color(Hit hit) {
     vec4 color = MATERIAL(INSTANCE(hit.instance).material).color * INSTANCE(hit.instance).color;
@@ -98,8 +104,7 @@ vec4 plain_color(Hit hit) {
     }
     if ((INSTANCE(hit.instance).flags & is_sprite) != 0 &&
         (MATERIAL(INSTANCE(hit.instance).material).maps & 1 << color_map) == 0) {
-        const float disc = max(1.0 - 4.0 * dot(hit.own_position, hit.own_position), 0.0);
-        color.a *= disc * disc;
+        color.a *= disc_at(hit.own_position.xy);
     }
     return color;
 }

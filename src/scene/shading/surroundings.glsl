@@ -15,10 +15,14 @@ vec3 ambient_of(Light light, vec3 way, float roughness, float width) {
     way = way * mat3(light.right, cross(light.right, light.direction), -light.direction);
     const float place = roughness * float(blur_count);
     const uint blur = min(uint(place), blur_count - 1);
+    const vec3 coarser = roughness > 0.0 ? sample_blur(record.blurs, way, blur) : vec3(0);
+    if (roughness >= 1.0) {
+        return light.color * coarser;
+    }
     const vec3 finer = blur == 0 ? sample_panorama(record.image, way, max(width, 3.0 * roughness * roughness))
                                  : sample_blur(record.blurs, way, blur - 1);
     const float share = place - float(blur);
-    return light.color * mix(finer, sample_blur(record.blurs, way, blur), blur == 0 ? share * share * share : share);
+    return light.color * mix(finer, coarser, blur == 0 ? share * share * share : share);
 }
 
 // The sum of the ambient lights. If the scene has no lights at all, it stands in a plain studio.

@@ -127,7 +127,7 @@ void Shadows::draw(Shoot& shoot) {
         pass.dispatch_indirect(gpu_.pipeline(shaders::shadow_wipe), {notes_, offsetof(ShadowNotes, wipe_groups)},
                                ShotConstants{shoot.open(pass)});
     }
-    rasterizer_.draw(shoot, 0, Division::compute, std::cref(declare));
+    rasterizer_.draw(shoot, 0, std::cref(declare));
     stamp_ = shoot.scene.stamp();
 }
 

@@ -9,8 +9,10 @@
 #include "shaders/surfaced_shade.hpp"
 #include "shaders/surfaced_tail_blocks.hpp"
 #include "shaders/surfaced_tail_meshlets.hpp"
+#include "shaders/surfaced_tail_tiles.hpp"
 #include "shaders/tail_blocks.hpp"
 #include "shaders/tail_meshlets.hpp"
+#include "shaders/tail_tiles.hpp"
 
 namespace ghost::scene {
 
@@ -20,6 +22,7 @@ Surfaces::Surfaces(gpu::Gpu& gpu, shader::Compiler& compiler)
                 {&shaders::scene_normals, &shaders::surfaced_normals},
                 {&shaders::layer_blend, &shaders::surfaced_blend},
                 {&shaders::tail_meshlets, &shaders::surfaced_tail_meshlets},
+                {&shaders::tail_tiles, &shaders::surfaced_tail_tiles},
                 {&shaders::tail_blocks, &shaders::surfaced_tail_blocks}}} {}
 
 Surfaces::~Surfaces() {
