@@ -80,9 +80,9 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     };
     guard::trace_phase(guard::Phase::graph);
     sounds_->begin(patience == Patience::exact);
+    world_->begin(frame != nullptr);
     if (frame != nullptr) {
         evaluator().advance(*frame);
-        world_->advance();
         control_->wake(evaluator());
     }
     evaluate();

@@ -16,6 +16,23 @@ const Deformation* Deformer::find(std::uint32_t mesh) const {
     return found == places_.end() ? nullptr : &found->second.how;
 }
 
+void Deformer::remove(std::uint32_t mesh) {
+    if (const auto removed = places_.extract(mesh)) {
+        reserved_ -= removed.mapped().reserved;
+    }
+}
+
+void Deformer::reserve(std::uint32_t mesh, std::uint64_t vertices) {
+    const auto found = places_.find(mesh);
+    const std::uint64_t total = reserved_ - (found == places_.end() ? 0 : found->second.reserved) + vertices;
+    if (total > limits::deformed_vertices) {
+        fail("the show would have {} moving vertices, counting each pose, over the limit of {}", total,
+             limits::deformed_vertices);
+    }
+    places_[mesh].reserved = vertices;
+    reserved_ = total;
+}
+
 void Deformer::lay_out(const std::function<std::uint32_t(std::uint32_t)>& vertex_count,
                        const std::function<void(std::uint32_t)>& displaced) {
     end_ = 0;
@@ -30,10 +47,6 @@ void Deformer::lay_out(const std::function<std::uint32_t(std::uint32_t)>& vertex
 bool Deformer::ready() const { return places_.empty() || all_ready(gpu_, {&shaders::scene_deform}); }
 
 bool Deformer::begin() {
-    if (end_ > limits::deformed_vertices) {
-        fail("the show's models have {} moving vertices, counting each pose, over the limit of {}", end_,
-             limits::deformed_vertices);
-    }
     queued_.clear();
     before_.fit(end_ * sizeof(Vertex));
     return vertices_.fit(end_ * sizeof(Vertex));
@@ -44,7 +57,7 @@ void Deformer::queue(std::uint32_t mesh, const Geometry& geometry, Address base,
     if (found == places_.end()) {
         return;
     }
-    const auto& [how, first] = found->second;
+    const auto& [how, first, reserved] = found->second;
     record.poses = how.poses;
     record.first_vertex = static_cast<uint>(first);
     if (how.heights) {

@@ -31,14 +31,16 @@ public:
 
     Deformation& edit(std::uint32_t mesh) { return places_[mesh].how; }
     const Deformation* find(std::uint32_t mesh) const;
-    void remove(std::uint32_t mesh) { places_.erase(mesh); }
+    void remove(std::uint32_t mesh);
+    /// Before an edit that will have so many vertices in all. Throws Error if the show has no room for them.
+    void reserve(std::uint32_t mesh, std::uint64_t vertices);
 
     /// Gives each mesh its place, and calls `displaced` for those that get a new one.
     void lay_out(const std::function<std::uint32_t(std::uint32_t mesh)>& vertex_count,
                  const std::function<void(std::uint32_t mesh)>& displaced);
 
     bool ready() const;
-    /// Returns true if every mesh must be queued. Throws Error past the limit.
+    /// Returns true if every mesh must be queued.
     bool begin();
     /// If the mesh is deformed, tells its record so. Its geometry is at `base`.
     void queue(std::uint32_t mesh, const Geometry& geometry, Address base, MeshRecord& record);
@@ -49,6 +51,7 @@ private:
     struct Place {
         Deformation how;
         std::uint64_t first = 0;
+        std::uint64_t reserved = 0;
     };
     struct Queued {
         const Deformation* how;
@@ -57,6 +60,7 @@ private:
 
     gpu::Gpu& gpu_;
     std::map<std::uint32_t, Place> places_;
+    std::uint64_t reserved_ = 0;
     std::uint64_t end_ = 0;
     std::vector<Queued> queued_;
     Storage vertices_;

@@ -138,7 +138,7 @@ struct Levels {
 glm::vec3 sway_of(const MeshData& mesh, std::size_t vertex, float scale) {
     const auto way = [](std::size_t number) {
         const auto along = [&](double step) {
-            return static_cast<float>(std::fmod(step * double(number + 1), 1) - 0.5);
+            return static_cast<float>(std::fmod(step * static_cast<double>(number + 1), 1) - 0.5);
         };
         return glm::vec3(along(0.8191725134), along(0.6710436067), along(0.5497004779));
     };

@@ -12,7 +12,7 @@ bool Shape::upload(gpu::Gpu& gpu, bool hurried) {
         storage.reset();
         throw;
     }
-    return !hurried || geometry->bytes.size() <= small_bytes || gpu.ready(gpu::Buffer(*storage));
+    return !hurried || !storage || geometry->bytes.size() <= small_bytes || gpu.ready(gpu::Buffer(*storage));
 }
 
 Meshes::Meshes(gpu::Gpu& gpu, io::Assets& assets, Problems& problems)
@@ -90,15 +90,20 @@ bool Meshes::arrive(MeshHandle mesh, Entry& entry, bool hurried) {
     return true;
 }
 
-Deformation& Meshes::deform(MeshHandle mesh) {
-    renew(mesh, *pool_.find(mesh));
-    changed.push_back(mesh.index);
+void Meshes::reshape(std::uint32_t number) {
+    raise_again(number);
+    changed.push_back(number);
+}
+
+Deformation& Meshes::deform(MeshHandle mesh, std::uint64_t vertices) {
+    deformer_.reserve(mesh.index, vertices);
+    reshape(mesh.index);
     return deformer_.edit(mesh.index);
 }
 
 void Meshes::relax(MeshHandle mesh) {
     if (deformation(mesh) != nullptr) {
-        deform(mesh);
+        reshape(mesh.index);
         deformer_.remove(mesh.index);
     }
 }
@@ -125,7 +130,7 @@ bool Meshes::settle(bool hurried) {
         const std::shared_ptr<Shape>& shown = pool_.find(handles_[number])->shown;
         return shown ? shown->geometry->record.vertex_count : 0;
     };
-    const auto displaced = [this](std::uint32_t number) { deform(handles_[number]); };
+    const auto displaced = [this](std::uint32_t number) { reshape(number); };
     if (!changed.empty()) {
         deformer_.lay_out(std::cref(vertex_count), std::cref(displaced));
     }

@@ -37,8 +37,9 @@ public:
     /// made, only the last to be asked for waits its turn. A failure is the problem of the node `owner`.
     void make(MeshHandle mesh, std::uint64_t key, std::uint64_t owner, std::function<MeshData()> make);
 
-    /// Says that the mesh's vertices are to be moved anew, and returns how, for the caller to fill in.
-    Deformation& deform(MeshHandle mesh);
+    /// Says that the mesh's vertices are to be moved anew, and returns how, for the caller to fill in. They are
+    /// so many in all its poses. Throws Error if the show has no room for them.
+    Deformation& deform(MeshHandle mesh, std::uint64_t vertices);
     const Deformation* deformation(MeshHandle mesh) const { return deformer_.find(mesh.index); }
     /// Makes it rigid again.
     void relax(MeshHandle mesh);
@@ -76,6 +77,7 @@ private:
     void start(Entry& entry);
     bool arrive(MeshHandle mesh, Entry& entry, bool hurried);
     void publish(MeshHandle mesh, Entry& entry, std::shared_ptr<Shape> shape);
+    void reshape(std::uint32_t number);
     void renew(MeshHandle mesh, Entry& entry);
     void write_record(MeshHandle mesh, Entry& entry);
 

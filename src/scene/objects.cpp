@@ -93,12 +93,13 @@ void Objects::set_lens(ObjectHandle object, const Lens& lens) {
 
 void Objects::make_room(ObjectHandle object, std::uint32_t count) {
     const std::uint32_t had = pool_.find(object)->capacity;
-    if (count <= had && had != 0 && had <= (8 * count) + 1024) {
+    const bool resting = count == 0 && (table.records[object.index].flags & is_driven) != 0;
+    if (count <= had && had != 0 && (frugal ? had <= size_class(count) : had <= (8 * count) + 1024 || resting)) {
         return;
     }
     // One that has grown is likely to grow again.
     const std::uint32_t capacity =
-        size_class(had != 0 && count > had ? std::min(count + (count / 2), limits::instances) : count);
+        size_class(had != 0 && count > had && !frugal ? std::min(count + (count / 2), limits::instances) : count);
     const std::uint32_t first = room_of(object).take(capacity);
     locals.records.resize(local_room_.end);
     release(object);

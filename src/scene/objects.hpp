@@ -58,6 +58,7 @@ public:
     Storage driven;
     std::uint64_t driven_epoch = 0; ///< Changes in `send`, when all that passes have written there is lost.
     std::vector<Change> changed;    ///< Since the scenes last heard.
+    bool frugal = false;            ///< A scene is past a limit, so no spread keeps room to spare.
 
 private:
     /// Hands out ranges of an array.

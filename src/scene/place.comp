@@ -98,7 +98,7 @@ void main() {
         const Instance last = InstancesOut(constants.instances).at[slot];
         if (last.world == world && last.mesh == next.mesh && last.version == next.version &&
             (last.flags & ~(has_moved | was_reshaped)) == next.flags &&
-            ((next.flags & is_masked) == 0 || last.color.a == next.color.a)) {
+            ((next.flags & is_masked) == 0 || (last.color.a == next.color.a && last.material == next.material))) {
             InstancesOut(constants.instances).at[slot].color = next.color;
             InstancesOut(constants.instances).at[slot].material = next.material;
             return;

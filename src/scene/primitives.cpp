@@ -88,9 +88,10 @@ MeshData box(glm::vec3 size) {
     constexpr glm::vec3 y(0, 1, 0);
     constexpr glm::vec3 z(0, 0, 1);
     MeshData mesh;
-    for (const auto& [normal, right, up] : {std::array{x, -z, y}, std::array{-x, z, y}, std::array{y, x, -z},
-                                            std::array{-y, x, z}, std::array{z, x, y}, std::array{-z, -x, y}}) {
+    for (const std::array<glm::vec3, 3>& face : {std::array{x, -z, y}, std::array{-x, z, y}, std::array{y, x, -z},
+                                                 std::array{-y, x, z}, std::array{z, x, y}, std::array{-z, -x, y}}) {
         add_grid(mesh, 1, 1, [&](std::uint32_t column, std::uint32_t row) {
+            const auto [normal, right, up] = face;
             const glm::vec2 uv(column, row);
             return Corner{((normal * 0.5F) + (right * (uv.x - 0.5F)) - (up * (uv.y - 0.5F))) * size, normal, uv};
         });

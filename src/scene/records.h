@@ -6,7 +6,7 @@
 
 #ifdef __cplusplus
 #include <array>
-#define SHARED_ARRAY(Type, name, count) std::array<Type, std::size_t{(count)}> name
+#define SHARED_ARRAY(Type, name, count) std::array<Type, count> name
 #define SHARED_FUNCTION constexpr
 #else
 #define SHARED_ARRAY(Type, name, count) Type name[count]

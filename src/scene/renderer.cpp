@@ -60,7 +60,9 @@ public:
             shading_.history.forget();
             looks_ = 0;
         }
-        settings_ = settings;
+        if (std::exchange(settings_, settings).lod_error != settings.lod_error) {
+            shading_.shadows.forget();
+        }
     }
 
     void follow() {
@@ -142,7 +144,8 @@ private:
             antialiased ? image::scaled(target.size, narrow(target.detail * settings_.scale)) : target.size;
         Shoot shoot(gpu_, *scene_, size, settings_.division, shot_at(size));
         if (antialiased) {
-            shading_.history.begin(shoot.shot, world_.frame(), looks_ + scene_->texture_version(), world_.epoch());
+            shading_.history.begin(shoot.shot, world_.frame(), world_.is_held(), looks_ + scene_->texture_version(),
+                                   world_.epoch());
         }
         if (!seen_ || seen_->stamp != scene_->stamp() || !same_bits(seen_->view, shoot.shot.view)) {
             seen_.reset();

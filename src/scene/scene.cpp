@@ -5,6 +5,8 @@
 #include "shaders/scene_place.hpp"
 #include "shaders/scene_texture.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <ranges>
 
@@ -27,11 +29,11 @@ Scene::Scene(World& world, std::span<const ObjectHandle> objects)
 void Scene::lay_out() {
     laid_out_ = true;
     placed_ = false;
-    error_.clear();
+    layout_error_.clear();
     try {
         layout_.build(world_.objects, roots);
     } catch (const Error& error) {
-        error_ = error.what();
+        layout_error_ = error.what();
         layout_.leaves.clear();
     }
 }
@@ -57,7 +59,7 @@ void Scene::survey() {
             most_triangles = std::max(most_triangles, world_.meshes.triangle_count(record.mesh));
             if (const std::shared_ptr<Texture>& heights = world_.meshes.heights(record.mesh)) {
                 textures.push_back(heights);
-                raised_.push_back(record.mesh);
+                raised_[record.mesh] = heights.get();
             }
         }
         if (material_users_.add(record.material, leaf)) {
@@ -71,11 +73,21 @@ void Scene::survey() {
         }
     }
     triangle_bits_ = std::bit_width(most_triangles);
+    survey_error_ = std::bit_width(layout_.instances) + triangle_bits_ <= id_bits
+                        ? ""
+                        : fmt::format("the scene has {} instances and a mesh of {} triangles, counting its levels of "
+                                      "detail; their product must be under 2^{}",
+                                      layout_.instances, most_triangles, id_bits - 2);
     std::erase_if(textures, [](const auto& texture) { return !texture || !texture->wire; });
     std::ranges::sort(textures, {}, &Texture::number);
     textures.erase(std::ranges::unique(textures).begin(), textures.end());
     if (!std::ranges::equal(textures, textures_, {}, {}, &Use::texture)) {
-        textures_.assign_range(textures | std::views::transform([](const auto& texture) { return Use{texture}; }));
+        const std::vector<Use> before = std::exchange(textures_, {});
+        for (const std::shared_ptr<Texture>& texture : textures) {
+            const auto kept = std::ranges::lower_bound(before, texture->number(), {},
+                                                       [](const Use& use) { return use.texture->number(); });
+            textures_.push_back(kept != before.end() && kept->texture == texture ? *kept : Use{texture});
+        }
         wires_.assign_range(textures | std::views::transform(&Texture::wire));
     }
 }
@@ -111,8 +123,9 @@ void Scene::follow() {
     for (const std::uint32_t mesh : world_.meshes.changed) {
         if (mesh_users_.has(mesh)) {
             changed = true;
-            redressed |= world_.meshes.triangle_count(mesh) >> triangle_bits_ != 0 || world_.meshes.heights(mesh) ||
-                         std::ranges::contains(raised_, mesh);
+            const auto raised = raised_.find(mesh);
+            redressed |= world_.meshes.triangle_count(mesh) >> triangle_bits_ != 0 || !survey_error_.empty() ||
+                         world_.meshes.heights(mesh).get() != (raised == raised_.end() ? nullptr : raised->second);
             mesh_users_.for_each(mesh, move_placement);
         }
     }
@@ -166,8 +179,8 @@ void Scene::follow_textures(std::span<const image::Picture> pictures) {
                 material_users_.for_each(material, move_placement);
             }
         }
-        for (const std::uint32_t mesh : raised_) {
-            if (world_.meshes.heights(mesh) == use.texture) {
+        for (const auto& [mesh, heights] : raised_) {
+            if (heights == use.texture.get()) {
                 world_.meshes.raise_again(mesh);
                 mesh_users_.for_each(mesh, move_placement);
             }
@@ -176,13 +189,8 @@ void Scene::follow_textures(std::span<const image::Picture> pictures) {
 }
 
 void Scene::update(std::span<const image::Picture> pictures) {
-    if (!error_.empty()) {
-        fail("{}", error_);
-    }
-    if (std::bit_width(layout_.instances) + triangle_bits_ > id_bits) {
-        fail("the scene has {} instances and a mesh of over {} triangles, counting its levels of detail; their product "
-             "must be under 2^{}",
-             layout_.instances, 1U << (triangle_bits_ - 1), id_bits - 2);
+    if (!error().empty()) {
+        fail("{}", error());
     }
     follow_textures(pictures);
     world_.send();

@@ -25,7 +25,7 @@ public:
     std::uint32_t flags() const { return flags_; }
     const Layout& layout() const { return layout_; }
     /// Why it cannot be drawn, if that is so.
-    const std::string& error() const { return error_; }
+    const std::string& error() const { return layout_error_.empty() ? survey_error_ : layout_error_; }
 
     bool ready() const;
     /// Brings the GPU's copy up to date, given the pictures on the wires. Without any, its textures stay
@@ -62,11 +62,12 @@ private:
     Layout layout_;
     Users mesh_users_;
     Users material_users_;
-    std::vector<std::uint32_t> masks_;  ///< The materials that cut by a texture.
-    std::vector<std::uint32_t> raised_; ///< The meshes that one raises.
+    std::vector<std::uint32_t> masks_;               ///< The materials that cut by a texture.
+    std::map<std::uint32_t, const Texture*> raised_; ///< The meshes that one raises.
     std::vector<Use> textures_;
     std::vector<image::Wire> wires_;
-    std::string error_;
+    std::string layout_error_;
+    std::string survey_error_;
     std::uint32_t flags_ = 0;
     std::uint32_t triangle_bits_ = 0;
     std::uint64_t version_ = 0;

@@ -40,7 +40,9 @@ Affine world_in(View view, uint instance) {
 }
 
 uint64_t id_of(uint instance, uint triangle) { return (uint64_t(instance) << SHOT.triangle_bits) | triangle; }
-uint instance_of(uint64_t seen) { return uint((seen & ((1ul << id_bits) - 1)) >> SHOT.triangle_bits); }
+uint instance_of(uint64_t seen) {
+    return min(uint((seen & ((1ul << id_bits) - 1)) >> SHOT.triangle_bits), max(SHOT.instance_count, 1) - 1);
+}
 uint triangle_of(uint64_t seen) { return uint(seen) & ((1u << SHOT.triangle_bits) - 1); }
 
 // A depth is a float from 0 to 1, whose top two bits are clear.

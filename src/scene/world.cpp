@@ -20,6 +20,7 @@ bool World::settle(bool hurried) {
     for (const std::weak_ptr<Scene>& scene : scenes_) {
         scene.lock()->follow();
     }
+    objects.frugal = std::ranges::any_of(scenes_, [](const auto& scene) { return !scene.lock()->error().empty(); });
     objects.changed.clear();
     meshes.changed.clear();
     materials.changed.clear();

@@ -15,6 +15,7 @@ class Scene;
 /// All of a show's 3D things. Nodes describe them, and each renderer draws those that are wired to it. It belongs to
 /// the frame thread, and outlives every node.
 ///
+///     world.begin(runs);
 ///     evaluate the nodes;
 ///     world.settle(hurried);
 ///     world.particles.simulate(runs);
@@ -24,9 +25,13 @@ public:
     World(gpu::Gpu& device, io::Assets& assets, shader::Compiler& compiler);
     ~World();
 
-    /// Starts a frame that runs.
-    void advance() { ++frame_; }
+    /// Starts a frame that runs, or draws the held one again.
+    void begin(bool runs) {
+        frame_ += runs ? 1 : 0;
+        held_ = !runs;
+    }
     std::uint64_t frame() const { return frame_; }
+    bool is_held() const { return held_; }
 
     /// Tells the scenes what has changed, and has the renderers that would draw something else do so. Returns true if
     /// it must be called again, because a mesh is still going up, which only a `hurried` frame leaves undone.
@@ -58,6 +63,7 @@ private:
     std::vector<std::weak_ptr<Scene>> scenes_;
     std::uint64_t distrusts_ = 0;
     std::uint64_t frame_ = 0;
+    bool held_ = false;
     std::uint64_t sent_epoch_ = 0;
 };
 

@@ -51,7 +51,8 @@ TEST_F(Dialects, EachMistakeHasItsPlaceAndCause) {
         {std::string("\xff\xfev\0o\0", 6), "UTF-16"},
     };
     for (const auto& [text, message] : mistakes) {
-        EXPECT_THAT([&, &source = text] { load("a.fs", source); },
+        const std::string source(text);
+        EXPECT_THAT([&] { load("a.fs", source); },
                     ThrowsMessage<shader::LoadError>(AllOf(HasSubstr(message), Not(HasSubstr("ghost")))))
             << text;
     }

@@ -11,12 +11,14 @@ namespace {
 constexpr std::string_view show = R"({"ghostlight": 1, "size": [64, 36], "output": "look", "nodes": {
     "look": {"type": "shader.pixel", "inputs": {"file": "look.fs", "rounds": 200}}}})";
 
-const std::string look = isf(R"("INPUTS": [{"NAME": "rounds", "TYPE": "float"}])",
-                             spin + "void main() { gl_FragColor = vec4(spin(rounds), isf_FragNormCoord.y, 1, 1); }");
+std::string look() {
+    return isf(R"("INPUTS": [{"NAME": "rounds", "TYPE": "float"}])",
+               spin() + "void main() { gl_FragColor = vec4(spin(rounds), isf_FragNormCoord.y, 1, 1); }");
+}
 
 TEST(RunawayProgram, RenderLetsASlowShaderFinish) {
     const Scratch folder;
-    folder.write("look.fs", look);
+    folder.write("look.fs", look());
     const std::vector<io::Picture> frames = render(folder, show, 2);
     for (std::uint32_t y = 0; y < 36; ++y) {
         EXPECT_NEAR(pixel(frames[0], 9, y)[1], 255 * (35.5 - y) / 36, 1);
@@ -26,7 +28,7 @@ TEST(RunawayProgram, RenderLetsASlowShaderFinish) {
 
 TEST(RunawayProgram, PlayGoesOnWithoutARestart) {
     const Scratch folder;
-    folder.write("look.fs", look);
+    folder.write("look.fs", look());
     folder.write("show.json", show);
     McpClient client(folder, {"show.json", "--offscreen"});
     const auto errors = [&] { return client.call("status")["errors"].dump(); };

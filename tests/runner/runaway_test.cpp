@@ -19,7 +19,7 @@ constexpr Job step{.exact = true};
 constexpr double endless = 1e6;
 constexpr Size size{64, 64};
 
-const std::string rounds_input = R"("INPUTS": [{"NAME": "rounds", "TYPE": "float"}])";
+constexpr std::string_view rounds_input = R"("INPUTS": [{"NAME": "rounds", "TYPE": "float"}])";
 
 /// The parameter is what is turned off.
 class Runaway : public testing::TestWithParam<const char*> {
@@ -56,9 +56,9 @@ INSTANTIATE_TEST_SUITE_P(Without, RunawayPixels, testing::Values("", "shader_clo
 
 TEST_P(RunawayPixels, KeepsThePictureAndTheBuffersWhole) {
     // Only half of the second pass is slow, so without the undoing the rest would move on.
-    const auto runner = studio.load("a.fs", isf(rounds_input + R"(, "PASSES": [
+    const auto runner = studio.load("a.fs", isf(std::string(rounds_input) + R"(, "PASSES": [
         {"TARGET": "first", "PERSISTENT": true, "FLOAT": true}, {"TARGET": "second", "PERSISTENT": true}, {}])",
-                                                spin + R"(
+                                                spin() + R"(
         void main() {
             float fine = mod(floor(gl_FragCoord.x), 2.0) / 4.0 + dFdx(rounds);
             if (PASSINDEX == 0) gl_FragColor = IMG_THIS_PIXEL(first) + fine;
@@ -77,14 +77,14 @@ TEST_P(RunawayPixels, KeepsThePictureAndTheBuffersWhole) {
 TEST_P(Runaway, AnEditThatNeverEndsLeavesTheOldPicture) {
     const auto old = studio.toy("o = vec4(p / iResolution.xy, 0, 1);");
     const Shot last = studio.paint(*old, step, size);
-    const auto runner = studio.toy("while (true) { o += spin(1e3 + iTime); }", spin);
+    const auto runner = studio.toy("while (true) { o += spin(1e3 + iTime); }", spin());
     runner->take_over(*old);
     expect_to_freeze(*runner, last);
 }
 
 TEST(Runaways, AreCutAcrossTheWrapOfANarrowClock) {
     Studio studio;
-    const auto runner = studio.toy("while (iTime > 0.0) { o += spin(1e3 + iTime); }", spin);
+    const auto runner = studio.toy("while (iTime > 0.0) { o += spin(1e3 + iTime); }", spin());
     const Shot last = studio.paint(*runner, step, size);
     // lavapipe's clock is the low 32 bits of this one's nanoseconds. The deadline comes after they start again.
     const auto to_wrap = std::chrono::nanoseconds(~static_cast<std::uint32_t>(Clock::now().time_since_epoch() / 1ns));
@@ -94,7 +94,7 @@ TEST(Runaways, AreCutAcrossTheWrapOfANarrowClock) {
 
 TEST_P(Runaway, InAVertexShader) {
     studio.folder.write("a.vs",
-                        spin + "varying float waste; void main() { isf_vertShaderInit(); waste = spin(rounds); }");
+                        spin() + "varying float waste; void main() { isf_vertShaderInit(); waste = spin(rounds); }");
     const auto runner = studio.load(
         "a.fs", isf(rounds_input, "varying float waste; void main() { gl_FragColor = vec4(waste, rounds, 1, 1); }"));
     const Shot last = studio.paint(*runner, 0, step, size);
@@ -103,7 +103,7 @@ TEST_P(Runaway, InAVertexShader) {
 }
 
 TEST_P(Runaway, InAKernelWithBarriers) {
-    shader::Effect effect = studio.kernel(spin + R"(
+    shader::Effect effect = studio.kernel(spin() + R"(
         shared float passed[64];
         void main() {
             const uint me = gl_LocalInvocationIndex;
@@ -124,7 +124,7 @@ TEST_P(Runaway, InAKernelWithBarriers) {
 
 TEST_P(RunawayPixels, ASlowShaderSoftensButFinishesAnExactFrame) {
     // It is slow at full size only, so that the test does not depend on how slow.
-    const auto runner = studio.load("a.fs", isf(rounds_input, spin + R"(void main() {
+    const auto runner = studio.load("a.fs", isf(rounds_input, spin() + R"(void main() {
         float waste = spin(RENDERSIZE.x > 20.0 ? rounds : 0.0) + dFdx(rounds);
         gl_FragColor = vec4(RENDERSIZE.x / 64.0, isf_FragNormCoord.y, waste, 1);
     })"));
@@ -142,7 +142,8 @@ TEST_P(RunawayPixels, ASlowShaderSoftensButFinishesAnExactFrame) {
 
 TEST(Runaways, LeaveOtherShadersAlone) {
     Studio studio;
-    const std::string code = isf(rounds_input, spin + "void main() { gl_FragColor = vec4(spin(rounds), TIME, 0, 1); }");
+    const std::string code =
+        isf(rounds_input, spin() + "void main() { gl_FragColor = vec4(spin(rounds), TIME, 0, 1); }");
     const auto guilty = studio.load("a.fs", code);
     const auto innocent = studio.load("a.fs", code);
     const shader::Value rounds{{&endless, 1}};
@@ -159,7 +160,7 @@ TEST(Runaways, LeaveOtherShadersAlone) {
 TEST(Runaways, AreNotRefusedByTheTrialButBrokenSizesAre) {
     Studio studio;
     studio.device.trial = true;
-    EXPECT_NO_THROW(studio.toy("while (true) { o += spin(1e3 + iTime); }", spin));
+    EXPECT_NO_THROW(studio.toy("while (true) { o += spin(1e3 + iTime); }", spin()));
     EXPECT_THAT(
         [&] { studio.compile("a.fs", isf(R"("PASSES": [{"TARGET": "t", "WIDTH": "$nil"}])", "void main() {}")); },
         testing::ThrowsMessage<Error>(HasSubstr(R"(a.fs: the size "$nil" names "nil")")));

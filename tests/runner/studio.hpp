@@ -30,13 +30,15 @@ std::string isf(std::string_view header, std::string_view code);
 
 /// GLSL for `float spin(float rounds)`, which takes about as long as its argument says, and returns 0. A million
 /// rounds take minutes.
-inline const std::string spin = R"(
+inline std::string spin() {
+    return R"(
 float spin(float rounds) {
     float x = 0.5;
     for (float i = 0.0; i < rounds; i++) for (float j = 0.0; j < rounds; j++) x = fract(sin(x + i) * 7.0 + j);
     return x > 2.0 ? 1.0 : 0.0;
 }
 )";
+}
 
 /// A device on which to load and paint effects.
 class Studio {

@@ -29,6 +29,7 @@ TEST(Effects, BlendedSurfacesAreSortedInEachPixelHoweverManyThereAre) {
     studio.flat("thick", cards("blend", R"("color": [1, 1, 1, 0.02], "position": )" + stack(40)));
     studio.flat("added", cards("opaque", R"("position": [0, 0, -0.5], "color": 0)") + ", " +
                              cards("add", R"("color": [1, 1, 1, 0.01], "position": )" + stack(40)));
+    studio.flat("alone", cards("add", R"("color": "#f00")"));
     // More triangles than a block's list holds, and smaller ones.
     const std::string deep =
         cards("blend", R"("color": [[1, 0, 0, 0.004], [0, 1, 1, 0.004]], "position": )" + stack(700)) + ", " +
@@ -40,6 +41,7 @@ TEST(Effects, BlendedSurfacesAreSortedInEachPixelHoweverManyThereAre) {
                 fmt::format(R"("camera": @flat, "preset": "eco", "rasterizer": "compute", "scene": [{}])", deep));
     studio.render(2);
     for (int frame = 0; frame < 2; ++frame) {
+        EXPECT_EQ(studio.at("alone", 0, 0, frame), red);
         EXPECT_EQ(studio.differing("deep", "tiled", 0, frame), 0);
         EXPECT_NEAR(studio.at("deep", 0.45, 0.45, frame)[3], 255 * (1 - std::pow(0.996, 700)), 2);
         const int nearer = level(2.0 / 3);
@@ -65,7 +67,7 @@ int soft_pixels(const io::Picture& picture) {
 }
 
 TEST(Effects, EachPresetAddsWhatItShould) {
-    constexpr int frames = 18;
+    constexpr int frames = 26;
     constexpr int last = frames - 1;
     SceneStudio studio;
     studio.add_props();
@@ -79,7 +81,7 @@ TEST(Effects, EachPresetAddsWhatItShould) {
     view("sliding",
          studio.card(R"("unlit": true)",
                      R"("scale": 0.2, "position": )" +
-                         studio.add("math.scale", R"("x": @frame, "scale": [[0.05, 0, 0]], "offset": [[-0.5, 0, 0]])")),
+                         studio.add("math.scale", R"("x": @frame, "scale": [[0.05, 0, 0]], "offset": [[-0.9, 0, 0]])")),
          R"("preset": "balanced")");
     // Two walls meet at a right angle, down the middle.
     const std::string_view left = R"("position": [-0.3535, 0, -0.2], "rotation": [0, 0.125, 0])";

@@ -3,7 +3,8 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
+
+#include <random>
 
 namespace ghost::test {
 namespace {
@@ -106,15 +107,19 @@ TEST(Particles, RainStaysAboveRoughGroundAndSpritesFaceTheCamera) {
     EXPECT_GT(studio.at("side")[0], 250);
 }
 
-RC_GTEST_PROP(Particles, TheFlowIsTheSameAtAnyFrameRate, ()) {
-    const double rate = *rc::gen::inRange(1, 5000) / 7.0;
-    scene::Flow flow;
-    double seconds = 0;
-    for (const int tenths : *rc::gen::container<std::vector<int>>(rc::gen::inRange(1, 1000))) {
-        const scene::Step step = flow.advance(tenths / 1e4, {100'000, 1, rate, 0});
-        seconds += tenths / 1e4;
-        RC_ASSERT(std::abs((static_cast<double>(flow.ticks) / 60) - step.lead - seconds) < 1e-5);
-        RC_ASSERT(std::abs(static_cast<double>(flow.births) - (rate * static_cast<double>(flow.ticks) / 60)) < 1.0001);
+TEST(Particles, TheFlowIsTheSameAtAnyFrameRate) {
+    std::mt19937 random(3); // NOLINT(bugprone-random-generator-seed): the same on every run
+    for (int trial = 0; trial < 100; ++trial) {
+        const double rate = static_cast<double>(1 + (random() % 5000)) / 7;
+        scene::Flow flow;
+        for (double seconds = 0; seconds < 3;) {
+            const double delta = static_cast<double>(1 + (random() % 1000)) / 1e4;
+            const scene::Step step = flow.advance(delta, {100'000, 1, rate, 0});
+            const double ticked = static_cast<double>(flow.ticks) / 60;
+            seconds += delta;
+            ASSERT_NEAR(ticked - step.lead, seconds, 1e-5);
+            ASSERT_NEAR(static_cast<double>(flow.births), rate * ticked, 1.0001);
+        }
     }
 }
 

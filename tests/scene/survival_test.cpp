@@ -65,6 +65,14 @@ TEST(Survival, AllComesBackAfterALostDeviceOrEngineAndStandsStillWhileHeld) {
     EXPECT_THAT(show.status()["errors"], testing::IsEmpty());
     show.step(1);
     EXPECT_GT(difference(show.client.screenshot_png(), held), 5);
+
+    // An edit leaves anti-aliasing without a past, and so does a loss.
+    show.client.patch(R"([{"op": "add", "path": "/nodes/out/inputs/preset", "value": "high"}])");
+    show.await_checkpoint();
+    const std::string high = show.client.screenshot_png();
+    show.set("submit 1 lost sticky");
+    EXPECT_LE(difference(show.client.screenshot_png({{"node", "out"}}), high), fusion_error);
+    EXPECT_EQ(show.recoveries(), 2);
 }
 
 } // namespace

@@ -101,7 +101,7 @@ public:
         return node(name, "scene.render", R"("scene": {{"from": "all"}}, "camera": {}, {})", camera, more);
     }
 
-    std::string finish(std::string_view camera, std::string_view settings = R"("preset": "eco")") && {
+    std::string finish(std::string_view camera, std::string_view settings = R"("preset": "eco")") {
         node("all", "scene.group", R"("objects": [{}])", fmt::join(things_, ", "));
         render("picture", camera, settings);
         return std::move(show_).finish();
@@ -150,18 +150,18 @@ private:
 
 std::string base(const Setup& setup) {
     SceneText text(setup);
-    return std::move(text).finish(text.orbit());
+    return text.finish(text.orbit());
 }
 
 std::string base_high(const Setup& setup) {
     SceneText text(setup);
-    return std::move(text).finish(text.orbit(), R"("preset": "high", "bloom": 0.5)");
+    return text.finish(text.orbit(), R"("preset": "high", "bloom": 0.5)");
 }
 
 std::string crowd(const Setup& setup) {
     SceneText text(setup);
     text.add_spheres(setup.count, 50);
-    return std::move(text).finish(text.orbit());
+    return text.finish(text.orbit());
 }
 
 std::string lights(const Setup& setup) {
@@ -181,7 +181,7 @@ std::string lights(const Setup& setup) {
                    on_grid(index, setup.count, pitch, 3), hue(scatter(index, 0)),
                    (shadow ? 6 : 1) * (spot ? 2 : 1) * pitch * pitch / 24, shadow, spot ? R"(, "angle": 90)" : "");
     }
-    return std::move(text).finish(text.orbit());
+    return text.finish(text.orbit());
 }
 
 std::string city(const Setup& setup) {
@@ -199,6 +199,7 @@ std::string city(const Setup& setup) {
                                      R"("image": {}, "mode": "cover", "size": [1024, 1024])", checker));
     }
     std::vector<std::string> materials;
+    materials.reserve(200);
     for (std::uint32_t index = 0; index < 200; ++index) {
         materials.push_back(text.node(fmt::format("facade{}", index), "material.pbr",
                                       R"("color": {}, "color_map": {}, "roughness": {})", hue(scatter(index, 2)),
@@ -230,7 +231,7 @@ std::string city(const Setup& setup) {
     const std::string camera =
         text.node("camera", "scene.camera", R"("position": {}, "target": {}, "fov": 60, "far": 3000)", eye,
                   walking("ahead", {square + block + 1, 2.5, square + (4 * block) - 10}));
-    return std::move(text).finish(camera);
+    return text.finish(camera);
 }
 
 std::string effects(const Setup& setup) {
@@ -262,7 +263,7 @@ std::string effects(const Setup& setup) {
         times.push_back(scatter(index, 9));
     }
     text.thing("scene.model", R"("file": "{}", "position": {:::.6g}, "time": {::.4g})", character_file, places, times);
-    return std::move(text).finish(text.orbit());
+    return text.finish(text.orbit());
 }
 
 std::string rain(const Setup& setup) {
@@ -300,7 +301,7 @@ std::string rain(const Setup& setup) {
     watch("in_the_open", {0, 19, 0}, 80);
     watch("under_ground", {0, 0, 0}, 80);
     watch("under_roof", {10, 3.8, 10}, 6.8);
-    return std::move(text).finish(text.orbit());
+    return text.finish(text.orbit());
 }
 
 std::string screens(const Setup& setup) {
@@ -321,7 +322,7 @@ std::string screens(const Setup& setup) {
         text.thing("scene.object", R"("mesh": {}, "material": {}, "position": {}, "rotation": [0.25, {}, 0])", panel,
                    screen, around(11, 5), index / 6.0);
     }
-    return std::move(text).finish(text.orbit());
+    return text.finish(text.orbit());
 }
 
 } // namespace ghost::cli::bench::scenes

@@ -82,7 +82,7 @@ MeshHandle relief(Context& context, Vec2 size, std::uint32_t columns, std::uint3
                                     .height = scene::narrow(height),
                                     .cell = {1 / static_cast<float>(columns), 1 / static_cast<float>(rows)},
                                     .size = {sides.x, sides.y}};
-    all.meshes.deform(mesh) = raised;
+    all.meshes.deform(mesh, std::uint64_t{columns + 1} * (rows + 1)) = raised;
     return mesh;
 }
 

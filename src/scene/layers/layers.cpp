@@ -68,6 +68,11 @@ void Layers::draw(Shoot& shoot, std::uint64_t epoch, const Declare& declare) {
     layer_rasterizer_.draw(shoot, 0, std::cref(declare_all));
 }
 
+void Layers::rest() {
+    layers_.fit(0);
+    tails_.fit(0);
+}
+
 void Layers::want(Shoot& shoot, const Declare& declare) const {
     gpu::Pass pass = gpu_.pass(sorting);
     declare(pass);

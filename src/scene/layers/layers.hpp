@@ -23,6 +23,9 @@ public:
     /// `declare` is for all that shading reads.
     void blend(Shoot& shoot, gpu::Image behind, gpu::Image target, const Declare& declare);
 
+    /// Gives back the memory of its pictures.
+    void rest();
+
 private:
     gpu::Gpu& gpu_;
     Rasterizer layer_rasterizer_;

@@ -62,13 +62,14 @@ void Figure::pose(const Stance& stance) {
         fail("{} poses of {} nodes are over the limit of {} in all", stance.poses, file.nodes.size(),
              limits::instances);
     }
-    const bool afresh = !std::exchange(posed_, true) || stance.fitted != stance_.fitted;
+    const bool afresh = !std::exchange(posed_, false) || stance.fitted != stance_.fitted;
     stance_ = stance;
     poses_.blend(file, stance.poses, stance.plays, stance.morphs, stance.fitted ? file.fitting() : glm::mat4(1));
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         place(index, afresh);
         deform(index);
     }
+    posed_ = true;
 }
 
 /// Joints put a skinned part in the model's space, wherever its own node is.
@@ -86,7 +87,7 @@ void Figure::place(std::size_t index, bool afresh) {
     }
 }
 
-void Figure::deform(std::size_t index) {
+[[gnu::flatten]] void Figure::deform(std::size_t index) {
     const std::optional<Owned<Meshes>>& deformed = parts_[index].deformed;
     if (!deformed) {
         return;
@@ -124,7 +125,8 @@ void Figure::deform(std::size_t index) {
     const Deformation* last = world_.meshes.deformation(deformed->handle);
     if (last == nullptr || last->poses != next_.poses || last->weights != next_.weights ||
         !std::ranges::equal(last->joints, next_.joints, same_bits<Affine>)) {
-        world_.meshes.deform(deformed->handle) = next_;
+        world_.meshes.deform(deformed->handle,
+                             stance_.poses * model_->shape(part.mesh)->geometry->record.vertex_count) = next_;
     }
 }
 

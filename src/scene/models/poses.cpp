@@ -71,8 +71,8 @@ void add(glm::vec4& sum, glm::vec4 value, float weight, bool is_rotation) {
 
 } // namespace
 
-void Poses::blend_one(const ModelFile& model, std::size_t pose, std::span<const Play> plays,
-                      std::span<const float> morphs, const glm::mat4& root) {
+[[gnu::flatten]] void Poses::blend_one(const ModelFile& model, std::size_t pose, std::span<const Play> plays,
+                                       std::span<const float> morphs, const glm::mat4& root) {
     const std::span sums = std::span(sums_).subspan(pose * node_count_, node_count_);
     const std::span worlds = std::span(worlds_).subspan(pose * node_count_, node_count_);
     const std::span weights = std::span(weights_).subspan(pose * weight_count_, weight_count_);
@@ -97,6 +97,10 @@ void Poses::blend_one(const ModelFile& model, std::size_t pose, std::span<const 
     }
     for (std::size_t index = 0; index < node_count_; ++index) {
         const ModelFile::Node& node = model.nodes[index];
+        if (pose != 0 && !node.moves) {
+            worlds[index] = worlds_[index];
+            continue;
+        }
         glm::mat4 own = node.matrix;
         if (auto& [values, given] = sums[index]; given != glm::vec3(0)) {
             const glm::vec3 rest = glm::max(1.0F - given, 0.0F);
@@ -130,11 +134,12 @@ void Poses::blend(const ModelFile& model, std::size_t count, std::span<const Pla
     shares_.resize(count * weight_count_);
     const std::size_t each = plays.size() / count;
     const auto work = [&](std::size_t begin, std::size_t end) {
-        for (std::size_t pose = begin; pose < end; ++pose) {
+        for (std::size_t pose = begin + 1; pose <= end; ++pose) {
             blend_one(model, pose, plays.subspan(pose * each, each), morphs, root);
         }
     };
-    parallel_for(count, (2048 / node_count_) + 1, std::cref(work));
+    blend_one(model, 0, plays.first(each), morphs, root); // The others copy from it what no clip moves.
+    parallel_for(count - 1, (2048 / node_count_) + 1, std::cref(work));
 }
 
 } // namespace ghost::scene

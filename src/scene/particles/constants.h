@@ -68,7 +68,8 @@ struct EmitterJob {
     uint moved; ///< The stamp of the blockers that have moved since the last tick, or `absent`.
     Breed breed;
     Step step;
-    uvec3 unused;
+    uint kept; ///< The places that were in the ring at the last step. What is in any other is dead.
+    uvec2 unused;
 };
 
 struct ParticleConstants {

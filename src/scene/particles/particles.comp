@@ -162,6 +162,7 @@ void main() {
     const float birth = turn < step.burst ? 0.0 : step.first_birth + float(turn - step.burst) * step.interval;
     const uint birth_tick = turn < step.burst + step.flow ? min(uint(birth * ticks_a_second), step.ticks - 1) : absent;
     Particle particle = Particles(JOB.particles).at[place];
+    particle.life = place < JOB.kept ? particle.life : 0.0;
     for (uint tick = 0; tick < step.ticks; ++tick) {
         float seconds = tick_seconds;
         if (tick == birth_tick) {

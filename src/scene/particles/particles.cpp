@@ -72,7 +72,7 @@ void Emitter::prepare(bool runs) {
         gpu.destroy(std::exchange(state_, gpu.create_buffer(bytes->size())));
         gpu.copy(label, source, state_);
         gpu.destroy(source);
-        room_ = static_cast<std::uint32_t>(bytes->size() / sizeof(Particle));
+        job_.count = room_ = static_cast<std::uint32_t>(bytes->size() / sizeof(Particle));
     }
     if (!state_ || room_ < settings_.count) {
         const gpu::Buffer larger = gpu.create_buffer(settings_.count * sizeof(Particle));
@@ -86,7 +86,8 @@ void Emitter::prepare(bool runs) {
             .first_local = world_.objects.table.records[object.index].first_local,
             .source_count = static_cast<uint>(sources_.size()),
             .breed = settings_.breed,
-            .step = runs ? settings_.step : Step{.lead = settings_.step.lead}};
+            .step = runs ? settings_.step : Step{.lead = settings_.step.lead},
+            .kept = job_.count};
     job_.step.burst = sources_.empty() ? 0 : job_.step.burst;
     job_.step.flow = sources_.empty() ? 0 : job_.step.flow;
     influenced_ = false;

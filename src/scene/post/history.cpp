@@ -10,6 +10,7 @@ const gpu::Label label("scene.antialias");
 
 /// A moving picture is the mean of about this many frames.
 constexpr std::uint32_t most_moving_frames = 8;
+constexpr std::uint32_t fading_frames = 9;
 
 /// Roberts's sequence, which fills the square evenly from any start. The first is the middle.
 vec2 jitter_of(std::uint32_t index) {
@@ -26,12 +27,11 @@ void History::forget() {
     gpu_.destroy(std::exchange(now_, {}).image);
 }
 
-void History::begin(Shot& shot, std::uint64_t frame, std::uint64_t look, std::uint64_t epoch) {
+void History::begin(Shot& shot, std::uint64_t frame, bool held, std::uint64_t look, std::uint64_t epoch) {
+    const bool edited = held && now_.look != look; // A held frame shows an edit whole.
     if (now_.drawn && now_.frame != frame) {
         std::swap(past_, now_);
     }
-    // A held frame shows an edit whole.
-    const bool edited = now_.drawn && now_.frame == frame && now_.look != look;
     past_.drawn &= past_.epoch == epoch && !edited;
     now_ = {.image = now_.image, .view = shot.view, .frame = frame, .look = look, .epoch = epoch};
     if (past_.drawn) {
@@ -52,8 +52,9 @@ void History::settle(Shoot& shoot, gpu::Image light, gpu::Image target,
     }
     now_.stamp = shoot.scene.stamp();
     const bool still = now_.still_frames != 0 && gpu_.spec(past_.image) == spec;
-    // When motion stops, what has been gathered counts for a little, so that any smear in it soon fades.
-    const std::uint32_t gathered = std::min(now_.frames, still ? now_.still_frames + 2 : most_moving_frames);
+    // When motion stops, what has been gathered is first let fade, so that no trace of it stays in the mean.
+    const std::uint32_t gathered = std::min(
+        now_.frames, still ? std::max(now_.still_frames, fading_frames) - fading_frames + 2 : most_moving_frames);
     gpu::Pass pass = gpu_.pass(label);
     declare(pass);
     pass.dispatch(gpu_.pipeline(shaders::scene_settle), gpu::cover(spec.size, {pixel_group, pixel_group}),

@@ -7,8 +7,8 @@ namespace ghost::scene {
 /// Temporal anti-aliasing. The past moves on once for each frame that runs, however often that frame is drawn.
 class History {
 public:
-    /// How many frames of a still picture are averaged.
-    static constexpr std::uint32_t most_still_frames = 16;
+    /// How often a still picture is drawn.
+    static constexpr std::uint32_t most_still_frames = 24;
 
     explicit History(gpu::Gpu& gpu) : gpu_(gpu) {}
     ~History() { forget(); }
@@ -18,7 +18,7 @@ public:
     bool ready() const;
     /// Starts a picture of this frame, and moves the shot's view by a part of a pixel. `look` changes whenever the
     /// picture would, and `epoch` is the world's.
-    void begin(Shot& shot, std::uint64_t frame, std::uint64_t look, std::uint64_t epoch);
+    void begin(Shot& shot, std::uint64_t frame, bool held, std::uint64_t look, std::uint64_t epoch);
     /// `declare` is for the visibility buffer.
     void settle(Shoot& shoot, gpu::Image light, gpu::Image target, const std::function<void(gpu::Pass&)>& declare);
 

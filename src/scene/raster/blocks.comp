@@ -15,9 +15,7 @@ shared uint chosen_count;
 void consider(uint item, uint entries) {
     const uint entry = find_start(constants.large_starts, entries, item);
     const Triangle t = Larges(constants.larges).at[entry];
-    const int block = int(item - Words(constants.large_starts).at[entry]);
-    const int across = blocks_of(t).x;
-    const ivec2 corner = (low_of(t) / block_side + ivec2(block % across, block / across)) * block_side;
+    const ivec2 corner = corner_of_block(t, int(item - Words(constants.large_starts).at[entry]));
     const Edges edges = edges_of(t, corner);
     if (!touches(edges, block_side) || !shows_block(view_of(t), corner, nearest_of(t), flags_of(t))) {
         return;

@@ -16,7 +16,7 @@ Entry choose(uint instance, uint view_index) {
     const View view = view_at(view_index);
     const vec4 sphere = INSTANCE(instance).sphere;
     Extent extent;
-    if (!project(view, sphere, extent) && SHOT.culls != 0) {
+    if (!project(view, sphere, extent) && (SHOT.culls != 0 || extent.front > view.far)) {
         return entry;
     }
     const uint mesh = INSTANCE(instance).mesh;

@@ -41,7 +41,8 @@ void consider(uint item, uint entries) {
     const uint mesh = INSTANCE(entry.instance).mesh;
     const Meshlet meshlet = Meshlets(MESH(mesh).meshlets).at[entry.first_meshlet + item];
     if (entry.meshlets > 1 && SHOT.culls != 0) {
-        const View view = view_at(entry.view);
+        View view = view_at(entry.view);
+        view.far = 1e30; // An object is beyond it as a whole, or not at all.
         const Affine world = INSTANCE(entry.instance).world;
         const uint flags = INSTANCE(entry.instance).flags;
         const bool rigid = (flags & is_deformed) == 0;
@@ -107,8 +108,12 @@ void draw(View view, vec4 a, vec4 b, vec4 c, uint64_t id, uint view_and_flags) {
         t = Triangle(id, t.a, t.c, t.b, t.depths.xzy, view_and_flags);
     }
     const ivec2 span = high - low + 1;
-    if (max(span.x, span.y) > block_side || span.x * span.y > constants.small_area) {
-        const ivec2 blocks = blocks_of(t);
+    const ivec2 blocks = blocks_of(t);
+    const bool within_a_block = max(span.x, span.y) <= block_side;
+    // Half of the queue is kept for the triangles that would take one thread far too long.
+    if ((!within_a_block || span.x * span.y > constants.small_area) &&
+        (blocks.x * blocks.y > 4 ||
+         unpackUint2x32(Queues(constants.large_queue).at[0].claimed).y < constants.large_capacity / 2)) {
         const uint entry =
             claim(constants.large_queue, constants.large_starts, constants.large_capacity, blocks.x * blocks.y);
         if (entry < constants.large_capacity) {
@@ -116,10 +121,11 @@ void draw(View view, vec4 a, vec4 b, vec4 c, uint64_t id, uint view_and_flags) {
             return;
         }
     }
-    // One block, unless the queue is full.
-    for (ivec2 corner = low; corner.y <= high.y;) {
-        fill(t, corner, min(corner + block_side - 1, high), ivec2(0), 1);
-        corner = corner.x + block_side <= high.x ? corner + ivec2(block_side, 0) : ivec2(low.x, corner.y + block_side);
+    for (int block = 0; block < (within_a_block ? 1 : blocks.x * blocks.y); ++block) {
+        const ivec2 corner = within_a_block ? low : corner_of_block(t, block);
+        if (within_a_block || shows_block(view_of(t), corner, nearest_of(t), flags_of(t))) {
+            fill(t, max(corner, low), min(corner + block_side - 1, high), ivec2(0), 1);
+        }
     }
 }
 

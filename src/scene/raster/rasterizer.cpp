@@ -61,7 +61,7 @@ bool Rasterizer::ready(const Scene& scene, Division division) const {
 
 void Rasterizer::begin(const Shoot& shoot) {
     // Past this, a large triangle is drawn by the thread that found it.
-    large_capacity_ = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(shoot.size.area() / 4, 1 << 15, 1 << 19));
+    large_capacity_ = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(shoot.size.area() / 3, 1 << 17, 1 << 20));
     entries_.fit(list_bytes<Entry>(shoot.scene.layout().instances));
     larges_.fit(list_bytes<Triangle>(large_capacity_));
     for (Storage* queues : {&entry_queues_, &large_queues_}) {

@@ -42,10 +42,16 @@ void main() {
             consider(Words(constants.bins).at[bin_of(corner) * bin_capacity + first + gl_LocalInvocationIndex], corner);
         }
         barrier();
-        for (uint next = 0; next < chosen_count; ++next) {
-            if (inside && covers(edges[next % lanes], pixel - corner)) {
+        // One round more than there are triangles, so that what is saved up is shaded in one place.
+        for (uint next = 0; next <= chosen_count; ++next) {
+            if (next < chosen_count && inside && covers(edges[next % lanes], pixel - corner)) {
                 cover(triangles[next % lanes], slopes[next % lanes], pixel);
             }
+#ifdef TAILS
+            if ((subgroupAny(inside && is_full()) || (next == chosen_count && first + lanes >= count)) && inside) {
+                empty_pixel(pixel);
+            }
+#endif
         }
     }
     if (inside) {

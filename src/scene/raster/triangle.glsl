@@ -15,6 +15,9 @@ uint flags_of(Triangle t) { return t.view_and_flags & 0xffff; }
 ivec2 low_of(Triangle t) { return (min(t.a, min(t.b, t.c)) + (subpixels / 2 - 1)) >> 8; }
 ivec2 high_of(Triangle t) { return (max(t.a, max(t.b, t.c)) - subpixels / 2) >> 8; }
 ivec2 blocks_of(Triangle t) { return high_of(t) / block_side - low_of(t) / block_side + 1; }
+ivec2 corner_of_block(Triangle t, int block) {
+    return (low_of(t) / block_side + ivec2(block % blocks_of(t).x, block / blocks_of(t).x)) * block_side;
+}
 
 int64_t cross2(ivec2 u, ivec2 v) { return int64_t(u.x) * v.y - int64_t(u.y) * v.x; }
 

@@ -55,7 +55,7 @@ void main() {
         lasts[lane] = uvec3(0);
         if (word * 32 + lane < SHOT.light_count) {
             const Light light = LIGHT(word * 32 + lane);
-            if (light.range > 0.0 && light.kind <= decal && (light.kind == decal || light.color != vec3(0))) {
+            if (light.range > 0.0 && light.kind <= decal && (light.kind >= ambient_light || light.color != vec3(0))) {
                 bound(lane, light);
             }
         }

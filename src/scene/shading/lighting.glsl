@@ -103,7 +103,15 @@ vec4 through_fog(vec3 light, float alpha, uint flags, vec3 position, vec3 ray, o
 }
 
 // Particles lie dozens deep, and an unlit disc needs nothing of its triangles.
-vec4 shade_disc(uint instance, ivec2 pixel, float z) {
+bool is_disc(uint64_t seen) {
+    const uint instance = instance_of(seen);
+    return (INSTANCE(instance).flags & (is_sprite | is_unlit | has_shader)) == (is_sprite | is_unlit) &&
+           MATERIAL(INSTANCE(instance).material).maps == 0;
+}
+
+vec4 shade_disc(uint64_t seen, ivec2 pixel) {
+    const uint instance = instance_of(seen);
+    const float z = z_at(SHOT.view, depth_of(seen));
     const Affine world = INSTANCE(instance).world;
     const vec4 sprite = sprite_in(SHOT.view, world);
     const vec3 point = point_at(SHOT.view, vec2(pixel) + 0.5, z);
@@ -140,15 +148,6 @@ Shaded shade(uint64_t seen, ivec2 pixel, float openness) {
     float clear;
     const vec4 seen_light = through_fog(light, surface.alpha, flags, surface.position, hit.ray * z, clear);
     return Shaded(seen_light, vec4(mirror.rgb * clear, mirror.a), surface.normal);
-}
-
-vec4 shade_blended(uint64_t seen, ivec2 pixel) {
-    const uint instance = instance_of(seen);
-    if ((INSTANCE(instance).flags & (is_sprite | is_unlit | has_shader)) == (is_sprite | is_unlit) &&
-        MATERIAL(INSTANCE(instance).material).maps == 0) {
-        return shade_disc(instance, pixel, z_at(SHOT.view, depth_of(seen)));
-    }
-    return shade(seen, pixel, 1.0).light;
 }
 
 #endif

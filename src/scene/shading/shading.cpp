@@ -41,6 +41,8 @@ void Shading::prepare_lights(Shoot& shoot, std::uint64_t epoch) {
     light_masks_.draw(shoot);
     if (has_layers(shoot.scene)) {
         layers_.draw(shoot, epoch, std::cref(seen));
+    } else {
+        layers_.rest();
     }
     if (has_shadows(shoot.scene)) {
         shadows.begin(shoot);
@@ -49,6 +51,8 @@ void Shading::prepare_lights(Shoot& shoot, std::uint64_t epoch) {
             layers_.want(shoot, std::cref(wanting));
         }
         shadows.draw(shoot);
+    } else {
+        shadows.rest();
     }
 }
 

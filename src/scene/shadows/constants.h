@@ -29,12 +29,14 @@ struct Page {
     ivec2 place;
 };
 
+const uint offer_rows = shadow_offers * map_side, layer_rows = 2 * map_side, map_pages = map_side * map_side;
+
 /// What a frame notes of a map, starting from zeros. A mask has a word for each row of pages.
 struct MapNotes {
-    SHARED_ARRAY(uint, wanted, shadow_offers* map_side);
-    SHARED_ARRAY(uint, stale, 2 * map_side); ///< By layer.
-    SHARED_ARRAY(uint, due, 2 * map_side);
-    SHARED_ARRAY(uint, table, map_side* map_side); ///< A page's number plus 1, then two bits: the layers that are due.
+    SHARED_ARRAY(uint, wanted, offer_rows);
+    SHARED_ARRAY(uint, stale, layer_rows);
+    SHARED_ARRAY(uint, due, layer_rows);
+    SHARED_ARRAY(uint, table, map_pages); ///< A page's number plus 1, then two bits: the layers that are due.
     uint listed;
     uvec3 unused;
 };

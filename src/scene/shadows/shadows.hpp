@@ -28,6 +28,11 @@ public:
 
     /// They are of another scene.
     void forget() { stamp_.reset(); }
+    /// And gives back the memory of their pages.
+    void rest() {
+        forget();
+        depths_.fit(0);
+    }
 
 private:
     void fit(Shoot& shoot);

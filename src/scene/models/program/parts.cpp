@@ -135,7 +135,8 @@ void add_parts(Import& import) {
             }
             const auto [known, added] = meshes.try_emplace(number, static_cast<std::uint32_t>(meshes.size()));
             if (added) {
-                if ((triangles += mesh.mNumFaces) > limits::model_triangles) {
+                triangles += mesh.mNumFaces;
+                if (triangles > limits::model_triangles) {
                     fail("it has more than {} triangles", limits::model_triangles);
                 }
                 MeshData& data = import.meshes.emplace_back(surface_of(mesh, import.is_gltf));
