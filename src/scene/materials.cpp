@@ -24,6 +24,7 @@ void Materials::set(MaterialHandle material, MaterialRecord record, const Maps& 
         record.maps |= maps[map] && (record.flags & has_shader) == 0 ? 1U << map : 0;
         record.map[map].texture = maps[map] ? maps[map]->number() : absent;
     }
+    record.flags |= record.maps != 0 ? has_maps : 0;
     const MaterialRecord& was = table.records[material.index];
     const bool recut =
         (record.flags & is_masked) != 0 && (record.color.w != was.color.w || record.cutoff != was.cutoff ||

@@ -139,6 +139,7 @@ const uint has_shader = 1U << 13;   ///< A user's.
 const uint is_posed = 1U << 14;     ///< It appears once, as the element of its spread that its parent's picks.
 const uint is_driven = 1U << 15;    ///< A pass writes its spread.
 const uint was_reshaped = 1U << 16; ///< By the update that last moved it.
+const uint has_maps = 1U << 17;
 
 struct MaterialRecord {
     vec4 color; ///< Linear, with straight alpha.

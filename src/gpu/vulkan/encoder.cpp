@@ -41,14 +41,12 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
     descriptors_ = &descriptors;
     bound_ = {};
     downloads_ = false;
-    mipping_.clear();
     lay_out_new_images();
 
     // The barrier before the first level orders this frame after the last, and after its own parameters' copies.
     std::uint32_t level = Schedule::none;
     const Recording::Command* timed = nullptr; // Neighbours with one label and one owner share a timestamp.
     const auto lap = [&] {
-        make_mips();
         if (const Recording::Command* last = std::exchange(timed, nullptr)) {
             stopwatch.lap(commands, last->label, last->owner);
         }
@@ -89,7 +87,6 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
 }
 
 void Encoder::begin_level(const Schedule& schedule, std::span<const std::uint32_t> passes) {
-    make_mips();
     // Every barrier has `pass_scope` on both sides, so they chain, and only the levels beside a draw wait for graphics.
     Scope scope = pass_scope;
     for (const std::uint32_t pass : passes) {
@@ -153,23 +150,21 @@ void Encoder::run(work::UnpackImage /*unpack*/) {
     vkCmdCopyBufferToImage(commands_, source().block->buffer, target().texture->image, general, 1, &region);
 }
 
-void Encoder::run(work::MakeMips /*make*/) { mipping_.push_back(target().texture); }
-
-void Encoder::make_mips() {
-    for (std::uint32_t level = 1; !mipping_.empty(); ++level) {
-        std::erase_if(mipping_, [&](const Texture* texture) { return texture->levels <= level; });
-        if (level > 1 && !mipping_.empty()) {
-            barrier(commands_, transfer_scope, transfer_scope);
+void Encoder::run(work::MakeMips /*make*/) {
+    const Texture& texture = *target().texture;
+    const bool blends = number_in(texture.spec.format) == Number::real && texture.spec.format != Format::d32;
+    const auto between_levels =
+        transition(texture.image, transfer_scope, transfer_scope, general, general, texture.whole());
+    for (std::uint32_t level = 1; level < texture.levels; ++level) {
+        if (level > 1) {
+            barrier(commands_, {&between_levels, 1});
         }
-        for (const Texture* texture : mipping_) {
-            const bool blends = number_in(texture->spec.format) == Number::real && texture->spec.format != Format::d32;
-            const VkImageBlit region{.srcSubresource = texture->level(level - 1),
-                                     .srcOffsets = {{}, far_corner(*texture, level - 1)},
-                                     .dstSubresource = texture->level(level),
-                                     .dstOffsets = {{}, far_corner(*texture, level)}};
-            vkCmdBlitImage(commands_, texture->image, general, texture->image, general, 1, &region,
-                           blends ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
-        }
+        const VkImageBlit region{.srcSubresource = texture.level(level - 1),
+                                 .srcOffsets = {{}, far_corner(texture, level - 1)},
+                                 .dstSubresource = texture.level(level),
+                                 .dstOffsets = {{}, far_corner(texture, level)}};
+        vkCmdBlitImage(commands_, texture.image, general, texture.image, general, 1, &region,
+                       blends ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
     }
 }
 

@@ -31,8 +31,6 @@ private:
     /// Binds all that the shaders need.
     void prepare(const work::Call& call);
     void pack(const Texture& texture, VkBuffer to);
-    /// For all the images that wait for theirs, which so share the barriers between levels.
-    void make_mips();
     /// The resource of the current pass that is read, and the one that is written.
     const Recording::Resource& source() const { return recording_->resources[uses_.front().resource]; }
     const Recording::Resource& target() const { return recording_->resources[uses_.back().resource]; }
@@ -66,7 +64,6 @@ private:
     Descriptors* descriptors_ = nullptr;
     std::array<const Built*, 2> bound_{}; ///< By VkPipelineBindPoint.
     bool downloads_ = false;
-    std::vector<const Texture*> mipping_;
 };
 
 } // namespace ghost::gpu

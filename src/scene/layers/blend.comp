@@ -11,15 +11,6 @@ CONSTANTS(BlendConstants);
 #include "scene/shading/lighting.glsl"
 #include "scene/shot.glsl"
 
-// 0 past the last.
-uint64_t take_layer(uint layer, ivec2 pixel) {
-    const uint64_t seen = layer < layer_count ? LAYER(min(layer, layer_count - 1), pixel) : 0;
-    if (seen != 0) {
-        LAYER(min(layer, layer_count - 1), pixel) = 0;
-    }
-    return seen;
-}
-
 vec4 take_tail(ivec2 pixel) {
     const Tail tail = TAIL(pixel);
     TAIL(pixel) = Tail(uvec3(0), 0, 0);
@@ -32,19 +23,31 @@ void main() {
     if (!in_picture(pixel)) {
         return;
     }
-    vec4 sum = vec4(0);
-    uint layer = 0;
-    for (uint64_t seen = take_layer(layer, pixel); seen != 0;) {
-        // Threads wait for each other to be past their discs, and then do the slow shading together.
-        for (; seen != 0 && is_disc(seen); seen = take_layer(++layer, pixel)) {
-            sum += shade_disc(seen, pixel) * (1.0 - sum.a);
-        }
-        if (seen != 0) {
-            sum += sum.a < 1.0 ? shade(seen, pixel, 1.0).light * (1.0 - sum.a) : vec4(0);
-            seen = take_layer(++layer, pixel);
+    // All are loaded before any is needed, so that the loads overlap.
+    uint64_t layers[layer_count];
+    uint count = 0, discs = 0;
+    const bool any_layer = LAYER(0, pixel) != 0;
+    [[unroll]] for (uint layer = 0; layer < layer_count; ++layer) {
+        layers[layer] = any_layer ? LAYER(layer, pixel) : 0;
+    }
+    [[unroll]] for (uint layer = 0; layer < layer_count; ++layer) {
+        if (layers[layer] != 0) {
+            LAYER(layer, pixel) = 0;
+            discs |= is_disc(layers[layer]) ? 1u << layer : 0;
+            ++count;
         }
     }
-    if (layer == layer_count) {
+    vec4 sum = vec4(0);
+    for (uint layer = 0; layer < count; ++layer) {
+        // Threads wait for each other to be past their discs, and then do the slow shading together.
+        for (; (discs >> layer & 1) != 0; ++layer) {
+            sum += shade_disc(layers[layer % layer_count], pixel) * (1.0 - sum.a);
+        }
+        if (layer < count && sum.a < 1.0) {
+            sum += shade(layers[layer % layer_count], pixel, 1.0).light * (1.0 - sum.a);
+        }
+    }
+    if (count == layer_count) {
         sum += take_tail(pixel) * (1.0 - sum.a);
     }
     sum = min(sum + load(constants.behind, pixel) * (1.0 - sum.a), 60000.0);

@@ -104,9 +104,8 @@ vec4 through_fog(vec3 light, float alpha, uint flags, vec3 position, vec3 ray, o
 
 // Particles lie dozens deep, and an unlit disc needs nothing of its triangles.
 bool is_disc(uint64_t seen) {
-    const uint instance = instance_of(seen);
-    return (INSTANCE(instance).flags & (is_sprite | is_unlit | has_shader)) == (is_sprite | is_unlit) &&
-           MATERIAL(INSTANCE(instance).material).maps == 0;
+    return (INSTANCE(instance_of(seen)).flags & (is_sprite | is_unlit | has_shader | has_maps)) ==
+           (is_sprite | is_unlit);
 }
 
 vec4 shade_disc(uint64_t seen, ivec2 pixel) {
