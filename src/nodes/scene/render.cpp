@@ -44,7 +44,7 @@ void add_render(Registry& registry) {
            double glow, double exposure, double curve, double lod_error, bool culling, scene::Division division) {
             static const image::Operator& tone_map = image::find_operator("tone_map");
             if (const auto* wired = world(context).objects.find(camera); wired != nullptr && !wired->lens) {
-                fail("what is wired to \"camera\" is not a scene.camera; to move one, use its \"transform\"");
+                fail(R"(what is wired to "camera" is not a scene.camera; to move one, use its "transform")");
             }
             auto& [out, renderer, bloom, room] = context.local<Render>(context);
             renderer.describe(handles(objects, room), {.camera = camera,

@@ -91,7 +91,7 @@ public:
         } else if (!has_main && mentions(tokens, "transition")) {
             call_transition(first);
         } else if (!mentions(tokens, "main")) {
-            assembly_.sources.refuse({1}, "the shader has no function main, mainImage or transition");
+            assembly_.sources.refuse({1}, "the shader has no function main, mainImage, transition or surface");
         } else if (!effect_.compute) {
             add_passes(first.unit);
             return;
