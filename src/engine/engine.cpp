@@ -8,6 +8,7 @@
 #include "io/audio/sounds.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/shaders/shaders.hpp"
+#include "physics/world.hpp"
 #include "scene/world.hpp"
 #include "show/audio_settings.hpp"
 
@@ -27,6 +28,8 @@ Engine::Engine(Options options, const std::function<void()>& wake)
     services_.sounds = sounds_.get();
     world_ = std::make_shared<scene::World>(gpu_, assets_, compiler_);
     services_.world = world_.get();
+    physics_ = std::make_shared<physics::World>(*world_);
+    services_.physics = physics_.get();
     images_.set_fusion(options_.fusion);
 }
 
@@ -76,6 +79,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     };
     const auto evaluate = [&] {
         evaluator().evaluate();
+        services_.uploading |= physics_->settle(services_.hurried);
         services_.uploading |= world_->settle(services_.hurried);
     };
     guard::trace_phase(guard::Phase::graph);
@@ -85,6 +89,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
         world_->advance();
         control_->wake(evaluator());
     }
+    physics_->begin(frame, evaluator());
     evaluate();
     lap(phases_.graph);
     for (int relinks = 0; patience == Patience::exact && await(arrived, relinks);) {
@@ -103,6 +108,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
 
     guard::trace_phase(guard::Phase::record);
+    physics_->record();
     world_->particles.simulate(frame != nullptr);
     images_.set_output(wire(evaluator().netlist().output), options_.alpha);
     images_.begin_frame(frame != nullptr);

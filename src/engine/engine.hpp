@@ -86,6 +86,7 @@ public:
     gpu::Gpu& gpu() { return gpu_; }
     io::Assets& assets() { return assets_; }
     scene::World& world() { return *world_; }
+    physics::World& physics() { return *physics_; }
     control::Service& control() { return *control_; }
     nodes::Shaders& shaders() { return *shaders_; }
     /// Whether a node shows an old file while the new one goes up to the GPU.
@@ -109,6 +110,7 @@ private:
     shader::Compiler compiler_;
     image::Compositor images_;
     std::shared_ptr<scene::World> world_;
+    std::shared_ptr<physics::World> physics_;
     std::unique_ptr<nodes::Shaders> shaders_;
     std::unique_ptr<control::Service> control_;
     std::unique_ptr<audio::Sounds> sounds_;

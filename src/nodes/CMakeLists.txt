@@ -3,4 +3,4 @@ find_library(LUA lua REQUIRED)
 target_link_libraries(ghost_nodes PRIVATE ${LUA})
 target_include_directories(ghost_nodes PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(ghost_nodes PRIVATE ${CMAKE_DL_LIBS})
-target_link_libraries(ghost_nodes INTERFACE $<LINK_ONLY:ghost_scene>) # Its shaders are its own.
+target_link_libraries(ghost_nodes INTERFACE $<LINK_ONLY:ghost_physics>) # Its shaders, and the scene's, are their own.

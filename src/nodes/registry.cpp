@@ -4,6 +4,7 @@
 #include "nodes/control/control.hpp"
 #include "nodes/drawing/drawing.hpp"
 #include "nodes/images/images.hpp"
+#include "nodes/physics/physics.hpp"
 #include "nodes/scene/scene.hpp"
 #include "nodes/scripts/plugins/plugins.hpp"
 #include "nodes/scripts/scripts.hpp"
@@ -15,7 +16,7 @@ const graph::Registry& registry() {
     static const graph::Registry all = [] {
         graph::Registry made;
         for (const auto add : {add_time, add_flow, add_values, add_control, add_images, add_drawing, add_shaders,
-                               add_scene, add_scripts, add_audio, add_debug}) {
+                               add_scene, add_physics, add_scripts, add_audio, add_debug}) {
             add(made);
         }
         plugins::add_plugins(made); // Last, so that none takes the name of a node above.

@@ -20,6 +20,10 @@ namespace ghost::io {
 class Assets;
 } // namespace ghost::io
 
+namespace ghost::physics {
+class World;
+} // namespace ghost::physics
+
 namespace ghost::scene {
 class World;
 } // namespace ghost::scene
@@ -38,6 +42,7 @@ struct Services {
     bool uploading = false;
     Shaders* shaders = nullptr;
     scene::World* world = nullptr;
+    physics::World* physics = nullptr;
     graph::PinRequests* pins = nullptr;  ///< For nodes/follower.hpp.
     control::Service* control = nullptr; ///< Keys, the mouse, MIDI and OSC.
     audio::Sounds* sounds = nullptr;

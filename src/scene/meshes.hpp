@@ -37,6 +37,17 @@ public:
     /// made, only the last to be asked for waits its turn. A failure is the problem of the node `owner`.
     void make(MeshHandle mesh, std::uint64_t key, std::uint64_t owner, std::function<MeshData()> make);
 
+    /// Null while it has no shape.
+    std::shared_ptr<const Geometry> geometry(MeshHandle mesh) const {
+        const Entry* entry = pool_.find(mesh);
+        return entry != nullptr && entry->shown ? entry->shown->geometry : nullptr;
+    }
+    /// Whether its first shape is on its way.
+    bool awaited(MeshHandle mesh) const {
+        const Entry* entry = pool_.find(mesh);
+        return entry != nullptr && !entry->shown && entry->waiting;
+    }
+
     /// Says that the mesh's vertices are to be moved anew, and returns how, for the caller to fill in.
     Deformation& deform(MeshHandle mesh);
     const Deformation* deformation(MeshHandle mesh) const { return deformer_.find(mesh.index); }
