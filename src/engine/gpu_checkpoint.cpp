@@ -28,6 +28,7 @@ GpuCheckpoint::GpuCheckpoint(Engine& engine, SharedMemory& memory) : gpu_(engine
     states_.push_back(feedback_state(engine));
     states_.push_back(shader_state(engine));
     states_.push_back(particle_state(engine));
+    states_.push_back(body_state(engine));
 }
 
 bool GpuCheckpoint::list(bool held) {

@@ -32,5 +32,6 @@ public:
 std::unique_ptr<GpuState> feedback_state(Engine& engine);
 std::unique_ptr<GpuState> shader_state(Engine& engine);
 std::unique_ptr<GpuState> particle_state(Engine& engine);
+std::unique_ptr<GpuState> body_state(Engine& engine);
 
 } // namespace ghost::engine

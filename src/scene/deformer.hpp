@@ -44,6 +44,7 @@ public:
     void queue(std::uint32_t mesh, const Geometry& geometry, Address base, MeshRecord& record);
     void send();
     void read(gpu::Pass& pass, Shot& shot) const;
+    Address write(gpu::Pass& pass) const { return pass.write(vertices_); }
 
 private:
     struct Place {

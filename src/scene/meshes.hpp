@@ -63,6 +63,8 @@ public:
     void send(bool whole);
     bool ready() const { return deformer_.ready(); }
     void read(gpu::Pass& pass, Shot& shot) const { deformer_.read(pass, shot); }
+    /// For a pass that moves a deformed mesh's vertices itself, after `send`.
+    Address write_deformed(gpu::Pass& pass) const { return deformer_.write(pass); }
 
     std::uint32_t triangle_count(std::uint32_t number) const { return triangle_counts_[number]; }
 

@@ -1,0 +1,128 @@
+// One substep of every body: sums its contacts' kicks, and moves it. The first pass only works out what to expect.
+// The variant FINISH is the last substep. It also keeps the result, and leaves the grid and the counters empty.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "physics/gpu/grid.glsl"
+
+const float fastest = 500.0, fastest_spin = 200.0;
+const float range_limit = 1e5; // physics::reach
+// A sleeper stays where it is, and its speeds fade at this rate. What is left of them shows that it is being pushed.
+const float drowsing = 60.0;
+
+float stirring_speed(vec3 push) { return 0.25 * length(push) / drowsing + 0.002; }
+
+#ifdef FINISH
+void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float hit) {
+    const uint flock = find_start(TICK.starts, TICK.flock_count, thing);
+    Bodies bodies = Bodies(FLOCK(flock).bodies);
+    const uint own = thing - FLOCK(flock).first;
+    Body body = bodies.at[own];
+    if (body.mass == 0.0) {
+        return;
+    }
+    const vec4 push = PROGRESS(thing, push_row);
+    const float angle = length(turn), kept = exp(-FLOCK(flock).traits.damping * constants.seconds);
+    body.position_before = body.position;
+    body.rotation_before = body.rotation;
+    body.position += travel;
+    if (angle > 0.0) {
+        // The hardware's sine is too coarse near 0.
+        const float sine = angle < 0.1 ? 0.5 - angle * angle / 48.0 : sin(0.5 * angle) / angle;
+        const vec4 by = vec4(turn * sine, cos(0.5 * angle)), q = body.rotation;
+        body.rotation =
+            normalize(vec4(by.w * q.xyz + q.w * by.xyz + cross(by.xyz, q.xyz), by.w * q.w - dot(by.xyz, q.xyz)));
+    }
+    body.velocity = no_longer(velocity * kept, fastest);
+    body.spin = no_longer(spin.xyz * kept, fastest_spin);
+    body.hit = max(body.hit, hit);
+    if (thing >= constants.first_grain) {
+        body.calm = constants.seconds; // Grains never sleep.
+    } else if (spin.w != 0.0) {
+        const bool slow = length(velocity) + length(spin.xyz) * push.w < 0.5 * stirring_speed(push.xyz);
+        body.calm = slow && body.calm < sleep_after ? body.calm + constants.seconds : 0.0;
+    }
+    if (!all(lessThanEqual(abs(body.position), vec3(range_limit))) ||
+        !(dot(body.rotation, body.rotation) + length(velocity) + length(spin.xyz) < 1e30)) {
+        body.position = body.position_before;
+        body.rotation = body.rotation_before;
+        body.velocity = body.spin = vec3(0);
+        body.mass = 0.0;
+        body.lost = 1;
+    }
+    bodies.at[own] = body;
+}
+
+void tidy(uint thing) {
+    const uint key = NODE(thing, 1).w;
+    if (key != absent) {
+        BUCKET(bucket_of(key)) = uvec2(0);
+    }
+    if (thing >= constants.first_grain && thing < constants.bodies && KIN(thing).z != absent) {
+        BUCKET(bucket_of(KIN(thing).z)) = uvec2(0);
+    }
+    if (thing == 0) {
+        COUNTERS.pairs = COUNTERS.fewer_pairs = COUNTERS.contacts = COUNTERS.slots = COUNTERS.levels = 0;
+        [[unroll]] for (uint level = 0; level < grid_levels; ++level) { COUNTERS.widest[level] = 0; }
+    }
+}
+#endif
+
+void main() {
+    const uint body = ITEM;
+#ifdef FINISH
+    if (body < constants.things) {
+        tidy(body);
+    }
+#endif
+    if (body >= constants.bodies) {
+        return;
+    }
+    const uvec2 range = RANGE(body);
+    const vec4 push = PROGRESS(body, push_row);
+    vec3 velocity = MOVER(body, velocity_row).xyz;
+    vec4 spin = MOVER(body, spin_row);
+    const float inverse_mass = MOVER(body, expected_velocity_row).w, matter = MOVER(body, expected_spin_row).w;
+    vec3 travel = PROGRESS(body, travel_row).xyz, turn = PROGRESS(body, turn_row).xyz;
+    ivec4 linear = ivec4(0), angular = ivec4(0);
+    // Four at a time, so that their loads overlap.
+    for (uint next = 0; next < range.y; next += 4) {
+        [[unroll]] for (uint at = 0; at < 4; ++at) {
+            const uint slot = range.x + min(next + at, range.y - 1);
+            const int used = int(next + at < range.y);
+            const ivec4 second = KICK(slot, 1) * used;
+            linear += KICK(slot, 0) * used;
+            angular = ivec4(angular.xyz + second.xyz, max(angular.w, second.w));
+        }
+    }
+    const float h = constants.substep;
+    vec3 gain = push.xyz * h + vec3(linear.xyz) / per_velocity, spin_gain = vec3(angular.xyz) / per_spin;
+    if (body >= constants.first_grain) {
+        GRAIN(body, wall_row).x = spin_gain.x;
+        gain += inverse_mass != 0.0 ? GRAIN(body, inner_row).xyz : vec3(0);
+        spin_gain = vec3(0);
+    }
+    if ((constants.flags & first_pass) == 0) {
+        velocity += gain;
+        spin.xyz += spin_gain;
+        if (spin.w == 0.0) {
+            velocity *= 1.0 - min(drowsing * h, 1.0);
+            spin.xyz *= 1.0 - min(drowsing * h, 1.0);
+            spin.w = float(length(velocity) + length(spin.xyz) * push.w > stirring_speed(push.xyz));
+        }
+        travel += velocity * (h * spin.w);
+        turn += spin.xyz * (h * spin.w);
+    }
+#ifdef FINISH
+    finish(body, velocity, spin, travel, turn, intBitsToFloat(angular.w));
+#else
+    if (body >= constants.first_grain) {
+        GRAIN(body, spot_row).xyz = SOLID(body).position + travel;
+    }
+    PROGRESS(body, travel_row) = vec4(travel, 0);
+    PROGRESS(body, turn_row) = vec4(turn, 0);
+    MOVER(body, velocity_row) = vec4(velocity, max(linear.w, 1));
+    MOVER(body, spin_row) = spin;
+    MOVER(body, expected_velocity_row) = vec4(velocity + gain, inverse_mass);
+    MOVER(body, expected_spin_row) = vec4(spin.xyz + spin_gain, matter);
+#endif
+}

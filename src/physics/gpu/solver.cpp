@@ -1,0 +1,206 @@
+#include "physics/gpu/solver.hpp"
+
+#include "base/hash.hpp"
+#include "scene/limits.hpp"
+#include "scene/scene.hpp"
+#include "scene/world.hpp"
+
+namespace ghost::physics::device {
+
+Solver::Solver(World& world)
+    : world_(world), stepper_(world), world_epoch_(world.scene.epoch()), device_epoch_(world.scene.gpu.epoch()) {}
+
+void Solver::attempt(Flock& flock, const auto& work) try {
+    work();
+} catch (const gpu::DeviceLost&) {
+    throw;
+} catch (const Error& error) {
+    flock.failing_ = error.what();
+}
+
+void Solver::notice_loss() {
+    if (std::exchange(world_epoch_, world_.scene.epoch()) == world_.scene.epoch()) {
+        return;
+    }
+    const bool lost = std::exchange(device_epoch_, world_.scene.gpu.epoch()) != world_.scene.gpu.epoch();
+    traced_.clear();
+    for (Flock* flock : flocks) {
+        flock->awaited_ = {};
+        flock->due_ = true;
+        // A frame that was not sent may have been the one to make its bodies.
+        if (lost || flock->fresh_) {
+            flock->void_ = true;
+            flock->stepped_ = false;
+            world_.wake(flock->key);
+        }
+    }
+}
+
+void Solver::advance() {
+    notice_loss();
+    runs_ = true;
+    for (Flock* flock : flocks) {
+        flock->listen();
+    }
+}
+
+void Solver::prepare(Flock& flock) {
+    scene::World& things = world_.scene;
+    const Flock::Settings& settings = flock.settings;
+    flock.hull_.reset();
+    flock.hull_ = settings.form == Form::hull ? stepper_.hulls.find(surface_of(things.meshes, settings.mesh)) : 0;
+    flock.due_ |= runs_ || flock.restarting_ || !flock.seeds_.empty() || has_saved(flock.key);
+    if (!flock.due_) {
+        return;
+    }
+    if (settings.object) {
+        things.objects.drive(settings.object, flock.hull_ ? flock.count_ : 0);
+    }
+    if (flock.has_grains()) {
+        // A fluid's are about each grain, and the others may be anywhere.
+        const bool fluid = settings.traits.matter == fluid_matter;
+        scene::Deformation& skin = things.meshes.deform(settings.mesh);
+        skin.poses = fluid ? std::max(flock.count_, 1U) : 1;
+        skin.sphere = {0, 0, 0, fluid ? 1.3F : 1e4F};
+    }
+}
+
+bool Solver::settle(bool hurried) {
+    notice_loss();
+    waiting_ = !flocks.empty() && !stepper_.ready(flocks) && hurried;
+    for (Flock* flock : flocks) {
+        if (!waiting_) {
+            attempt(*flock, [&] { prepare(*flock); });
+        }
+    }
+    return waiting_;
+}
+
+void Solver::run_ticks() {
+    const Step& step = world_.step();
+    for (Flock* flock : live_) {
+        if (flock->forces_) {
+            flock->forces_->update({});
+            if (flock->forces_->layout().lights > 2 * scene::limits::influences) {
+                fail("a node has more than {} forces", scene::limits::influences);
+            }
+        }
+    }
+    for (Flock* flock : flocks) {
+        flock->stepped_ = false;
+    }
+    for (std::uint32_t tick = 0; tick < step.ticks; ++tick) {
+        stepper_.tick(live_, tick);
+        for (Flock* flock : live_) {
+            flock->version_ = ++versions_;
+            flock->fresh_ = false;
+            flock->stepped_ = true;
+            if (world_.tracing()) {
+                traced_.push_back({step.first + tick, flock->key, world_.scene.gpu.read_back(flock->bodies_)});
+            }
+        }
+    }
+    if (!stepper_.trouble().empty()) {
+        fail("{}", stepper_.trouble());
+    }
+}
+
+void Solver::show(Flock& flock, gpu::Buffer& counters) {
+    const Hull& hull = stepper_.hulls.table.records[flock.hull_.value_or(0)];
+    if (flock.hull_ && (flock.restarting_ || (!flock.void_ && !flock.seeds_.empty()))) {
+        flock.plant(hull);
+        flock.version_ = ++versions_;
+    }
+    if (!flock.is_live()) {
+        return;
+    }
+    if (flock.due_) {
+        const bool reports = runs_ && (world_.step().ticks != 0 || !flock.watched.empty());
+        flock.show(hull, reports, reports ? std::exchange(counters, {}) : gpu::Buffer());
+    }
+    // Whatever has the scene deform its mesh again puts that back at rest.
+    if (const std::uint32_t version =
+            flock.has_grains() ? world_.scene.meshes.table.records[flock.settings.mesh.index].version : 0;
+        flock.has_grains() && (std::exchange(flock.skin_version_, version) != version || flock.due_)) {
+        stepper_.skin(flock);
+    }
+}
+
+void Solver::record() {
+    if (flocks.empty()) {
+        stepper_.release();
+        saved_.clear();
+    }
+    if (flocks.empty() || waiting_) {
+        runs_ = false;
+        return;
+    }
+    trace(false);
+    attempt(*flocks[0], [&] { world_.scene.send(); });
+    const std::uint64_t driven_epoch = world_.scene.objects.driven_epoch;
+    const bool wiped = std::exchange(driven_epoch_, driven_epoch) != driven_epoch;
+    std::ranges::sort(flocks, {}, [](const Flock* flock) { return std::pair(flock->has_grains(), flock->key); });
+    live_.clear();
+    for (Flock* flock : flocks) {
+        if (const auto saved = saved_.find(flock->key); saved != saved_.end() && flock->hull_) {
+            if (saved->second.size() == flock->count_ * sizeof(Body)) {
+                attempt(*flock,
+                        [&] { flock->adopt(std::move(saved->second), stepper_.hulls.table.records[*flock->hull_]); });
+                flock->version_ = ++versions_;
+            }
+            saved_.erase(saved);
+        }
+        if (flock->is_live()) {
+            live_.push_back(flock);
+        }
+    }
+    // Only a flock that waits for its hull still has a use for what was saved.
+    std::erase_if(saved_, [this](const auto& entry) {
+        return std::ranges::none_of(flocks, [&](const Flock* flock) {
+            return flock->key == entry.first && world_.scene.meshes.awaited(flock->settings.mesh);
+        });
+    });
+    if (!live_.empty() && world_.step().ticks != 0) {
+        attempt(*live_[0], [&] { run_ticks(); });
+    }
+    gpu::Buffer counters = stepper_.work();
+    for (Flock* flock : flocks) {
+        flock->due_ |= wiped;
+        attempt(*flock, [&] { show(*flock, counters); });
+        flock->due_ = false;
+        if (!flock->failing_.empty() || world_.step().ticks != 0) {
+            flock->fail_with(std::exchange(flock->failing_, {}));
+        }
+    }
+    runs_ = false;
+}
+
+void Solver::trace(bool all) {
+    if (all && !traced_.empty()) {
+        world_.scene.gpu.submit();
+    }
+    std::erase_if(traced_, [&](const Traced& traced) {
+        if (!all && !traced.bodies.ready()) {
+            return false;
+        }
+        const std::span<const std::byte> bytes = traced.bodies.wait();
+        World::Hashes hashes{traced.tick, traced.key};
+        for (std::size_t at = 0; at + sizeof(Body) <= bytes.size(); at += sizeof(Body)) {
+            // What follows its spin depends on when it was last shown, or on nothing new.
+            const std::string_view state(reinterpret_cast<const char*>(&bytes[at]), offsetof(Body, hit));
+            hashes.bodies.push_back(static_cast<std::uint32_t>(hash(state)));
+        }
+        world_.trace(std::move(hashes));
+        return true;
+    });
+}
+
+void Solver::list_state(const Visit& visit) const {
+    for (const Flock* flock : flocks) {
+        if (!flock->void_ && flock->count_ != 0) {
+            visit(flock->key, flock->bodies_, flock->count_ * sizeof(Body), flock->version_);
+        }
+    }
+}
+
+} // namespace ghost::physics::device
