@@ -72,6 +72,8 @@ ObjectHandle Look::dress(const Context& context, const physics::Shape& first, Me
 void add_physics(graph::Registry& registry) {
     using namespace bodies;
     add_world(registry);
+    add_gpu_bodies(registry);
+    add_grains(registry);
 }
 
 } // namespace ghost::nodes

@@ -58,5 +58,7 @@ private:
 };
 
 void add_world(Registry& registry);
+void add_gpu_bodies(Registry& registry);
+void add_grains(Registry& registry);
 
 } // namespace ghost::nodes::bodies

@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "graph/setback.hpp"
 
+#include <fmt/format.h>
 #include <glm/gtc/packing.hpp>
 
 #include <numbers>

@@ -47,7 +47,4 @@ private:
 /// With no mass if anything is out of range. `color` is linear.
 Seed seed_of(const physics::Motion& motion, glm::vec3 sides, double mass, glm::vec4 color);
 
-void add_gpu_bodies(Registry& registry);
-void add_grains(Registry& registry);
-
 } // namespace ghost::nodes::bodies

@@ -95,7 +95,7 @@ public:
         const bool fluid = block.traits.matter == device::fluid_matter;
         const glm::uvec3 lattice = block.lattice();
         const std::array<std::uint32_t, 4> sides{lattice.x, lattice.y, lattice.z, block.traits.matter};
-        const std::uint64_t kind = hash({reinterpret_cast<const char*>(sides.data()), sizeof sides});
+        const std::uint64_t kind = hash(std::as_bytes(std::span(sides)));
         restarted = herd.restarts(context, reset, block.count() * batches, kind + std::bit_cast<std::uint32_t>(block.width));
         Flock::Settings& settings = herd.flock.settings;
         settings.form = Form::sphere;

@@ -8,6 +8,8 @@
 #include "shaders/physics_show.hpp"
 #include "shaders/physics_spawn.hpp"
 
+#include <fmt/format.h>
+
 #include <cstring>
 
 namespace ghost::physics::device {

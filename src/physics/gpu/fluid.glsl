@@ -4,8 +4,8 @@
 
 #include "physics/gpu/tick.glsl"
 
-#define NEIGHBOUR(body, at)                                                                                            \
-    WordsOut(constants.grains).at[(4 * grain_rows + (at)) * (constants.bodies - constants.first_grain) + (body) -      \
+#define NEIGHBOUR(body, nth)                                                                                           \
+    WordsOut(constants.grains).at[(4 * grain_rows + (nth)) * (constants.bodies - constants.first_grain) + (body) -      \
                                   constants.first_grain]
 
 const float smoothing = 1.8;

@@ -2,6 +2,7 @@
 
 #include "scene/world.hpp"
 
+#include <fmt/format.h>
 #include <glm/gtc/packing.hpp>
 
 namespace ghost::physics::device {

@@ -187,8 +187,7 @@ void Solver::trace(bool all) {
         World::Hashes hashes{traced.tick, traced.key};
         for (std::size_t at = 0; at + sizeof(Body) <= bytes.size(); at += sizeof(Body)) {
             // What follows its spin depends on when it was last shown, or on nothing new.
-            const std::string_view state(reinterpret_cast<const char*>(&bytes[at]), offsetof(Body, hit));
-            hashes.bodies.push_back(static_cast<std::uint32_t>(hash(state)));
+            hashes.bodies.push_back(static_cast<std::uint32_t>(hash(bytes.subspan(at, offsetof(Body, hit)))));
         }
         world_.trace(std::move(hashes));
         return true;
