@@ -3,7 +3,7 @@
 #include "scene/world.hpp"
 
 #include <fmt/format.h>
-#include <glm/gtc/packing.hpp>
+#include <glm/packing.hpp>
 
 namespace ghost::physics::device {
 namespace {
