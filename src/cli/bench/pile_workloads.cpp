@@ -62,7 +62,7 @@ Result measure(const Layout& start, const Setup& setup, std::initializer_list<Go
     const double tick_ms = result.report.frame_ms.mean;
     result.targets = {goal != goals.end() ? at_most("tick_ms", tick_ms, goal->tick_ms) : Figure{"tick_ms", tick_ms}};
     if (setup.peers) {
-//TEMP        result.peer = run_jolt(start, setup.frames);
+        result.peer = run_jolt(start, setup.frames);
         height = result.peer->check;
     }
     result.quality.push_back({"mean_height", pile.mean_height});

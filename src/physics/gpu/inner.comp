@@ -63,7 +63,7 @@ const ivec3 springs[11] = {ivec3(1, 0, 0), ivec3(0, 0, 1), ivec3(1, 0, 1),  ivec
 // `rates` are the shares of the stretch and of its speed that a substep takes back.
 vec3 pull(vec3 to, vec3 relative, float rest, vec2 rates) {
     const vec3 way = safe_normalize(to - spot, vec3(0));
-    const float stretch = min(distance(to, spot) - rest, rest);
+    const float stretch = min(distance(to, spot) - rest, 20.0 * rest);
     return way * (rates.x * stretch / constants.substep + rates.y * dot(relative, way));
 }
 

@@ -7,8 +7,11 @@
 #extension GL_GOOGLE_include_directive : require
 #include "physics/gpu/fluid.glsl"
 
-const float mending = 10.0;      // The share of an overlap that is undone in a second,
+const float mending = 20.0;      // The share of an overlap that is undone in a second,
 const float fastest_mend = 2.0;  // at no more than this speed.
+// Under a lasting load a contact gives this many times as far as under a sudden one, which damps the slow swings of
+// tall stacks. Below 1 they would grow.
+const float giving = 1.5;
 const float least_bounce = 1.0;  // The speed of an impact.
 const float least_parting = 0.1; // A contact that parts faster lets go of what it has stored,
 const float letting_go = 0.6;    // and this much sooner than a spring would.
@@ -80,13 +83,6 @@ void rub(inout vec4 grip, vec4 pressure, vec3 center, float friction) {
     grip += vec4(change, twist);
 }
 
-// The inverse of each point's row sum in the contact's matrix, which no round can overshoot with.
-vec4 masses_of(vec4 used) {
-    const mat4 yields = transpose(a.levers) * (a.inertia * a.levers) + transpose(b.levers) * (b.inertia * b.levers) +
-                        (a.inverse_mass + b.inverse_mass);
-    return used / max(mat4(abs(yields[0]), abs(yields[1]), abs(yields[2]), abs(yields[3])) * used, 1e-30);
-}
-
 vec3 center_of(vec4 pressure) { return sum(pressure) > 1e-30 ? arms * (pressure / sum(pressure)) : arms[0]; }
 
 void solve(inout vec4 pressure, inout vec4 grip, inout vec4 state, vec4 gaps, vec4 speeds, float slack, float surface) {
@@ -103,14 +99,16 @@ void solve(inout vec4 pressure, inout vec4 grip, inout vec4 state, vec4 gaps, ve
         targets = mix(targets, max(targets, state.y), lessThan(gaps, vec4(reach)));
         state.z -= 1.0;
     }
-    const vec4 masses = masses_of(used);
+    const mat4 yields = transpose(a.levers) * (a.inertia * a.levers) + transpose(b.levers) * (b.inertia * b.levers) +
+                        (a.inverse_mass + b.inverse_mass);
+    // The inverses of its row sums, with which no round can overshoot.
+    const vec4 masses = used / max(mat4(abs(yields[0]), abs(yields[1]), abs(yields[2]), abs(yields[3])) * used, 1e-30);
+    targets -= yields * pressure * (giving * mending * h);
     const vec4 excess = max(parting() - targets - least_parting, 0.0);
     targets -= letting_go * excess;
     press(pressure, targets, masses);
     rub(grip, pressure, center_of(pressure), floor(surface) * 0.001);
     press(pressure, targets, masses);
-    // It forgets as fast as it mends, or else tall stacks would start to swing.
-    pressure *= 1.0 - mending * h;
     grip = pressure != vec4(0) ? grip : vec4(0);
 }
 
