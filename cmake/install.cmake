@@ -14,6 +14,7 @@ set(programs ghostlight ghostlight-midi ghostlight-sandbox ghostlight-bare-vulka
 list(TRANSFORM programs PREPEND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/)
 ghostlight_bundle(minimal --programs ${programs})
 ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghostlight-link.so)
+ghostlight_bundle(minimal --drivers ${PROJECT_BINARY_DIR}/lib/ghostlight/libghostlight-jolt.so)
 ghostlight_bundle(minimal --drivers ${WGPU} ${PROJECT_BINARY_DIR}/lib/ghostlight/libvulkan-stand-in.so)
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 ghostlight_bundle(models --programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ghostlight-models)

@@ -6,6 +6,7 @@
 #include "engine/guard/replies.hpp"
 #include "engine/host.hpp"
 #include "engine/paging.hpp"
+#include "engine/physics_hashes.hpp"
 #include "engine/session.hpp"
 #include "engine/time/commands.hpp"
 
@@ -239,6 +240,7 @@ std::span<const Command> commands() {
         all.append_range(hitch_commands());
         all.append_range(control_commands());
         all.push_back(devices_command());
+        all.push_back(physics_hashes_command());
         return all;
     }();
     return table;

@@ -8,6 +8,7 @@
 #include "engine/turnstile.hpp"
 #include "io/audio/sounds.hpp"
 #include "nodes/shaders/shaders.hpp"
+#include "physics/world.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -181,12 +182,23 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
     ++standing_.frames_drawn;
     if (frame != nullptr) {
         retire(std::exchange(ran_, {}));
+        tell_dropped_ticks(*frame);
         engine_.sounds().keep_time({frame->seconds, standing_.due - from_seconds(1 / standing_.timeline.fps()),
                                     patience == Patience::live ? standing_.timeline.sync().speed : 0});
     }
     ran_current_ = !ran_.evaluator;
     stale_ = engine_.images().building();
     arrived_ = false;
+}
+
+void Host::tell_dropped_ticks(const graph::Frame& frame) {
+    if (const std::uint32_t dropped = engine_.physics().step().dropped;
+        dropped != 0 && Clock::now() > told_dropped_ + 1s) {
+        told_dropped_ = Clock::now();
+        send_(Message{Kind::event,
+                      {"physics_behind", fmt::format(R"({{"frame":{},"dropped":{}}})", frame.index, dropped)}}
+                  .pack());
+    }
 }
 
 void Host::present() {

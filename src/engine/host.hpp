@@ -66,6 +66,7 @@ public:
 
     // For the commands.
 
+    Engine& engine() { return engine_; }
     Conductor& conductor() { return conductor_; }
     Reply position() const { return {standing_.json()}; }
     /// From any thread.
@@ -101,6 +102,8 @@ private:
     const graph::Frame& take_step();
     void retime();
     void draw(const graph::Frame* frame, Patience patience);
+    /// At most once a second.
+    void tell_dropped_ticks(const graph::Frame& frame);
     void present();
     void take_screenshots();
     void take_screenshot(const Call& call);
@@ -132,6 +135,7 @@ private:
     Recovery recovery_{engine_, board_, send_};
     std::vector<std::uint64_t> quarantined_;
     std::int64_t most_frames_;
+    Clock::time_point told_dropped_;
     Program next_;
     Program ran_; ///< That of the last frame that ran, while a held show has gone on to another.
     std::deque<Grant> grants_;

@@ -50,6 +50,7 @@ void Colliders::follow(ColliderSet& set, const Wish& wish, const Step& step) {
     }
     set.shapes = wish.shapes;
     set.now = wish.poses;
+    set.object = wish.object;
     set.friction = wish.friction;
     set.bounce = wish.bounce;
     set.moving = moving;

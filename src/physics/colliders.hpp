@@ -16,9 +16,10 @@ struct ColliderSet {
         return moving ? path[(tick * shapes.size()) + index] : now[index];
     }
 
-    std::vector<Shape> shapes; ///< Leave out any that is not `in_range`: it is a place that is not in use.
-    std::vector<Motion> now;   ///< As the last tick ended, with no speed unless it is `moving`.
-    std::vector<Motion> path;  ///< Tick after tick, while it is `moving`.
+    std::vector<Shape> shapes;  ///< Leave out any that is not `in_range`: it is a place that is not in use.
+    std::vector<Motion> now;    ///< As the last tick ended, with no speed unless it is `moving`.
+    std::vector<Motion> path;   ///< Tick after tick, while it is `moving`.
+    scene::ObjectHandle object; ///< As which they are drawn.
     float friction = 0.5F;
     float bounce = 0;
     bool moving = false;       ///< In this frame's ticks.
@@ -33,6 +34,7 @@ public:
     struct Wish {
         std::vector<Shape> shapes;
         std::vector<Motion> poses;
+        scene::ObjectHandle object;
         float friction = 0.5F;
         float bounce = 0;
         bool sweeps = true; ///< Otherwise it jumps there.

@@ -41,6 +41,7 @@ public:
         std::int64_t tick;
         std::uint64_t key;
         std::vector<std::uint32_t> bodies;
+        std::size_t first = 0; ///< The body that they start at.
     };
 
     explicit World(scene::World& things) : scene(things) {}
@@ -74,9 +75,12 @@ public:
 
     /// Whether solvers are to give `trace` every tick's hashes, in any order. Otherwise they work out none.
     bool tracing() const { return tracing_; }
-    void trace(Hashes hashes) { trace_.push_back(std::move(hashes)); }
-    /// Those since the last call, by tick and key. The first call starts the tracing.
-    std::vector<Hashes> take_trace();
+    void trace(Hashes hashes);
+    /// About so many of those since the last call, by tick and key. The first call starts the tracing. Throws Error if
+    /// that has stopped because too many were left untaken.
+    std::vector<Hashes> take_trace(std::size_t most);
+    bool has_trace() const { return !trace_.empty(); }
+    void stop_trace();
 
     scene::World& scene;
     Colliders colliders;
@@ -90,6 +94,7 @@ private:
     Step step_;
     std::vector<std::uint64_t> woken_;
     std::vector<Hashes> trace_;
+    std::size_t traced_ = 0; ///< Since hashes were last taken.
     bool tracing_ = false;
     std::vector<std::unique_ptr<Solver>> solvers_;
 };

@@ -1,5 +1,11 @@
 #include "cli/bench/physics_layouts.hpp"
 
+#include "base/jobs.hpp"
+#include "physics/jolt/machine.hpp"
+#include "physics/step.hpp"
+
+#include <fmt/format.h>
+
 #include <random>
 
 namespace ghost::cli::bench {
@@ -50,6 +56,33 @@ Pile measure_pile(std::span<const physics::Motion> bodies) {
     pile.mean_height /= static_cast<double>(bodies.size());
     pile.moving /= static_cast<double>(bodies.size());
     return pile;
+}
+
+Peer run_jolt(std::span<const physics::Motion> start, std::int64_t ticks) {
+    namespace jolt = physics::jolt;
+    const auto count = static_cast<std::uint32_t>(start.size());
+    const auto machine = jolt::open_machine({count + 1, (8 * count) + 1024, core_count(), true});
+    machine->add(
+        {.traits = {jolt::Role::fixed}, .shape = {.size = {floor_side, 2, floor_side}}, .motion = {{0, -1, 0}}});
+    std::vector<jolt::BodyId> bodies;
+    for (const physics::Motion& motion : start) {
+        bodies.push_back(machine->add({.traits = {.sleeps = false}, .motion = motion, .mass = 1}));
+    }
+    machine->commit();
+    const Clock::time_point began = Clock::now();
+    for (std::int64_t tick = 0; tick < ticks; ++tick) {
+        if (!machine->tick(1.0F / 60, physics::Settings().gravity, nullptr)) {
+            fail("Jolt ran out of room for contacts on tick {}", tick);
+        }
+    }
+    const double ms = milliseconds(Clock::now() - began) / static_cast<double>(std::max<std::int64_t>(ticks, 1));
+    std::vector<physics::Motion> end(count);
+    std::ranges::transform(bodies, end.begin(), [&](jolt::BodyId body) { return machine->motion(body); });
+    const Pile pile = measure_pile(end);
+    const std::string name = fmt::format("Jolt on {} threads", core_count());
+    return {name, ms, pile.mean_height,
+            fmt::format(R"({{"name": "{}", "ms": {}, "check": {}, "lowest": {}, "escaped": {}, "moving": {}}})", name,
+                        ms, pile.mean_height, pile.lowest, pile.escaped, pile.moving)};
 }
 
 } // namespace ghost::cli::bench

@@ -23,6 +23,8 @@ public:
     /// An update rewrites a reference only on its first use, so that later uses still check that they agree with it.
     std::optional<Failure> compare(const Step& step, const std::string& png, Outcome& outcome);
 
+    bool updates() const { return update_; }
+
 private:
     struct Use {
         std::mutex mutex;

@@ -1,6 +1,7 @@
 #include "cli/scenario/run.hpp"
 
 #include "base/hash.hpp"
+#include "cli/scenario/trace.hpp"
 #include "cli/scenario/values.hpp"
 #include "io/png.hpp"
 #include "show/json_text.hpp"
@@ -41,6 +42,8 @@ public:
         }
         run_until(scenario_.frames);
     }
+
+    Trace trace;
 
     /// Records why the run could not go on.
     void abandon(std::string message) {
@@ -97,6 +100,21 @@ private:
         // An error that the last show had too is no event.
         const Json status = demand("status", "{}");
         std::ranges::for_each(status["errors"], [this](const Json& error) { note_failure(error); });
+        demand("physics_hashes", R"({"stop":true})");
+        take_hashes();
+    }
+
+    /// Those of the frame that has just run.
+    void take_hashes() {
+        for (bool more = scenario_.traced; more;) {
+            const Json page = demand("physics_hashes", "{}");
+            for (const Json& run : page["runs"]) {
+                TraceLine& line =
+                    run["first"] == 0 ? trace.emplace_back(frame_, run["tick"], run["node"]) : trace.back();
+                line.hashes += run["hashes"].get<std::string>();
+            }
+            more = page["more"];
+        }
     }
 
     void note_failure(const Json& error) {
@@ -143,7 +161,7 @@ private:
         while (ran_ < frames) {
             step_ = nullptr;
             release_pulses(ran_);
-            std::int64_t end = std::min(frames, ran_ + (pulses_.empty() ? longest_stride : 1));
+            std::int64_t end = std::min(frames, ran_ + (pulses_.empty() && !scenario_.traced ? longest_stride : 1));
             for (const Step& invariant : scenario_.invariants) {
                 end = invariant.last_frame < ran_ ? end : std::min(end, std::max(invariant.frame, ran_) + 1);
             }
@@ -153,6 +171,7 @@ private:
             outcome_.frames = ran_ = end;
             frame_ = end - 1;
             follow_events();
+            take_hashes();
 
             std::vector<const Step*> checks;
             for (const Step& invariant : scenario_.invariants) {
@@ -301,10 +320,8 @@ private:
     std::map<std::string, std::string> failing_; ///< Messages by node, without those that are allowed to fail.
 };
 
-} // namespace
-
-bool run_scenario(const Scenario& scenario, Host& host, References& references, Outcome& outcome) {
-    Run run(scenario, host, references, outcome);
+/// Returns whether the host is fit for another.
+bool play(Run& run) {
     try {
         run.play();
     } catch (const Stopped&) {
@@ -314,6 +331,28 @@ bool run_scenario(const Scenario& scenario, Host& host, References& references, 
         return false;
     }
     return true;
+}
+
+} // namespace
+
+bool run_scenario(const Scenario& scenario, Host& host, References& references, Outcome& outcome) {
+    Run run(scenario, host, references, outcome);
+    bool fit = play(run);
+    if (outcome.failure || !scenario.traced) {
+        return fit;
+    }
+    if (run.trace.empty()) {
+        outcome.failure = {.message = "there is nothing to trace: no physics body had a tick", .frame = 0};
+    } else if (!scenario.trace.empty()) {
+        outcome.failure = compare_trace(scenario.trace, run.trace, references.updates(), outcome);
+    } else {
+        Outcome second{outcome.file};
+        Run again(scenario, host, references, second);
+        fit = play(again);
+        outcome.failure = second.failure ? second.failure : compare_traces(run.trace, again.trace, "the first run");
+    }
+    outcome.checks += outcome.failure ? 0 : 1;
+    return fit;
 }
 
 } // namespace ghost::cli::scenario

@@ -87,7 +87,8 @@ Scenario read_scenario(const std::filesystem::path& file) {
     if (fields.has("nodes") && !fields.has("show")) {
         fields.refuse("", R"(this is a show; a scenario names one as its "show", and has "steps" that check it)");
     }
-    fields.allow(std::array{"show"sv, "steps"sv, "invariants"sv, "frames"sv, "size"sv, "timeout"sv, "allow_errors"sv});
+    fields.allow(std::array{"show"sv, "steps"sv, "invariants"sv, "frames"sv, "size"sv, "timeout"sv, "allow_errors"sv,
+                            "trace"sv});
 
     Scenario scenario{.file = file};
     read_show(fields, source, scenario);
@@ -102,6 +103,13 @@ Scenario read_scenario(const std::filesystem::path& file) {
         }
         scenario.allowed_errors.push_back(text::unquote(node.value));
     }
+    if (fields.json("trace").starts_with('"')) {
+        scenario.trace = file.parent_path() / fields.string("trace").value_or("");
+        if (scenario.trace.extension() != ".trace") { // An update must not write over a show.
+            fields.mistyped("trace", "true, or the name of a .trace file");
+        }
+    }
+    scenario.traced = !scenario.trace.empty() || fields.flag("trace");
     const auto frames = fields.integer("frames", 1, most_frames);
     read_steps(fields, source, frames.value_or(most_frames), scenario);
     if (!frames && scenario.steps.empty() && !fields.list("invariants").empty()) {
@@ -110,7 +118,7 @@ Scenario read_scenario(const std::filesystem::path& file) {
     scenario.frames = frames.value_or(scenario.steps.empty() ? 1 : scenario.steps.back().frame + 1);
     read_invariants(fields, source, scenario);
 
-    bool checks = false;
+    bool checks = scenario.traced;
     for (const auto* steps : {&scenario.steps, &scenario.invariants}) {
         for (const Step& step : *steps) {
             checks |= step.refusal || !step.equals.empty() || (step.kind != Kind::command && step.kind != Kind::pulse);

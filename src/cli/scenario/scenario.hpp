@@ -49,7 +49,9 @@ struct Scenario {
     std::string show_text;
     std::optional<Size> size;
     std::int64_t frames = 1;
-    double timeout = 30; ///< Seconds, for each frame and each command.
+    double timeout = 30;         ///< Seconds, for each frame and each command.
+    bool traced = false;         ///< Its physics must be the same as in another run:
+    std::filesystem::path trace; ///< that in this file, or else a second one.
     std::vector<std::string> allowed_errors;
     std::vector<Step> steps; ///< In the order of their frames.
     std::vector<Step> invariants;

@@ -9,9 +9,7 @@
 
 namespace ghost::nodes {
 namespace bodies {
-namespace {
 
-/// It fills a box of 1 m, and has round ends once that is scaled to a `height` of so many widths.
 scene::MeshData unit_mesh(Form form, float height) {
     namespace primitives = scene::primitives;
     if (form == Form::capsule) {
@@ -26,8 +24,6 @@ scene::MeshData unit_mesh(Form form, float height) {
            : form == Form::plane ? primitives::plane({1, 1}, 1, 1)
                                  : primitives::box({1, 1, 1});
 }
-
-} // namespace
 
 physics::Shape shape_of(Form form, Vec3 sides, MeshHandle mesh) {
     physics::Shape shape{form, form == Form::sphere    ? Vec3(sides.x)
@@ -72,6 +68,9 @@ ObjectHandle Look::dress(const Context& context, const physics::Shape& first, Me
 void add_physics(graph::Registry& registry) {
     using namespace bodies;
     add_world(registry);
+    add_body(registry);
+    add_movers(registry);
+    add_queries(registry);
 }
 
 } // namespace ghost::nodes

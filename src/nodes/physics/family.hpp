@@ -39,6 +39,9 @@ physics::Shape shape_of(Form form, Vec3 sides, MeshHandle mesh);
 /// `turns` and `spin` are in turns, as pins have them.
 physics::Motion motion_of(Vec3 place, Vec3 turns, Vec3 velocity = Vec3(0), Vec3 spin = Vec3(0));
 
+/// It fills a box of 1 m. A capsule has round ends once that is scaled to a `height` of so many widths.
+scene::MeshData unit_mesh(Form form, float height);
+
 /// An element of an object, for a shape at a pose. `color` is linear.
 scene::Local local_of(const physics::Motion& pose, glm::vec3 sides, scene::vec4 color);
 
@@ -58,5 +61,8 @@ private:
 };
 
 void add_world(Registry& registry);
+void add_body(Registry& registry);
+void add_movers(Registry& registry);
+void add_queries(Registry& registry);
 
 } // namespace ghost::nodes::bodies

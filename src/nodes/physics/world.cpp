@@ -71,6 +71,7 @@ NodeType collider() {
             const std::size_t count = spread_length({sizes.size(), positions.size(), rotations.size(), colors.size()});
             out.push(look.dress(context, shape_of(form, count == 0 ? Vec3(1) : sizes[0], mesh), mesh, material));
             physics::Colliders::Wish& wish = all.colliders.wish(key);
+            wish.object = look.object();
             wish.friction = static_cast<float>(within(grip, 0, 100));
             wish.bounce = static_cast<float>(within(spring, 0, 1));
             wish.sweeps = sweep && !context.held;
