@@ -1,6 +1,6 @@
 #include "base/hash.hpp"
-#include "cli/bench/flock_trial.hpp"
 #include "cli/bench/physics_layouts.hpp"
+#include "physics/gpu/solver.hpp"
 
 #include <fmt/format.h>
 
@@ -14,6 +14,50 @@ using Layout = std::vector<Motion>;
 
 constexpr std::int64_t settling_ticks = 1200;
 
+/// Runs a show of one physics.bodies, at one tick a frame.
+class Trial {
+public:
+    /// Makes the bodies, and times the setup's frames as ticks.
+    Trial(std::string show, const Setup& setup)
+        : offline_(show::Document::parse(std::move(show), "benchmark.json"), {.gpu = setup.gpu}, Clock::now()) {
+        run_on(setup.frames + 1);
+        result.report = offline_.report();
+    }
+
+    void run_on(std::int64_t frames) {
+        offline_.run(frames, static_cast<double>(frames_) / 60);
+        frames_ += frames;
+    }
+
+    /// One that has been removed is nowhere.
+    Layout read() {
+        using namespace physics::device;
+        Layout motions;
+        for (const Body& body : offline_.engine().physics().solver<Solver>().flocks[0]->read()) {
+            motions.push_back({.position = body.mass != 0 ? std::bit_cast<glm::vec3>(body.position) : glm::vec3(NAN),
+                               .velocity = std::bit_cast<glm::vec3>(body.velocity)});
+        }
+        return motions;
+    }
+
+    /// Milliseconds for a frame that makes all the bodies anew, until the GPU has finished it.
+    double respawn() {
+        physics::World& world = offline_.engine().physics();
+        physics::device::Flock& flock = *world.solver<physics::device::Solver>().flocks[0];
+        flock.restart(flock.count());
+        world.wake(flock.key);
+        const Clock::time_point began = Clock::now();
+        run_on(1);
+        return milliseconds(Clock::now() - began);
+    }
+
+    Result result;
+
+private:
+    engine::Offline offline_;
+    std::int64_t frames_ = 0;
+};
+
 std::string spread(const Layout& bodies, const auto& part) {
     const bool same = std::ranges::all_of(bodies, [&](const Motion& body) { return part(body) == part(bodies[0]); });
     std::string text;
@@ -25,7 +69,8 @@ std::string spread(const Layout& bodies, const auto& part) {
 }
 
 std::string pile_show(const Layout& bodies, const Setup& setup, std::string_view more = "") {
-    ShowText show = on_a_floor(setup);
+    ShowText show(setup.size, "");
+    show.add("floor", "physics.collider", fmt::format(R"("size": [{0}, 10, {0}], "position": [0, -5, 0])", floor_side));
     const auto turns = [](const Motion& body) {
         return glm::eulerAngles(body.rotation) / (2 * std::numbers::pi_v<float>);
     };
@@ -47,20 +92,22 @@ Result measure(const Layout& start, const Setup& setup, std::initializer_list<Go
     Result result;
     Pile pile{};
     {
-        FlockTrial trial(pile_show(start, setup), setup);
+        Trial trial(pile_show(start, setup), setup);
         result = trial.result;
-        const Layout end = trial.read()[0];
+        const Layout end = trial.read();
         result.report.state_hash = hash(std::as_bytes(std::span(end)));
         pile = measure_pile(end);
         result.quality = {at_least("lowest", pile.lowest, 0.45), at_most("escaped", pile.escaped, 0)};
         if (setup.frames >= 600) {
             trial.run_on(settling_ticks);
-            result.quality.push_back(at_most("moving", measure_pile(trial.read()[0]).moving, 0.01));
+            result.quality.push_back(at_most("moving", measure_pile(trial.read()).moving, 0.01));
         }
+        const double spawn_ms = trial.respawn();
+        result.targets = {setup.count <= 100'000 ? at_most("spawn_ms", spawn_ms, 50) : Figure{"spawn_ms", spawn_ms}};
     }
     double height = goal != goals.end() && setup.frames == 600 ? goal->jolt_height : 0;
     const double tick_ms = result.report.frame_ms.mean;
-    result.targets = {goal != goals.end() ? at_most("tick_ms", tick_ms, goal->tick_ms) : Figure{"tick_ms", tick_ms}};
+    result.targets.push_back(goal != goals.end() ? at_most("tick_ms", tick_ms, goal->tick_ms) : Figure{"tick_ms", tick_ms});
     if (setup.peers) {
         result.peer = run_jolt(start, setup.frames);
         height = result.peer->check;
@@ -88,9 +135,9 @@ Layout wall_layout(std::uint32_t courses) {
 std::string wall_show(const Setup& setup) { return pile_show(wall_layout(setup.count), setup, R"(, "substeps": 40)"); }
 
 Result measure_wall(const Setup& setup) {
-    FlockTrial trial(wall_show(setup), setup);
+    Trial trial(wall_show(setup), setup);
     const Layout start = wall_layout(setup.count);
-    const Layout end = trial.read()[0];
+    const Layout end = trial.read();
     double drift = 0;
     for (std::size_t at = 0; at < start.size(); ++at) {
         const double moved = glm::distance(start[at].position, end[at].position);
