@@ -107,7 +107,8 @@ Result measure(const Layout& start, const Setup& setup, std::initializer_list<Go
     }
     double height = goal != goals.end() && setup.frames == 600 ? goal->jolt_height : 0;
     const double tick_ms = result.report.frame_ms.mean;
-    result.targets.push_back(goal != goals.end() ? at_most("tick_ms", tick_ms, goal->tick_ms) : Figure{"tick_ms", tick_ms});
+    result.targets.push_back(goal != goals.end() ? at_most("tick_ms", tick_ms, goal->tick_ms)
+                                                 : Figure{"tick_ms", tick_ms});
     if (setup.peers) {
         result.peer = run_jolt(start, setup.frames);
         height = result.peer->check;

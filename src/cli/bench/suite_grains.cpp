@@ -44,9 +44,10 @@ Wires add_pools(ShowText& show, int count, double side, double drop, std::string
              fmt::format(R"("position": {}, "size": [[0.5, 6, 1.9], [0.5, 6, 1.9], [1.9, 6, 0.5], [1.9, 6, 0.5]])",
                          list_of(4 * count, wall)));
     for (int pool = 0; pool < count; ++pool) {
-        wires.push_back(show.add(fmt::format("water{}", pool), "physics.fluid",
-                                 fmt::format(R"("size": {}, "position": {}, "color": "#48c"{})",
-                                             text({side, depth, side}), text(place_of(pool, drop + (depth / 2))), more)));
+        wires.push_back(
+            show.add(fmt::format("water{}", pool), "physics.fluid",
+                     fmt::format(R"("size": {}, "position": {}, "color": "#48c"{})", text({side, depth, side}),
+                                 text(place_of(pool, drop + (depth / 2))), more)));
     }
     return wires;
 }
@@ -107,9 +108,10 @@ std::string jelly(ShowText& show) {
     Wires wires = add_pools(show, trials, 0.6, 0);
     const std::string all = first_numbers(show, 216);
     for (int trial = 0; trial < trials; ++trial) {
-        wires.push_back(show.add(fmt::format("jelly{}", trial), "physics.jelly",
-                                 fmt::format(R"("size": 0.3, "density": {}, "position": {}, "color": "#f84", "watch": {})",
-                                             trial % 2 == 0 ? 300 : 5000, text(place_of(trial, 0.7)), all)));
+        wires.push_back(
+            show.add(fmt::format("jelly{}", trial), "physics.jelly",
+                     fmt::format(R"("size": 0.3, "density": {}, "position": {}, "color": "#f84", "watch": {})",
+                                 trial % 2 == 0 ? 300 : 5000, text(place_of(trial, 0.7)), all)));
     }
     return joined(wires);
 }

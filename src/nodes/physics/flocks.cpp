@@ -175,7 +175,8 @@ void add_gpu_bodies(Registry& registry) {
             const auto ring = static_cast<std::size_t>(std::clamp<Integer>(batches, 1, device::most_bodies));
             out.push(look.dress(context, shape_of(form, sizes.size() == 0 ? Vec3(1) : sizes[0], mesh), mesh, material));
             herd.tend({forces, steps, watched});
-            const bool restarts = herd.restarts(context, reset, starts.count() * ring, (ring * 4) + std::to_underlying(form));
+            const bool restarts =
+                herd.restarts(context, reset, starts.count() * ring, (ring * 4) + std::to_underlying(form));
             Flock::Settings& settings = herd.flock.settings;
             settings.form = form;
             settings.mesh = form == Form::hull ? mesh : MeshHandle();

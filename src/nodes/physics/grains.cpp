@@ -55,7 +55,8 @@ scene::MeshData blob_mesh() {
         const std::uint32_t a = three % 12;
         const std::uint32_t b = three / 12 % 12;
         const std::uint32_t c = three / 144;
-        if (a < b && a < c && std::min({glm::dot(at[a], at[b]), glm::dot(at[b], at[c]), glm::dot(at[c], at[a])}) > 0.4F &&
+        if (a < b && a < c &&
+            std::min({glm::dot(at[a], at[b]), glm::dot(at[b], at[c]), glm::dot(at[c], at[a])}) > 0.4F &&
             glm::dot(at[a], glm::cross(at[b], at[c])) > 0.1F) {
             mesh.indices.append_range(std::array{a, b, c});
         }
@@ -96,7 +97,8 @@ public:
         const glm::uvec3 lattice = block.lattice();
         const std::array<std::uint32_t, 4> sides{lattice.x, lattice.y, lattice.z, block.traits.matter};
         const std::uint64_t kind = hash(std::as_bytes(std::span(sides)));
-        restarted = herd.restarts(context, reset, block.count() * batches, kind + std::bit_cast<std::uint32_t>(block.width));
+        restarted =
+            herd.restarts(context, reset, block.count() * batches, kind + std::bit_cast<std::uint32_t>(block.width));
         Flock::Settings& settings = herd.flock.settings;
         settings.form = Form::sphere;
         settings.mesh = mesh_.handle;
@@ -203,29 +205,29 @@ NodeType cloth() {
 }
 
 NodeType jelly() {
-    return node("physics.jelly", "A soft block on the GPU. It pushes the GPU's bodies, and they push it.",
-                {pin::vec3("size", 1, 1, 1).doc("Metres"), grain, center, turned, thrown, density,
-                 fraction("stiffness", 0.4), friction, restart, fields, substeps, watch, pin::material("material"), paint},
-                {pin::object("out"), watched_positions},
-                [](Context& context, Vec3 sides, double spacing, Vec3 place, Vec3 turns, Vec3 velocity, double weight,
-                   double stiffness, double grip, bool reset, In<ObjectHandle> forces, Integer steps,
-                   In<Integer> watched, MaterialHandle material, Color color, Out<ObjectHandle> out,
-                   Out<Vec3> positions) {
-                    auto& grains = context.local<Grains>(context);
-                    Block block = filled(sides, spacing, weight, true);
-                    block.traits.friction = static_cast<float>(within(grip, 0, 100));
-                    block.traits.damping = 0.05F;
-                    block.traits.matter = device::jelly_matter;
-                    block.traits.stiffness = share(stiffness);
-                    block.motion = motion_of(place, turns, velocity);
-                    block.color = color;
-                    grains.herd.tend({forces, steps, watched});
-                    out.push(grains.describe(context, block, reset, 1, material));
-                    if (grains.restarted) {
-                        grains.sow(block, 0);
-                    }
-                    grains.herd.report(positions);
-                });
+    return node(
+        "physics.jelly", "A soft block on the GPU. It pushes the GPU's bodies, and they push it.",
+        {pin::vec3("size", 1, 1, 1).doc("Metres"), grain, center, turned, thrown, density, fraction("stiffness", 0.4),
+         friction, restart, fields, substeps, watch, pin::material("material"), paint},
+        {pin::object("out"), watched_positions},
+        [](Context& context, Vec3 sides, double spacing, Vec3 place, Vec3 turns, Vec3 velocity, double weight,
+           double stiffness, double grip, bool reset, In<ObjectHandle> forces, Integer steps, In<Integer> watched,
+           MaterialHandle material, Color color, Out<ObjectHandle> out, Out<Vec3> positions) {
+            auto& grains = context.local<Grains>(context);
+            Block block = filled(sides, spacing, weight, true);
+            block.traits.friction = static_cast<float>(within(grip, 0, 100));
+            block.traits.damping = 0.05F;
+            block.traits.matter = device::jelly_matter;
+            block.traits.stiffness = share(stiffness);
+            block.motion = motion_of(place, turns, velocity);
+            block.color = color;
+            grains.herd.tend({forces, steps, watched});
+            out.push(grains.describe(context, block, reset, 1, material));
+            if (grains.restarted) {
+                grains.sow(block, 0);
+            }
+            grains.herd.report(positions);
+        });
 }
 
 NodeType fluid() {

@@ -60,8 +60,8 @@ Solid enter_body(uint thing) {
         }
         solid.halves = body.size * (form_of(solid) == hull_form ? HULL(number_of(solid)).halves : vec3(0.5));
         solid.velocity = body.velocity + push * constants.seconds;
-        solid.margin = least(solid.halves) * (matter_of(solid) == rigid_matter ? 0.04 : 0.5) +
-                       turning_margin(solid, body.spin);
+        solid.margin =
+            least(solid.halves) * (matter_of(solid) == rigid_matter ? 0.04 : 0.5) + turning_margin(solid, body.spin);
     }
     const bool asleep = FLOCK(flock).traits.sleeps != 0 && body.calm >= sleep_after;
     set_mover(thing, solid, body.velocity, body.spin, body.mass != 0.0 && !asleep, inverse_mass);
@@ -105,9 +105,9 @@ void main() {
     }
     SOLID(thing) = solid;
     const mat3 axes = turning(solid.rotation);
-    const vec3 halves = solid.margin + (form_of(solid) == sphere_form
-                                            ? solid.halves
-                                            : mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * solid.halves);
+    const vec3 halves =
+        solid.margin +
+        (form_of(solid) == sphere_form ? solid.halves : mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * solid.halves);
     const vec3 way = solid.velocity * constants.seconds;
     const vec3 low = solid.position - halves + min(way, 0.0), high = solid.position + halves + max(way, 0.0);
     uint key = absent, next = 0;

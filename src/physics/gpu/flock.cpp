@@ -75,9 +75,9 @@ std::string Flock::trouble() const {
     if ((census.troubles & too_fine) != 0) {
         return fmt::format("a body meets over {} triangles of a mesh, and misses the rest", most_triangles);
     }
-    return census.lost == 0 ? ""
-                            : fmt::format("body {} has left the range and is removed ({} in all)", ~census.first_lost,
-                                          census.lost);
+    return census.lost == 0
+               ? ""
+               : fmt::format("body {} has left the range and is removed ({} in all)", ~census.first_lost, census.lost);
 }
 
 void Flock::fail_with(std::string message) {
@@ -151,7 +151,7 @@ void Flock::adopt(std::vector<std::byte> saved, const Hull& hull) {
     gpu::Gpu& gpu = world_.scene.gpu;
     const auto bytes = std::make_shared<const std::vector<std::byte>>(std::move(saved));
     seeds_.resize(count_);
-    for (const Body* body = reinterpret_cast<const Body*>(bytes->data()); Seed & seed : seeds_) {
+    for (const Body* body = reinterpret_cast<const Body*>(bytes->data()); Seed& seed : seeds_) {
         seed = {.mass = body->mass, .size = body->size};
         ++body;
     }

@@ -32,8 +32,8 @@ public:
         scene::MeshHandle mesh; ///< What a hull is wrapped around, or the skin of grains.
         Traits traits{};
         std::uint32_t substeps = 0;
-        std::uint32_t contacts = 0;   ///< The room that each body adds.
-        scene::ObjectHandle object;   ///< It gets an element for each body, if there is one.
+        std::uint32_t contacts = 0; ///< The room that each body adds.
+        scene::ObjectHandle object; ///< It gets an element for each body, if there is one.
     };
 
     struct News {
@@ -99,9 +99,9 @@ private:
     std::vector<Seed> seeds_;
     News news_;
     std::string failure_;
-    std::string failing_; ///< In this frame.
+    std::string failing_;               ///< In this frame.
     std::optional<std::uint32_t> hull_; ///< The number of its hull. There is none while that is on its way.
-    std::uint64_t version_ = 0;          ///< Of its bodies.
+    std::uint64_t version_ = 0;         ///< Of its bodies.
     std::uint32_t count_ = 0;
     std::uint32_t first_seed_ = 0;
     std::uint32_t skin_version_ = 0;
@@ -111,7 +111,7 @@ private:
     bool restarting_ = false;
     bool fresh_ = true;
     bool stepped_ = false; ///< The last tick had it.
-    bool due_ = false; ///< It is to be shown on this frame.
+    bool due_ = false;     ///< It is to be shown on this frame.
 };
 
 } // namespace ghost::physics::device

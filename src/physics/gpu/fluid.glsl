@@ -5,8 +5,8 @@
 #include "physics/gpu/tick.glsl"
 
 #define NEIGHBOUR(body, nth)                                                                                           \
-    WordsOut(constants.grains).at[(4 * grain_rows + (nth)) * (constants.bodies - constants.first_grain) + (body) -      \
-                                  constants.first_grain]
+    WordsOut(constants.grains)                                                                                         \
+        .at[(4 * grain_rows + (nth)) * (constants.bodies - constants.first_grain) + (body) - constants.first_grain]
 
 const float smoothing = 1.8;
 
@@ -21,7 +21,8 @@ float slope_at(float apart) {
     return 3.0 * left * left / (smoothing * lattice_sum);
 }
 
-// A body stands in for the grains that it keeps away: gives the density that it adds, and the impulse that goes with it.
+// A body stands in for the grains that it keeps away: gives the density that it adds, and the impulse that goes with
+// it.
 float wall_impulse(uvec2 pair, float gap, float mass, out float density) {
     const float spacing = 2.0 * PROGRESS(pair.x, push_row).w;
     const float radius = pair.y < constants.bodies ? PROGRESS(pair.y, push_row).w : 1e9;

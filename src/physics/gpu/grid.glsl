@@ -24,7 +24,8 @@ uint level_of(uint key) { return key >> 27; }
 // Cells that are side by side along x stay so.
 uint bucket_of(uint key) {
     const uint mixed = (key >> 9) * 0x9e3779b1u;
-    return ((key + (mixed ^ mixed >> 15)) & (constants.buckets - 1)) + (level_of(key) == kin_level ? constants.buckets : 0);
+    return ((key + (mixed ^ mixed >> 15)) & (constants.buckets - 1)) +
+           (level_of(key) == kin_level ? constants.buckets : 0);
 }
 
 // The cells that hold the centres of all things of a level whose boxes may meet this one. They are at most 6 a side.

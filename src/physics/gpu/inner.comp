@@ -56,8 +56,8 @@ ivec3 fluid_part(Solid solid) {
 }
 
 // Each is taken both ways. Jelly has the first nine. Cloth has those that are level, and the last two against bending.
-const ivec3 springs[11] = {ivec3(1, 0, 0), ivec3(0, 0, 1), ivec3(1, 0, 1),  ivec3(1, 0, -1),
-                           ivec3(0, 1, 0), ivec3(1, 1, 0), ivec3(1, -1, 0), ivec3(0, 1, 1),
+const ivec3 springs[11] = {ivec3(1, 0, 0),  ivec3(0, 0, 1), ivec3(1, 0, 1),  ivec3(1, 0, -1),
+                           ivec3(0, 1, 0),  ivec3(1, 1, 0), ivec3(1, -1, 0), ivec3(0, 1, 1),
                            ivec3(0, 1, -1), ivec3(2, 0, 0), ivec3(0, 0, 2)};
 
 // `rates` are the shares of the stretch and of its speed that a substep takes back.
@@ -98,8 +98,13 @@ ivec3 lattice_part(Solid solid) {
                                : next < 4 ? vec2(0.22, 0.06)
                                : next < 8 ? vec2(0.02, 0.01)
                                           : vec2(0.05, 0.02) * stiffness * stiffness;
-            gain += pull(GRAIN(other, spot_row).xyz, MOVER(other, velocity_row).xyz - velocity,
-                         length(vec3(step) * spacing), rates);
+            const vec3 to = GRAIN(other, spot_row).xyz, relative = MOVER(other, velocity_row).xyz - velocity;
+            const float rest = length(vec3(step) * spacing);
+            gain += pull(to, relative, rest, rates);
+            // Cloth shears and folds easily, but once it is overstretched all its springs hold it together.
+            if (cloth && next >= 4 && distance(to, spot) > 1.2 * rest) {
+                gain += pull(to, relative, 1.2 * rest, vec2(0.12, 0.03));
+            }
         }
     }
     return fixed_point(gain, per_velocity);

@@ -138,7 +138,7 @@ struct Tick {
     float time;
     uint flock_count;
     uint listed; ///< The first so many colliders are tried by every body, and the rest are in the grid.
-    float cell; ///< Of the grid's lowest level.
+    float cell;  ///< Of the grid's lowest level.
     uint unused;
 };
 
@@ -216,7 +216,7 @@ struct SkinConstants {
     Address grains;
     uvec3 lattice;
     uint mesh;
-    uint first; ///< Among all bodies.
+    uint first;  ///< Among all bodies.
     uint stride; ///< From one of a grain's neighbours to the next.
     float share;
     uint unused;

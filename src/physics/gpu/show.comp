@@ -71,8 +71,8 @@ void show(uint number) {
         return;
     }
     const bool alive = body.mass != 0.0, hit = alive && body.hit > constants.least_hit;
-    atomicAdd(counts, uint(alive) | uint(alive && (constants.sleeps == 0 || body.calm < sleep_after)) << 8 |
-                          uint(hit) << 16);
+    atomicAdd(counts,
+              uint(alive) | uint(alive && (constants.sleeps == 0 || body.calm < sleep_after)) << 8 | uint(hit) << 16);
     if (hit) {
         atomicMax(HARDEST(number % most_hits), uint(clamp(24.0 * log2(1.0 + body.hit), 1.0, 255.0)) << 24 | number);
     }

@@ -60,9 +60,10 @@ Vertex skin(Vertex rest, uint) {
     const vec3 normal = safe_normalize(
         mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * facing, facing);
     // Jelly reaches as far as its grains do, and cloth has a little thickness.
-    const vec3 outward = constants.lattice.y == 1
-                             ? 0.02 * normal
-                             : 0.5 * axes * (vec3(equal(place, ivec3(constants.lattice) - 1)) - vec3(equal(place, ivec3(0))));
+    const vec3 outward =
+        constants.lattice.y == 1
+            ? 0.02 * normal
+            : 0.5 * axes * (vec3(equal(place, ivec3(constants.lattice) - 1)) - vec3(equal(place, ivec3(0))));
     const uint grain = lattice_number(constants.lattice, place);
     return Vertex(spot_of(grain) + outward * GRAIN_BODY(grain).size.x, pack_direction(normal));
 }

@@ -7,8 +7,8 @@
 #extension GL_GOOGLE_include_directive : require
 #include "physics/gpu/fluid.glsl"
 
-const float mending = 20.0;      // The share of an overlap that is undone in a second,
-const float fastest_mend = 2.0;  // at no more than this speed.
+const float mending = 20.0;     // The share of an overlap that is undone in a second,
+const float fastest_mend = 2.0; // at no more than this speed.
 // Under a lasting load a contact gives this many times as far as under a sudden one, which damps the slow swings of
 // tall stacks. Below 1 they would grow.
 const float giving = 1.5;
@@ -69,7 +69,8 @@ void rub(inout vec4 grip, vec4 pressure, vec3 center, float friction) {
     const mat2 yields = mat2(a.inverse_mass + b.inverse_mass) + transpose(levers_a) * (a.inertia * levers_a) +
                         transpose(levers_b) * (b.inertia * levers_b);
     // One mass for both ways, so that sliding is opposed along its own line.
-    const float yield = 0.5 * (yields[0].x + yields[1].y) + length(vec2(0.5 * (yields[0].x - yields[1].y), yields[0].y));
+    const float yield =
+        0.5 * (yields[0].x + yields[1].y) + length(vec2(0.5 * (yields[0].x - yields[1].y), yields[0].y));
     const vec2 sliding = (a.velocity - b.velocity) * along + a.spin * levers_a - b.spin * levers_b;
     const vec3 change = no_longer(grip.xyz - along * sliding / yield, friction * sum(pressure)) - grip.xyz;
     push(change, cross(center, change), cross(center + offset, change));

@@ -10,9 +10,7 @@ namespace ghost::physics::device {
 Solver::Solver(World& world)
     : world_(world), stepper_(world), world_epoch_(world.scene.epoch()), device_epoch_(world.scene.gpu.epoch()) {}
 
-void Solver::attempt(Flock& flock, const auto& work) try {
-    work();
-} catch (const gpu::DeviceLost&) {
+void Solver::attempt(Flock& flock, const auto& work) try { work(); } catch (const gpu::DeviceLost&) {
     throw;
 } catch (const Error& error) {
     flock.failing_ = error.what();

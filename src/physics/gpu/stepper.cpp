@@ -33,9 +33,9 @@ const gpu::Label solve_label("physics.solve");
 const gpu::Label neighbours_label("physics.neighbours");
 const gpu::Label skin_label("physics.skin");
 
-constexpr std::uint64_t row = 16;                    ///< Bytes.
-constexpr std::uint64_t most_contacts = 10'000'000;  ///< Their buffer stays under 2 GiB.
-constexpr std::uint64_t spare_contacts = 1U << 14;   ///< So that a few bodies can be packed in any way.
+constexpr std::uint64_t row = 16;                   ///< Bytes.
+constexpr std::uint64_t most_contacts = 10'000'000; ///< Their buffer stays under 2 GiB.
+constexpr std::uint64_t spare_contacts = 1U << 14;  ///< So that a few bodies can be packed in any way.
 constexpr std::uint32_t most_contact_threads = 1U << 20;
 
 constexpr std::uint32_t bit(Form form) { return 1U << std::to_underlying(form); }
@@ -65,9 +65,9 @@ void Stepper::release() {
 }
 
 bool Stepper::ready(std::span<Flock* const> flocks) const {
-    bool ready = scene::all_ready(gpu_, {&physics_spawn, &physics_enter, &physics_pairs, &physics_allot, &physics_link,
-                                         &physics_solve, &physics_move, &physics_finish, &physics_show,
-                                         &physics_report});
+    bool ready =
+        scene::all_ready(gpu_, {&physics_spawn, &physics_enter, &physics_pairs, &physics_allot, &physics_link,
+                                &physics_solve, &physics_move, &physics_finish, &physics_show, &physics_report});
     ready &= world_.scene.ready();
     std::uint32_t collider_forms = 0;
     for (const auto& [key, set] : world_.colliders.sets) {
@@ -79,7 +79,8 @@ bool Stepper::ready(std::span<Flock* const> flocks) const {
     for (const Flock* flock : flocks) {
         ready &= !flock->forces_ || flock->forces_->ready();
         if (flock->settings.traits.matter == fluid_matter) {
-            ready &= scene::all_ready(gpu_, {&physics_neighbours, &physics_density, &physics_inner, &physics_fluid_skin});
+            ready &=
+                scene::all_ready(gpu_, {&physics_neighbours, &physics_density, &physics_inner, &physics_fluid_skin});
         } else if (flock->has_grains()) {
             ready &= scene::all_ready(gpu_, {&physics_inner, &physics_skin});
         }
@@ -98,7 +99,8 @@ void Stepper::make_room(std::span<Flock* const> flocks) {
         contacts += std::uint64_t{flock->count_} * flock->settings.contacts;
     }
     room.contacts = static_cast<std::uint32_t>(std::min(contacts, most_contacts));
-    room.things = std::max(room.bodies + std::bit_ceil(obstacles_.count + 256), room.order == room_.order ? room_.things : 0);
+    room.things =
+        std::max(room.bodies + std::bit_ceil(obstacles_.count + 256), room.order == room_.order ? room_.things : 0);
     if (room == room_) {
         return;
     }
@@ -116,7 +118,8 @@ void Stepper::make_room(std::span<Flock* const> flocks) {
                   .movers = take(row * mover_rows * room.things),
                   .progress = take(row * progress_rows * room.bodies),
                   .kicks = take(slots * 2 * row),
-                  .grains = take(room.grains * ((grain_rows * row) + (room.fluid ? most_neighbours * sizeof(uint) : 0))),
+                  .grains =
+                      take(room.grains * ((grain_rows * row) + (room.fluid ? most_neighbours * sizeof(uint) : 0))),
                   .bodies = room.bodies,
                   .capacity = room.contacts,
                   .first_grain = room.bodies - room.grains,
@@ -157,25 +160,27 @@ void Stepper::enter(std::span<Flock* const> flocks, std::uint32_t index) {
         }
         const uint shape = std::to_underlying(flock.settings.form) | (flock.settings.traits.matter << matter_shift) |
                            ((flock.has_grains() ? number : flock.hull_.value_or(0)) << number_shift);
-        records.values[number] = {pass.read(flock.bodies_), forces.lights, forces.light_count, flock.first_,
-                                  flock.count_,             shape,         flock.settings.traits};
+        records.values[number] = {
+            pass.read(flock.bodies_), forces.lights, forces.light_count, flock.first_, flock.count_, shape,
+            flock.settings.traits};
         starts.values[number] = flock.first_;
         cell = std::min(cell, flock.narrowest_);
     }
     const Step& step = world_.step();
     scene::Shot meshes{};
     world_.scene.meshes.read(pass, meshes);
-    staged.values[0] = {.flocks = records.address,
-                        .starts = starts.address,
-                        .colliders = pass.read(obstacles_.table),
-                        .hulls = pass.read(hulls.table),
-                        .meshes = pass.read(world_.scene.meshes.table),
-                        .deformed = meshes.deformed,
-                        .gravity = std::bit_cast<vec3>(step.gravity),
-                        .time = static_cast<float>(std::fmod(static_cast<double>(step.first + index) * step.seconds, 86400)),
-                        .flock_count = static_cast<uint>(flocks.size()),
-                        .listed = obstacles_.listed,
-                        .cell = std::max(cell, 0.01F)};
+    staged.values[0] = {
+        .flocks = records.address,
+        .starts = starts.address,
+        .colliders = pass.read(obstacles_.table),
+        .hulls = pass.read(hulls.table),
+        .meshes = pass.read(world_.scene.meshes.table),
+        .deformed = meshes.deformed,
+        .gravity = std::bit_cast<vec3>(step.gravity),
+        .time = static_cast<float>(std::fmod(static_cast<double>(step.first + index) * step.seconds, 86400)),
+        .flock_count = static_cast<uint>(flocks.size()),
+        .listed = obstacles_.listed,
+        .cell = std::max(cell, 0.01F)};
     constants_.tick = staged.address;
     pass.dispatch(gpu_.pipeline(physics_enter), scene::list_groups(constants_.things), constants(pass, 0));
 }

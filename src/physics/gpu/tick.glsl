@@ -49,7 +49,7 @@ const uint turn_row = 2;
 // Up to four points that share a normal, which pushes the first body. It is kept by rows, for neighbouring threads.
 #define CONTACT(number, row) Rows(constants.contacts).at[(row) * constants.capacity + (number)]
 #define ENDS(number) WordRows(constants.contacts).at[number] // The bodies, and their slots.
-const uint normal_row = 1;   // w: the friction in thousandths, plus half of the bounce.
+const uint normal_row = 1;                                   // w: the friction in thousandths, plus half of the bounce.
 const uint arms_row = 2;     // The points' x, y and z from the first body, in three rows.
 const uint offset_row = 5;   // From the second body to the first. w: the slack, within which they touch.
 const uint gaps_row = 6;     // `no_gap` for a point that is not in use.

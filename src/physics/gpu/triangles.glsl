@@ -125,7 +125,8 @@ void meet_mesh(Solid a, Solid b) {
         // Threads first find their triangles, and then meet them together.
         uvec2 near = uvec2(0);
         for (uint triangle = 0; triangle < meshlet.triangles; ++triangle) {
-            const uvec3 at = Triangles(mesh.triangles).at[meshlet.first_triangle + min(triangle, meshlet.triangles - 1)];
+            const uvec3 at =
+                Triangles(mesh.triangles).at[meshlet.first_triangle + min(triangle, meshlet.triangles - 1)];
             const vec3 p = vertices.at[at.x].position, q = vertices.at[at.y].position, r = vertices.at[at.z].position;
             if (all(lessThanEqual(min(p, min(q, r)), high)) && all(lessThanEqual(low, max(p, max(q, r))))) {
                 near[triangle / 32 & 1] |= 1u << triangle % 32;
@@ -134,7 +135,8 @@ void meet_mesh(Solid a, Solid b) {
         for (; near != uvec2(0); ++met) {
             const uint triangle = near.x != 0 ? findLSB(near.x) : 32 + findLSB(near.y);
             near &= near.x != 0 ? uvec2(near.x - 1, absent) : uvec2(0, near.y - 1);
-            const uvec3 at = Triangles(mesh.triangles).at[meshlet.first_triangle + min(triangle, meshlet.triangles - 1)];
+            const uvec3 at =
+                Triangles(mesh.triangles).at[meshlet.first_triangle + min(triangle, meshlet.triangles - 1)];
             meet_triangle(a, b,
                           axes * mat3(vertices.at[at.x].position * b.halves - center,
                                       vertices.at[at.y].position * b.halves - center,
