@@ -71,7 +71,7 @@ Peer run_jolt(std::span<const physics::Motion> start, std::int64_t ticks) {
     machine->commit();
     const Clock::time_point began = Clock::now();
     for (std::int64_t tick = 0; tick < ticks; ++tick) {
-        if (!machine->tick(1.0F / 60, physics::Settings().gravity, nullptr)) {
+        if (!machine->tick(1.0F / 60, 1, physics::Settings().gravity, nullptr)) {
             fail("Jolt ran out of room for contacts on tick {}", tick);
         }
     }

@@ -34,7 +34,7 @@ dvec3 stacked(int index) { return {0, index + 0.5, 0}; }
 std::string stack(ShowText& show, std::string_view freedom) {
     return floor(show) + ", " +
            show.add("bodies", "physics.body",
-                    fmt::format(R"("position": {}, "freedom": "{}", "sleep": false, "iterations": 20)",
+                    fmt::format(R"("position": {}, "freedom": "{}", "sleep": false, "substeps": 6, "iterations": 6)",
                                 list_of(20, stacked), freedom));
 }
 
@@ -70,7 +70,7 @@ std::string bullets(ShowText& show, bool flat) {
            show.add("wall", "physics.collider", R"("size": [0.1, 200, 200], "position": [0, 100, 0])") + ", " +
            show.add("bodies", "physics.body",
                     fmt::format(R"("shape": "sphere", "size": 0.1, "velocity": [300, 0, 0], "continuous": true, )"
-                                R"("sleep": false, "freedom": "{}", "position": {})",
+                                R"("sleep": false, "iterations": 20, "freedom": "{}", "position": {})",
                                 flat ? "xy" : "all", places));
 }
 
@@ -94,7 +94,8 @@ double rolled(const Probe& probe) {
 std::string fracture(ShowText& show) {
     return floor(show) + ", " +
            show.add("bodies", "physics.body",
-                    fmt::format(R"("mass": 10, "pieces": 6, "toughness": 100, "sleep": false, "position": {})",
+                    fmt::format(R"("mass": 10, "pieces": 6, "toughness": 100, "sleep": false, "iterations": 6, )"
+                                R"("position": {})",
                                 list_of(50, [](int at) { return cell(at, 8, 3) + dvec3(0, 3.5, 0); })));
 }
 

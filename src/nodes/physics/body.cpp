@@ -61,6 +61,9 @@ void add_body(Registry& registry) {
          boolean("continuous").doc("Sweeps its path, so that it passes through nothing however fast it is"),
          boolean("sleep", true).doc("Whether it stops, and costs nothing, once at rest"),
          iterations(10),
+         integer("substeps", 1)
+             .limit(1, jolt::most_substeps)
+             .doc("Of a tick, for all of Jolt's bodies: a tall tower needs 6"),
          integer("pieces", 1).limit(1, most_pieces).doc("How many it breaks into"),
          number("toughness", 100).range(0, 1000).doc("Joules: a harder blow breaks it"),
          drawn_mesh,
@@ -71,8 +74,9 @@ void add_body(Registry& registry) {
         [](Context& context, Form form, In<Vec3> sizes, In<Vec3> positions, In<Vec3> rotations, In<Vec3> velocities,
            In<Vec3> spins, In<double> masses, In<bool> resets, In<bool> kicks, In<Vec3> kicked, In<ObjectHandle> fields,
            double grip, double spring, double drag, jolt::Freedom freedom, bool continuous, bool sleeps, Integer steps,
-           Integer pieces, double toughness, MeshHandle mesh, MaterialHandle material, In<Color> colors,
-           Out<ObjectHandle> out, Out<Vec3> places, Out<Matrix> transforms, Out<Vec3> speeds, Out<Integer> alive) {
+           Integer substeps, Integer pieces, double toughness, MeshHandle mesh, MaterialHandle material,
+           In<Color> colors, Out<ObjectHandle> out, Out<Vec3> places, Out<Matrix> transforms, Out<Vec3> speeds,
+           Out<Integer> alive) {
             auto& troupe = context.local<Breaking>(context);
             jolt::Herd& herd = troupe.herd;
             const std::size_t count = spread_length({sizes.size(), positions.size(), rotations.size(),
@@ -88,6 +92,7 @@ void add_body(Registry& registry) {
             for (std::size_t part = 1; const Piece& piece : troupe.pieces) {
                 troupe.look(part++).dress(context, {}, piece.mesh.handle, material);
             }
+            herd.substeps = static_cast<int>(std::clamp<Integer>(substeps, 1, jolt::most_substeps));
             herd.toughness = tame(toughness, 0, 1e30);
             scenes::handles(fields, herd.forces);
             for (std::size_t at = 0; at < count; ++at) {

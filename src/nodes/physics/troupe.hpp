@@ -16,7 +16,7 @@ constexpr Pin kick = pin::trigger("kick").may_be_empty();
 constexpr Pin kick_velocity = pin::vec3("kick_velocity", 0, 5, 0).doc("What a kick adds").may_be_empty();
 constexpr Pin forces = pin::object("forces").doc("A list of wires from scene.force").may_be_empty();
 constexpr Pin iterations(double value) {
-    return integer("iterations", value).limit(2, 250).doc("More make tall stacks and long chains stiffer");
+    return integer("iterations", value).limit(2, 250).doc("More make piles and chains stiffer");
 }
 constexpr Pin mass(double value) { return number("mass", value).range(0, 100).doc("Kilograms").may_be_empty(); }
 

@@ -67,6 +67,7 @@ public:
     scene::ObjectHandle object;
     Traits traits;
     std::uint32_t parts = 1;
+    int substeps = 1;    ///< The whole simulation takes the most that any herd asks for.
     float toughness = 0; ///< Joules.
     std::vector<scene::ObjectHandle> forces;
     std::vector<Member> members;

@@ -11,6 +11,7 @@ namespace ghost::physics::jolt {
 
 using BodyId = std::uint32_t;
 constexpr BodyId no_body = UINT32_MAX;
+constexpr int most_substeps = 8; ///< Of a tick. Jolt has room for the jobs of no more.
 
 /// The hull or the triangles of a mesh, ready to collide with.
 using Solid = std::shared_ptr<const void>;
@@ -129,7 +130,7 @@ public:
     virtual void control(BodyId body, glm::vec3 controls) = 0;
 
     /// Adds to `contacts`, in no order, unless that is null. Returns false if some found no room.
-    virtual bool tick(float seconds, glm::vec3 gravity, std::vector<Contact>* contacts) = 0;
+    virtual bool tick(float seconds, int substeps, glm::vec3 gravity, std::vector<Contact>* contacts) = 0;
     virtual bool is_awake() const = 0;
     /// The velocity is that of its centre of mass.
     virtual Motion motion(BodyId body) const = 0;

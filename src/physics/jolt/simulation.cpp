@@ -91,13 +91,15 @@ void Simulation::tick(std::uint32_t index) {
     const double time = static_cast<double>(step.first + index - 1) * step.seconds;
     scenery_.move(machine, world_.colliders, step, index);
     bool listening = false;
+    int substeps = 1;
     for (Seat* seat : std::views::values(seats_)) {
         seat->herd.before_tick(machine, step.seconds, time);
         listening = listening || seat->listens || seat->herd.breaks();
+        substeps = std::max(substeps, seat->herd.substeps);
     }
     const std::size_t known = contacts_.size();
     stirred_ |= machine.is_awake();
-    crowded_ = !machine.tick(step.seconds, step.gravity, listening ? &contacts_ : nullptr);
+    crowded_ = !machine.tick(step.seconds, substeps, step.gravity, listening ? &contacts_ : nullptr);
     stirred_ |= machine.is_awake();
     for (Seat* seat : std::views::values(seats_)) {
         if (stirred_ || seat->herd.moving) {

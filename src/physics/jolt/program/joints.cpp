@@ -100,7 +100,7 @@ public:
         : physics_(physics), neighbors_(neighbors), link_(recipe.link), pair_(Neighbors::pair(recipe.body, recipe.to)),
           constraint_(made) {
         made->SetNumVelocityStepsOverride(recipe.iterations);
-        made->SetNumPositionStepsOverride(std::max(recipe.iterations / 2, 2U));
+        made->SetNumPositionStepsOverride(std::max(recipe.iterations * 3 / 4, 2U));
         physics.AddConstraint(made);
         if (is_close()) {
             neighbors.pairs.insert(pair_);

@@ -34,6 +34,7 @@ System::System(const Capacity& capacity)
     if (!capacity.stock) {
         JPH::PhysicsSettings settings;
         settings.mPenetrationSlop = 0.002F; // The 2 cm that games allow would show, and add up in a stack.
+        settings.mBaumgarte = 0.5F;         // Halves the gaps in a chain, at no cost.
         physics_.SetPhysicsSettings(settings);
     }
 }
@@ -138,7 +139,7 @@ JPH::JobSystem& System::jobs() {
     return *pool_;
 }
 
-bool System::tick(float seconds, glm::vec3 gravity, std::vector<Contact>* contacts) {
+bool System::tick(float seconds, int substeps, glm::vec3 gravity, std::vector<Contact>* contacts) {
     if (theirs(gravity) != physics_.GetGravity()) {
         physics_.SetGravity(theirs(gravity));
         bodies().ActivateBodiesInAABox(JPH::AABox(JPH::Vec3::sZero(), 2 * reach), {}, {});
@@ -148,7 +149,7 @@ bool System::tick(float seconds, glm::vec3 gravity, std::vector<Contact>* contac
     }
     contacts_ = contacts;
     physics_.SetContactListener(contacts != nullptr ? this : nullptr);
-    return physics_.Update(seconds, 1, scratch_.get(), &jobs()) == JPH::EPhysicsUpdateError::None;
+    return physics_.Update(seconds, substeps, scratch_.get(), &jobs()) == JPH::EPhysicsUpdateError::None;
 }
 
 void System::OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,

@@ -61,7 +61,7 @@ public:
     void steer(BodyId id, const Motion& pose, float seconds) override;
     void kick(BodyId id, glm::vec3 velocity) override;
     void control(BodyId id, glm::vec3 controls) override { movers_.find(id)->second->controls = controls; }
-    bool tick(float seconds, glm::vec3 gravity, std::vector<Contact>* contacts) override;
+    bool tick(float seconds, int substeps, glm::vec3 gravity, std::vector<Contact>* contacts) override;
     bool is_awake() const override { return physics_.GetNumActiveBodies(JPH::EBodyType::RigidBody) != 0; }
     Motion motion(BodyId id) const override;
     Motion wheel(BodyId vehicle, std::uint32_t wheel) const override;
