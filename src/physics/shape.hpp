@@ -11,7 +11,7 @@ namespace ghost::physics {
 constexpr float reach = 1e5F;
 constexpr float least_size = 1e-3F;
 
-enum class Form : std::uint32_t {
+enum class Form : std::uint8_t {
     box,
     sphere,
     capsule, ///< Along y.

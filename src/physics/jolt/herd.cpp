@@ -27,7 +27,8 @@ void Herd::wish(std::size_t index, const Wish& wish, bool reset) {
     Member& member = members[index];
     member.stale |= wish.shape != member.shape || wish.mass != member.mass;
     static_cast<Wish&>(member) = wish;
-    if (!in_range(wish.shape) || !in_range(wish.start) || !(wish.mass >= 1e-6F && wish.mass <= 1e9F)) {
+    const bool has_mass = wish.mass >= 1e-6F && wish.mass <= 1e9F;
+    if (!in_range(wish.shape) || !in_range(wish.start) || !has_mass) {
         member.stale = member.life != Life::refused;
         member.life = Life::refused;
     } else if (reset || member.fresh || member.life == Life::refused) {

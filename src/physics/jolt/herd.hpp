@@ -6,6 +6,7 @@
 
 namespace ghost::physics::jolt {
 
+// NOLINTNEXTLINE(performance-enum-size): it is saved as bytes, which must have no padding
 enum class Life : std::uint32_t {
     absent, ///< A piece that has not broken off, or the whole that it has.
     alive,

@@ -13,7 +13,7 @@ namespace ghost::physics::jolt {
 Simulation::Seat::Seat(World& world, std::uint64_t key) : simulation(world.solver<Simulation>()), key_(key) {
     constexpr unsigned most_threads = 16; // It gains nothing from more.
     if (!simulation.stage_) {
-        simulation.stage_.emplace(world.scene.meshes, std::min(core_count(), most_threads));
+        simulation.stage_ = std::make_unique<Stage>(world.scene.meshes, std::min(core_count(), most_threads));
     }
     simulation.seats_[key] = this;
 }

@@ -9,8 +9,8 @@ namespace ghost::physics::jolt {
 
 /// The solver on the CPU. It ticks before the nodes run, so they draw, save and ask about one and the same moment.
 ///
-/// Only a tick changes the machine, and it goes through the nodes by their keys. So neither the order of the nodes nor
-/// a held frame has any effect on the result.
+/// Only a tick changes the machine, and it goes through the nodes by their keys. So the order in which the nodes
+/// run has no effect on the result.
 class Simulation final : public Solver {
 public:
     /// What one node has in the simulation, which lasts as long as this. The node runs whenever there is news for it.
@@ -55,7 +55,7 @@ private:
     void publish(std::uint32_t index);
 
     World& world_;
-    std::optional<Stage> stage_; ///< While there is a seat.
+    std::unique_ptr<Stage> stage_; ///< While there is a seat.
     Scenery scenery_;
     std::map<std::uint64_t, Seat*> seats_;
     std::vector<Contact> contacts_;

@@ -1,0 +1,82 @@
+#include "physics/jolt/machine.hpp"
+#include "physics/jolt/shards.hpp"
+#include "physics/step.hpp"
+#include "scene/primitives.hpp"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <random>
+
+namespace ghost::physics {
+namespace {
+
+RC_GTEST_PROP(Ticks, FollowThePositionThroughAnyFramesAndRestarts, ()) {
+    const Settings settings{.rate = static_cast<double>(*rc::gen::inRange(10, 1001))};
+    Ticker ticker;
+    graph::Frame frame;
+    std::int64_t next = 1;
+    for (const int tenths : *rc::gen::container<std::vector<int>>(rc::gen::inRange(1, 2000))) {
+        frame.delta = tenths / 1e4;
+        frame.seconds += frame.delta;
+        ++frame.index;
+        ticker = tenths % 5 == 0 ? Ticker() : ticker;
+        const Step step = ticker.advance(frame, settings);
+        RC_ASSERT(step.ticks <= most_ticks);
+        RC_ASSERT(step.dropped == 0U || step.ticks == most_ticks);
+        RC_ASSERT(step.first == next + step.dropped);
+        next = step.first + step.ticks;
+        RC_ASSERT(std::abs(static_cast<double>(next - 2) + step.share - (frame.seconds * settings.rate)) < 1e-3);
+    }
+}
+
+TEST(Shards, FillTheirBoxExactly) {
+    for (std::uint32_t pieces = 2; pieces <= 32; ++pieces) {
+        float whole = 0;
+        for (const jolt::Shard& shard : jolt::shatter(scene::primitives::box({1, 1, 1}), pieces)) {
+            float volume = 0;
+            for (std::size_t at = 0; at < shard.mesh.indices.size(); at += 3) {
+                const auto corner = [&](std::size_t n) {
+                    return shard.mesh.positions[shard.mesh.indices[at + n]] + 1.F;
+                };
+                volume += glm::dot(corner(0), glm::cross(corner(1), corner(2))) / 6;
+            }
+            EXPECT_GT(volume, 0.001F);
+            EXPECT_NEAR(volume, shard.share, 1e-4) << pieces; // From another origin, so it is closed.
+            whole += volume;
+        }
+        EXPECT_NEAR(whole, 1, 1e-3) << pieces;
+    }
+}
+
+TEST(Machine, ARandomPileIsTheSameOnAnyNumberOfThreads) {
+    const auto pile = [](std::uint32_t seed, std::uint32_t threads) {
+        std::mt19937 random(seed);
+        const auto up_to = [&](float most) { return std::uniform_real_distribution<float>(0, most)(random); };
+        const auto machine = jolt::open_machine({1024, 16384, threads});
+        machine->add({.traits = {jolt::Role::fixed}, .shape = {Form::plane}});
+        std::vector<jolt::BodyId> bodies(400);
+        for (jolt::BodyId& body : bodies) {
+            body = machine->add({.traits = {.continuous = random() % 4 == 0},
+                                 .shape = {static_cast<Form>(random() % 3), {0.5F, 0.5F + up_to(0.5F), 0.5F}},
+                                 .motion = {.position = {up_to(5), 1 + up_to(6), up_to(5)}, .spin = {up_to(9), 0, 0}},
+                                 .mass = 1 + up_to(9)});
+        }
+        machine->commit();
+        for (int tick = 0; tick < 60; ++tick) {
+            EXPECT_TRUE(machine->tick(1.0F / 60, tick < 3 ? jolt::most_substeps : 1, {0, -9.81F, 0}, nullptr));
+        }
+        std::vector<Motion> motions(bodies.size());
+        std::ranges::transform(bodies, motions.begin(), [&](jolt::BodyId body) { return machine->motion(body); });
+        return motions;
+    };
+    for (const std::uint32_t seed : {1U, 2U, 3U}) {
+        const std::vector<Motion> alone = pile(seed, 1);
+        EXPECT_TRUE(pile(seed, 3) == alone) << seed;
+        EXPECT_TRUE(pile(seed, 16) == alone) << seed;
+        EXPECT_FALSE(pile(seed + 10, 1) == alone);
+    }
+}
+
+} // namespace
+} // namespace ghost::physics

@@ -1,0 +1,136 @@
+#include "base/files.hpp"
+#include "lab.hpp"
+#include "support/eventually.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+namespace ghost::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Repeat : public Lab {
+public:
+    /// Enough bodies for Jolt to use its threads, and one of everything else.
+    void add_pile() {
+        Json places = Json::array();
+        for (int at = 0; at < 300; ++at) {
+            places.push_back({(at % 7 * 1.1) + (at * 0.001), 1 + (std::floor(at / 49.0) * 1.5), at / 7 % 7 * 1.1});
+        }
+        add_floor();
+        add("physics.body", R"("rotation": [0.01, 0.02, 0], "position": )" + places.dump(), "pile");
+        add("physics.body", R"("position": [[1, 14, 1], [-3, 3, 0]], "mass": 10, "pieces": 5)", "glass");
+        add("physics.ragdoll", R"("position": [4, 12, 4])");
+        add("physics.vehicle", R"("position": [3, 1, -4], "throttle": 1)");
+        add("physics.character", R"("position": [-2, 0.9, 4], "walk": [3, 0, 0])");
+    }
+
+    Finished test(const std::string& show, std::string_view members, bool update = false) {
+        folder.write("s.scenario.json", fmt::format(R"({{"show": {}, {}}})", show, members));
+        return update ? ghostlight(folder, {"test", "s.scenario.json", "--update"})
+                      : ghostlight(folder, {"test", "s.scenario.json"});
+    }
+};
+
+TEST_F(Repeat, OneCoreGivesTheSameHashesAsAll) {
+    add_pile();
+    ASSERT_EQ(test(text(), R"("frames": 100, "trace": "all.trace")", true).exit.code, 0);
+    const Finished alone = run_process({.arguments = {"taskset", "-c", std::to_string(sched_getcpu()),
+                                                      ghostlight_program(), "test", "s.scenario.json"},
+                                        .folder = folder.path()},
+                                       std::chrono::minutes(2));
+    EXPECT_EQ(alone.exit.code, 0) << alone.output << alone.errors;
+    const Finished twice = test(text(), R"("frames": 100, "trace": true)");
+    EXPECT_EQ(twice.exit.code, 0) << twice.output;
+}
+
+TEST_F(Repeat, TestNamesTheFirstTickAndBodyThatDiffer) {
+    add("physics.body", R"("position": [[0, 0, 0], [3, 0, 0], [6, 0, 0]], "kick_velocity": [0, 0.001, 0])", "b");
+    const std::string traced = R"("frames": 30, "trace": "b.trace")";
+    EXPECT_THAT(test(text(), traced).output, HasSubstr("--update writes it"));
+    ASSERT_EQ(test(text(), traced, true).exit.code, 0);
+    const Finished nudged =
+        test(text(), traced + R"(, "steps": [{"frame": 16, "set": "b.kick", "to": [false, false, true]}])");
+    EXPECT_EQ(nudged.exit.code, 1);
+    EXPECT_THAT(nudged.output, HasSubstr(R"(differs from b.trace first at tick 17, in body 2 of "b")"));
+    EXPECT_THAT(test(text(), R"("frames": 20, "trace": "b.trace")").output, HasSubstr("tick 20: only one of them"));
+    EXPECT_THAT(test(text(), R"("trace": true)").output, HasSubstr("nothing to trace"));
+    EXPECT_THAT(test(text(), R"("trace": "show.json")").output, HasSubstr(".trace file"));
+}
+
+TEST_F(Repeat, TheTicksAreTheSameAtAnyFrameRate) {
+    add_pile();
+    const auto ticks_at = [&](int fps) {
+        folder.write("show.json", text(fps));
+        McpClient client(folder);
+        client.call("physics_hashes");
+        client.call("clock_step", {{"frames", fps + 1}});
+        return client.call("physics_hashes")["runs"];
+    };
+    const Json usual = ticks_at(60);
+    EXPECT_EQ(usual.size(), 60U * 5);
+    EXPECT_TRUE(ticks_at(24) == usual);
+    EXPECT_TRUE(ticks_at(144) == usual);
+}
+
+TEST_F(Repeat, ALongFrameRunsEightTicksAndSaysSo) {
+    add("physics.world", R"("rate": 600, "gravity": 0)", "world");
+    add("physics.body", R"("velocity": [600, 0, 0], "drag": 0)", "b");
+    run(3);
+    EXPECT_EQ(number("world.ticks"), 8);
+    EXPECT_EQ(values("world.behind")[0], true);
+    EXPECT_NEAR(point("b.position").x, 16, 1e-3);
+    EXPECT_THAT(host().call("events", {{"after", 0}}).dump(), HasSubstr("physics_behind"));
+}
+
+TEST_F(Repeat, AHeldShowStandsStillAndGoesOnAfterARestart) {
+    add_floor();
+    add("physics.body", R"("position": [0, 50, 0], "velocity": [6, 0, 0], "drag": 0)", "b");
+    add("physics.body", R"("position": [9, 2, 0], "mass": 20, "pieces": 4)", "glass");
+    add("physics.body", R"("position": [1, 5, 9], "size": 0.2)", "bob");
+    add("physics.joint", R"("body": @bob, "anchor": [0, 5, 9])");
+    run(61);
+    for (const double friction : {0.1, 0.2}) {
+        set("b/friction", friction);
+        host().screenshot();
+    }
+    run(1);
+    EXPECT_NEAR(point("b.position").x, 6.1, 1e-3);
+    const auto engine = [&] { return host().call("status")["engine_pid"]; };
+    const int first = engine();
+    ASSERT_GT(first, 1);
+    kill(first, SIGKILL);
+    ASSERT_TRUE(eventually([&] { return engine() != 0 && engine() != first; }));
+    run(30);
+    EXPECT_NEAR(point("b.position").x, 9.05, 0.051); // One frame's ticks may be lost.
+    EXPECT_NEAR(point("b.velocity").y, -9.81 * 1.5, 0.2);
+    EXPECT_EQ(number("glass.count"), 4);
+    EXPECT_NEAR(std::hypot(point("bob.position").x, point("bob.position").y - 5), 1, 0.01);
+}
+
+TEST_F(Repeat, AShowWithoutItsBodiesDoesNotLoadJolt) {
+    add_floor();
+    run(2);
+    const auto loaded = [&] {
+        const std::string maps = fmt::format("/proc/{}/maps", host().call("status")["engine_pid"].get<int>());
+        return run_process({{"grep", "-q", "libJolt", maps}}, std::chrono::minutes(1)).exit.code == 0;
+    };
+    EXPECT_FALSE(loaded());
+    host().patch(R"([{"op": "add", "path": "/nodes/b", "value": {"type": "physics.body"}}])");
+    run(2);
+    EXPECT_TRUE(loaded());
+}
+
+TEST_F(Repeat, TheSuitesScenesKeepWithinTheirBounds) {
+    for (int row = 1; row <= 11; ++row) {
+        const Finished finished = ghostlight(folder, {"bench", "suite", "--count", std::to_string(row), "--json"});
+        ASSERT_EQ(finished.exit.code, 0) << finished.output << finished.errors;
+        EXPECT_EQ(Json::parse(finished.output)["quality"].size(), 1U);
+    }
+}
+
+} // namespace
+} // namespace ghost::test
