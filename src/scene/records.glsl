@@ -1,8 +1,14 @@
 // Reaching the records, and the arithmetic that goes with them.
+//
+// lavapipe runs a loop's body once more with no lane active, and still makes the loads whose address is the same for
+// all lanes. So an index that comes from a loop is clamped, even where it seems that it cannot be out of range.
 #ifndef SCENE_RECORDS_GLSL
 #define SCENE_RECORDS_GLSL
 
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_vote : require
 
 #include "gpu/bindless.glsl"
 #include "scene/records.h"
