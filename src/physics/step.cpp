@@ -12,8 +12,9 @@ Step Ticker::advance(const graph::Frame& frame, const Settings& settings) {
     const bool follows =
         last_ && last_->frame + 1 == frame.index && last_->locates == frame.locates && last_->rate == settings.rate;
     const std::int64_t now = tick_at(frame.seconds);
-    const std::int64_t due =
-        std::clamp<std::int64_t>(now - (follows ? last_->tick : tick_at(frame.seconds - frame.delta)), 0, INT32_MAX);
+    // Nothing leads up to the first frame.
+    const std::int64_t before = frame.index == 0 ? now : follows ? last_->tick : tick_at(frame.seconds - frame.delta);
+    const std::int64_t due = std::clamp<std::int64_t>(now - before, 0, INT32_MAX);
     last_ = {now, frame.index, frame.locates, settings.rate};
     const auto ticks = static_cast<std::uint32_t>(std::min<std::int64_t>(due, most_ticks));
     const double lead = static_cast<double>(now) - (frame.seconds * settings.rate);

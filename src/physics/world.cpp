@@ -23,7 +23,8 @@ bool World::waits_for_mesh() const {
 
 void World::begin(const graph::Frame* frame, graph::Evaluator& evaluator) {
     step_.ticks = step_.dropped = 0;
-    if (frame == nullptr || (solvers_.empty() && settings_owner == 0 && colliders.unused())) {
+    runs_ = frame != nullptr;
+    if (frame == nullptr || (solvers_.empty() && settings_owner == 0 && colliders.unused() && woken_.empty())) {
         return;
     }
     step_ = ticker_.advance(*frame, settings);

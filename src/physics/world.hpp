@@ -69,6 +69,8 @@ public:
     bool settle(bool hurried);
     void record();
 
+    /// Whether the frame runs, and is not held.
+    bool runs() const { return runs_; }
     const Step& step() const { return step_; }
     /// Has the node run on this frame, if the nodes have not begun, and otherwise on the next that runs.
     void wake(std::uint64_t key) { woken_.push_back(key); }
@@ -92,6 +94,7 @@ private:
 
     Ticker ticker_;
     Step step_;
+    bool runs_ = false;
     std::vector<std::uint64_t> woken_;
     std::vector<Hashes> trace_;
     std::size_t traced_ = 0; ///< Since hashes were last taken.

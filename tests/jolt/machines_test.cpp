@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
 #include <gmock/gmock.h>
 
 namespace ghost::test {
@@ -16,7 +17,7 @@ TEST_F(Joints, EachKindHoldsInItsOwnWay) {
     const std::map<std::string, std::string> kinds{{"fixed", "[0, 0]"},   {"ball", "[0, 0]"}, {"hinge", "[-0.125, 0]"},
                                                    {"slider", "[-2, 0]"}, {"rope", "[0, 3]"}, {"spring", "[0, 0]"}};
     for (int z = 0; const auto& [kind, limits] : kinds) {
-        add("physics.body", fmt::format(R"("position": [1, 0, {}], "size": 0.2, "drag": 2)", z), kind);
+        add("physics.body", fmt::format(R"("position": [1, 0, {}], "size": 0.5, "drag": 2, "sleep": false)", z), kind);
         add("physics.joint",
             fmt::format(
                 R"("kind": "{0}", "body": @{0}, "anchor": [0, 0, {1}], "limits": {2}, "stiffness": 1, "axis": {3})",

@@ -1,5 +1,6 @@
-#include "base/files.hpp"
+#include "engine/offline.hpp"
 #include "lab.hpp"
+#include "support/allocations.hpp"
 #include "support/eventually.hpp"
 
 #include <fmt/format.h>
@@ -76,6 +77,37 @@ TEST_F(Repeat, TheTicksAreTheSameAtAnyFrameRate) {
     EXPECT_TRUE(ticks_at(144) == usual);
 }
 
+TEST_F(Repeat, LookingAtAHeldEditChangesNothing) {
+    add_floor();
+    add("physics.world", "", "world");
+    add("scene.force", "", "wind");
+    add("physics.body", R"("position": [0, 0.5, 0], "forces": @wind)", "b");
+    const auto hashes = [&](bool looks) {
+        folder.write("show.json", text());
+        McpClient client(folder);
+        client.call("physics_hashes");
+        for (const char* edit :
+             {R"("/nodes/b/inputs/kick", "value": true)", R"("/nodes/world/inputs/gravity", "value": -3)",
+              R"("/nodes/wind/inputs/strength", "value": -9)",
+              R"("/nodes/floor/inputs/position", "value": [0, 0.2, 0])",
+              R"("/nodes/c", "value": {"type": "physics.ragdoll"})",
+              R"("/nodes/j", "value": {"type": "physics.joint", "inputs": {"body": {"from": "b"}}})"}) {
+            client.patch(fmt::format(R"([{{"op": "add", "path": {}}}])", edit));
+            if (looks) {
+                client.screenshot();
+            }
+            client.call("clock_step", {{"frames", 10}});
+        }
+        return client.call("physics_hashes")["runs"];
+    };
+    const Json unseen = hashes(false);
+    EXPECT_EQ(unseen.size(), 59U + 19);
+    const Json seen = hashes(true);
+    for (std::size_t at = 0; at < unseen.size(); ++at) {
+        ASSERT_EQ(seen.at(at).dump(), unseen[at].dump());
+    }
+}
+
 TEST_F(Repeat, ALongFrameRunsEightTicksAndSaysSo) {
     add("physics.world", R"("rate": 600, "gravity": 0)", "world");
     add("physics.body", R"("velocity": [600, 0, 0], "drag": 0)", "b");
@@ -122,6 +154,28 @@ TEST_F(Repeat, AShowWithoutItsBodiesDoesNotLoadJolt) {
     host().patch(R"([{"op": "add", "path": "/nodes/b", "value": {"type": "physics.body"}}])");
     run(2);
     EXPECT_TRUE(loaded());
+}
+
+TEST_F(Repeat, ASteadyFrameAllocatesNoMoreThanAnEmptyOne) {
+    const auto allocated = [&] {
+        engine::Offline offline(ghost::show::Document::parse(text(), "show.json"), {}, Clock::now());
+        std::uint64_t before = 0;
+        std::uint64_t after = 0;
+        offline.run(120, 0, [&](std::int64_t frame, bool /*changed*/) {
+            (frame <= 60 ? before : after) = allocations();
+            return Clock::duration();
+        });
+        return after - before;
+    };
+    add("time.clock", "", "time");
+    const std::uint64_t empty = allocated();
+    add_floor();
+    add("scene.force", R"("kind": "turbulence")", "wind");
+    add("physics.body", R"("position": [[1, 3, 0], [5, 1, 0]], "forces": @wind)", "b");
+    add("physics.joint", R"("body": @b, "anchor": [0, 3, 0])");
+    add("physics.vehicle", R"("position": [0, 1, 9], "throttle": 1)");
+    add("physics.ray", R"("among": @b)");
+    EXPECT_EQ(allocated(), empty);
 }
 
 TEST_F(Repeat, TheSuitesScenesKeepWithinTheirBounds) {

@@ -78,16 +78,15 @@ void add_body(Registry& registry) {
            In<Color> colors, Out<ObjectHandle> out, Out<Vec3> places, Out<Matrix> transforms, Out<Vec3> speeds,
            Out<Integer> alive) {
             auto& troupe = context.local<Breaking>(context);
-            jolt::Herd& herd = troupe.herd;
             const std::size_t count = spread_length({sizes.size(), positions.size(), rotations.size(),
                                                      velocities.size(), spins.size(), masses.size(), colors.size()});
             troupe.cut(world(context).scene.meshes, form,
                        static_cast<std::uint32_t>(pieces > 1 ? std::min(pieces, most_pieces) : 0));
             const auto parts = static_cast<std::uint32_t>(1 + troupe.pieces.size());
-            troupe.describe(context,
-                            {jolt::Role::free, freedom, tame(grip, 0, 100), tame(spring, 0, 1), tame(drag, 0, 100),
-                             continuous, sleeps, iterations_of(steps)},
-                            count, parts, parts);
+            jolt::Herd& herd = troupe.describe(context,
+                                               {jolt::Role::free, freedom, tame(grip, 0, 100), tame(spring, 0, 1),
+                                                tame(drag, 0, 100), continuous, sleeps, iterations_of(steps)},
+                                               count, parts, parts);
             troupe.look(0).dress(context, shape_of(form, count == 0 ? Vec3(1) : sizes[0], mesh), mesh, material);
             for (std::size_t part = 1; const Piece& piece : troupe.pieces) {
                 troupe.look(part++).dress(context, {}, piece.mesh.handle, material);
@@ -99,7 +98,7 @@ void add_body(Registry& registry) {
                 const jolt::Herd::Wish whole{shape_of(form, sizes[at], mesh),
                                              motion_of(positions[at], rotations[at], velocities[at], spins[at]),
                                              static_cast<float>(masses[at])};
-                const bool again = fires(context, resets, at);
+                const bool again = fires(resets, at);
                 herd.wish(at * parts, whole, again);
                 for (std::size_t index = at * parts; const Piece& piece : troupe.pieces) {
                     herd.wish(++index,
@@ -109,7 +108,7 @@ void add_body(Registry& registry) {
                                piece.center},
                               again);
                 }
-                for (std::size_t part = 0; part < parts && kicked.size() != 0 && fires(context, kicks, at); ++part) {
+                for (std::size_t part = 0; part < parts && kicked.size() != 0 && fires(kicks, at); ++part) {
                     herd.members[(at * parts) + part].kick = kicked[at];
                 }
             }

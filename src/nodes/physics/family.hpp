@@ -24,6 +24,14 @@ using scenes::within;
 
 inline physics::World& world(const Context& context) { return *context.services->physics; }
 
+/// Whether what the node asks for is to count. On a held frame it is not, and the node runs again on the next.
+inline bool counts(const Context& context) {
+    if (context.held) {
+        world(context).wake(context.key);
+    }
+    return !context.held;
+}
+
 /// In the order of Form. A body has one of the first four.
 inline constexpr auto forms = std::to_array<std::string_view>({"box", "sphere", "capsule", "hull", "plane", "mesh"});
 constexpr Pin body_shape = choice("shape", std::span(forms).first(4)).doc("A hull is wrapped around the mesh");

@@ -29,15 +29,15 @@ NodeType character() {
             auto& troupe = context.local<Troupe>(context);
             const std::size_t count = spread_length({positions.size(), walks.size(), masses.size(), colors.size()});
             const physics::Shape shape = shape_of(Form::capsule, {sides, 0}, {});
-            troupe.describe(context, {.role = jolt::Role::character, .step = tame(step, 0, 100)}, count, 1, 1);
+            jolt::Herd& herd =
+                troupe.describe(context, {.role = jolt::Role::character, .step = tame(step, 0, 100)}, count, 1, 1);
             troupe.look(0).dress(context, shape, mesh, material);
             for (std::size_t at = 0; at < count; ++at) {
-                troupe.herd.wish(at, {shape, {positions[at]}, static_cast<float>(masses[at])},
-                                 fires(context, resets, at));
-                jolt::Herd::Member& member = troupe.herd.members[at];
+                herd.wish(at, {shape, {positions[at]}, static_cast<float>(masses[at])}, fires(resets, at));
+                jolt::Herd::Member& member = herd.members[at];
                 const auto speed = [](double value) { return std::clamp(scene::narrow(value), -1e3F, 1e3F); };
                 member.controls = {speed(walks[at].x), 0, speed(walks[at].z)};
-                member.kick.y = fires(context, jumps, at) ? tame(jump_speed, 0, 1e3) : member.kick.y;
+                member.kick.y = fires(jumps, at) ? tame(jump_speed, 0, 1e3) : member.kick.y;
             }
             troupe.show(context, colors, {out, places, transforms, speeds});
         });
@@ -73,7 +73,7 @@ NodeType vehicle() {
             const std::size_t count = spread_length({positions.size(), rotations.size(), throttles.size(),
                                                      steers.size(), brakes.size(), masses.size(), colors.size()});
             const float radius = tame(wheel_radius, 0.01, 100);
-            fleet.describe(
+            jolt::Herd& herd = fleet.describe(
                 context,
                 {.role = jolt::Role::vehicle, .iterations = 4, .torque = tame(torque, 0, 1e7), .wheel_radius = radius},
                 count, parts, parts);
@@ -84,16 +84,15 @@ NodeType vehicle() {
             const glm::quat on_edge = glm::angleAxis(std::numbers::pi_v<float> / 2, glm::vec3(0, 0, 1));
             for (std::size_t at = 0; at < count; ++at) {
                 const Motion pose = motion_of(positions[at], rotations[at]);
-                const bool again = fires(context, resets, at);
-                fleet.herd.wish(at * parts, {{Form::box, sides}, pose, static_cast<float>(masses[at])}, again);
-                fleet.herd.members[at * parts].controls = glm::clamp(
+                const bool again = fires(resets, at);
+                herd.wish(at * parts, {{Form::box, sides}, pose, static_cast<float>(masses[at])}, again);
+                herd.members[at * parts].controls = glm::clamp(
                     glm::vec3(scene::narrow(throttles[at]), scene::narrow(steers[at]), scene::narrow(brakes[at])),
                     {-1, -1, 0}, {1, 1, 1});
                 for (std::uint32_t wheel = 0; wheel < jolt::wheel_count; ++wheel) {
                     const glm::vec3 hub = jolt::wheel_mount(sides, wheel) - glm::vec3(0, radius, 0);
-                    fleet.herd.wish((at * parts) + 1 + wheel,
-                                    {{Form::box, glm::vec3(2, 0.6F, 2) * radius}, placed_on(pose, hub, on_edge)},
-                                    again);
+                    herd.wish((at * parts) + 1 + wheel,
+                              {{Form::box, glm::vec3(2, 0.6F, 2) * radius}, placed_on(pose, hub, on_edge)}, again);
                 }
             }
             fleet.show(context, colors, {out, places, transforms, speeds});
@@ -134,16 +133,18 @@ NodeType ragdoll() {
            Out<Matrix> transforms, Out<Vec3> speeds, Out<double> worst) {
             constexpr auto bones = static_cast<std::uint32_t>(skeleton.size());
             auto& troupe = context.local<Troupe>(context);
-            jolt::Herd& herd = troupe.herd;
             jolt::Joints& joints = troupe.seat.joints;
             const std::size_t count =
                 spread_length({positions.size(), rotations.size(), velocities.size(), masses.size(), colors.size()});
             const auto tall = static_cast<float>(height);
             const auto shape = [=](const Bone& bone) { return shape_of(Form::capsule, {bone.size * tall, 0}, {}); };
-            troupe.describe(context, {.friction = tame(grip, 0, 100), .drag = 0.3F, .iterations = iterations_of(steps)},
-                            count * bones, 1, bones);
-            joints.describe({.bodies = herd.object, .to = herd.object, .iterations = iterations_of(steps)},
-                            count * (bones - 1));
+            jolt::Herd& herd = troupe.describe(
+                context, {.friction = tame(grip, 0, 100), .drag = 0.3F, .iterations = iterations_of(steps)},
+                count * bones, 1, bones);
+            if (!context.held) {
+                joints.describe({.bodies = herd.object, .to = herd.object, .iterations = iterations_of(steps)},
+                                count * (bones - 1));
+            }
             scenes::handles(fields, herd.forces);
             for (std::size_t bone = 0; bone < bones; ++bone) {
                 troupe.look(bone).dress(context, shape(skeleton[bone]), {}, material);
@@ -155,19 +156,19 @@ NodeType ragdoll() {
                     herd.wish(index,
                               {shape(bone), placed_on(pose, {bone.center * tall, 0}),
                                static_cast<float>(masses[at]) * bone.share},
-                              fires(context, resets, at));
-                    if (kicked.size() != 0 && fires(context, kicks, at)) {
+                              fires(resets, at));
+                    if (kicked.size() != 0 && fires(kicks, at)) {
                         herd.members[index].kick = kicked[at];
                     }
-                    if (bone.swing != 0) {
+                    if (bone.swing != 0 && !context.held) {
                         joints.wish(joint, {.element = index,
                                             .to_element = (at * bones) + bone.parent,
                                             .anchor = placed_on(pose, {bone.joint * tall, 0}).position,
                                             .axis = pose.rotation * glm::vec3(0, 1, 0),
                                             .low = -0.5F,
                                             .high = bone.swing});
-                        gap = std::max(gap, joints.read(joint++, &herd, &herd).gap);
                     }
+                    gap = bone.swing == 0 ? gap : std::max(gap, joints.read(joint++, &herd, &herd).gap);
                     ++index;
                 }
             }

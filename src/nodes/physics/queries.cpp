@@ -81,9 +81,11 @@ NodeType joint() {
             if (count > jolt::most_bodies) {
                 fail("{} joints are more than the limit of {}", count, jolt::most_bodies);
             }
-            seat.joints.describe(
-                {link, body, to, motor, tame(strength, 0, 1e12), tame(stiffness, 0.01, 1e3), iterations_of(steps)},
-                count);
+            if (counts(context)) {
+                seat.joints.describe(
+                    {link, body, to, motor, tame(strength, 0, 1e12), tame(stiffness, 0.01, 1e3), iterations_of(steps)},
+                    count);
+            }
             const double unit = link < jolt::Link::slider ? 2 * std::numbers::pi : 1;
             const auto amount = [unit](double value) { return std::clamp(scene::narrow(value * unit), -1e4F, 1e4F); };
             std::string problem;
@@ -99,17 +101,19 @@ NodeType joint() {
                 if (why != nullptr && problem.empty()) {
                     problem = fmt::format("joint {} is left out: {}", at, why);
                 }
-                seat.joints.wish(at, why != nullptr
-                                         ? jolt::Joints::Wish()
-                                         : jolt::Joints::Wish{static_cast<std::uint32_t>(indices[at]),
-                                                              static_cast<std::uint32_t>(other), anchors[at],
-                                                              axis.value_or(glm::vec3()), shifts[at], amount(limits.x),
-                                                              amount(limits.y), amount(targets[at])});
+                if (!context.held) {
+                    seat.joints.wish(at, why != nullptr ? jolt::Joints::Wish()
+                                                        : jolt::Joints::Wish{static_cast<std::uint32_t>(indices[at]),
+                                                                             static_cast<std::uint32_t>(other),
+                                                                             anchors[at], axis.value_or(glm::vec3()),
+                                                                             shifts[at], amount(limits.x),
+                                                                             amount(limits.y), amount(targets[at])});
+                }
                 const auto [value, gap] = seat.joints.read(at, held, holding);
                 values.push(value / unit);
                 gaps.push(gap);
             }
-            if (!problem.empty()) {
+            if (!problem.empty() && !context.held) { // Bodies that a held frame has added do not exist yet.
                 throw Setback(problem);
             }
         });
@@ -176,10 +180,11 @@ NodeType contacts() {
                 [](Context& context, ObjectHandle body, In<ObjectHandle> wires, double least, Out<bool> hit,
                    Out<Integer> indices, Out<Integer> others, Out<Vec3> places, Out<Vec3> normals, Out<double> speeds) {
                     auto& seat = context.local<Watcher>(context);
-                    seat.listens = seat.herd_on("body", body) != nullptr;
+                    const bool wired = seat.herd_on("body", body) != nullptr;
+                    seat.listens = counts(context) ? wired : seat.listens;
                     const std::span<const std::uint32_t> objects = seat.numbers(wires);
                     const auto tell = [&](const jolt::Contact& contact, jolt::Tag own, jolt::Tag other, float side) {
-                        if (seat.listens && own.object == body.index && contact.speed >= least &&
+                        if (wired && own.object == body.index && contact.speed >= least &&
                             (objects.empty() || std::ranges::contains(objects, other.object))) {
                             indices.push(own.index);
                             others.push(other.index);

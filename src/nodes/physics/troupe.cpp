@@ -7,20 +7,20 @@ namespace ghost::nodes::bodies {
 using jolt::Herd;
 
 Troupe::Troupe(const Context& context) : seat(world(context), context.key), group_(world(context).scene.objects) {
-    herd.object = group_.handle;
+    seat.herd.object = group_.handle;
     world(context).scene.objects.place(group_.handle, 1, [](std::size_t, std::span<scene::Local> locals) {
         locals[0] = local_of({}, glm::vec3(1), {1, 1, 1, 1});
     });
 }
 
-void Troupe::describe(const Context& context, const jolt::Traits& traits, std::size_t elements, std::uint32_t parts,
-                      std::size_t looks) {
+Herd& Troupe::describe(const Context& context, const jolt::Traits& traits, std::size_t elements, std::uint32_t parts,
+                       std::size_t looks) {
     if (elements * parts > jolt::most_bodies) {
         fail("{} bodies are more than Jolt's limit of {}; physics.bodies takes more", elements * parts,
              jolt::most_bodies);
     }
+    Herd& herd = counts(context) ? seat.herd : copy_ = seat.herd;
     herd.describe(traits, elements, parts);
-    // After a restart, a held frame has the state from before the last frame, and the next to run has that after it.
     if (!std::exchange(restored_, restored_ || !context.held)) {
         herd.restore(context.states<Herd::State>(context.state_bytes->size() / sizeof(Herd::State)));
     }
@@ -31,9 +31,11 @@ void Troupe::describe(const Context& context, const jolt::Traits& traits, std::s
         children_.push_back(looks_.emplace_back(world(context).scene).object());
     }
     world(context).scene.objects.set_children(group_.handle, children_);
+    return herd;
 }
 
 void Troupe::show(const Context& context, In<Color> colors, const Poses& poses) {
+    const Herd& herd = context.held ? copy_ : seat.herd;
     const std::span<const Herd::Member> members = herd.members;
     const float share = world(context).step().share;
     const auto pose_of = [share](const Herd::Member& one) { return physics::between(one.before, one.now, share); };

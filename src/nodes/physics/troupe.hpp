@@ -40,31 +40,29 @@ struct Poses {
 
 /// A node's herd, with its drawing and its checkpoint. Each call of the node goes:
 ///
-///     troupe.describe(...); troupe.look(n).dress(...); troupe.herd.wish(...); troupe.show(...);
+///     herd = troupe.describe(...); troupe.look(n).dress(...); herd.wish(...); troupe.show(...);
 class Troupe {
 public:
     explicit Troupe(const Context& context);
 
-    /// The members take turns with `looks` objects. Throws Error if they are too many.
-    void describe(const Context& context, const jolt::Traits& traits, std::size_t elements, std::uint32_t parts,
-                  std::size_t looks);
+    /// The members take turns with `looks` objects. Throws Error if they are too many. A held frame gets a copy of
+    /// the herd, so that it leaves no trace.
+    jolt::Herd& describe(const Context& context, const jolt::Traits& traits, std::size_t elements, std::uint32_t parts,
+                         std::size_t looks);
     Look& look(std::size_t index) { return looks_[index]; }
     /// Draws, saves, and gives the outputs. Then throws Setback if a body has been removed.
     void show(const Context& context, In<Color> colors, const Poses& poses);
 
     jolt::Simulation::Seat seat;
-    jolt::Herd& herd = seat.herd;
 
 private:
     scene::Owned<scene::Objects> group_;
     std::deque<Look> looks_;
     std::vector<ObjectHandle> children_;
+    jolt::Herd copy_;
     bool restored_ = false;
 };
 
-/// A trigger has no effect on a frame that is held.
-inline bool fires(const Context& context, In<bool> trigger, std::size_t index) {
-    return !context.held && trigger.size() != 0 && trigger[index];
-}
+inline bool fires(In<bool> trigger, std::size_t index) { return trigger.size() != 0 && trigger[index]; }
 
 } // namespace ghost::nodes::bodies

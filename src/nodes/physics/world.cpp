@@ -33,6 +33,7 @@ struct Colliding {
     physics::World& all;
     std::uint64_t key;
     Look look;
+    physics::Colliders::Wish held; ///< What a held frame shows.
 };
 
 NodeType settings() {
@@ -51,7 +52,7 @@ NodeType settings() {
                         fail("the gravity is not a number, or out of range");
                     }
                     all.settings_owner = context.key;
-                    all.settings = {gravity, within(rate, 10, 1000)};
+                    all.settings = context.held ? all.settings : physics::Settings{gravity, within(rate, 10, 1000)};
                     return std::tuple(Integer{all.step().ticks}, all.step().ticks != 0 && all.step().dropped != 0);
                 });
 }
@@ -67,14 +68,14 @@ NodeType collider() {
         [](Context& context, Form form, In<Vec3> sizes, In<Vec3> positions, In<Vec3> rotations, double grip,
            double spring, bool sweep, MeshHandle mesh, MaterialHandle material, In<Color> colors,
            Out<ObjectHandle> out) {
-            auto& [all, key, look] = context.local<Colliding>(context);
+            auto& [all, key, look, held] = context.local<Colliding>(context);
             const std::size_t count = spread_length({sizes.size(), positions.size(), rotations.size(), colors.size()});
             out.push(look.dress(context, shape_of(form, count == 0 ? Vec3(1) : sizes[0], mesh), mesh, material));
-            physics::Colliders::Wish& wish = all.colliders.wish(key);
+            physics::Colliders::Wish& wish = counts(context) ? all.colliders.wish(key) : held;
             wish.object = look.object();
             wish.friction = static_cast<float>(within(grip, 0, 100));
             wish.bounce = static_cast<float>(within(spring, 0, 1));
-            wish.sweeps = sweep && !context.held;
+            wish.sweeps = sweep;
             wish.shapes.resize(count);
             wish.poses.resize(count);
             std::optional<std::size_t> bad;
@@ -92,8 +93,9 @@ NodeType collider() {
             const auto fill = [&](std::size_t first, std::span<scene::Local> locals) {
                 for (std::size_t at = first; scene::Local& local : locals) {
                     const physics::Motion& wished = wish.poses[at];
-                    const physics::Motion pose =
-                        wish.sweeps ? all.colliders.drawn(key, at, all.step().share).value_or(wished) : wished;
+                    const physics::Motion pose = sweep && !context.held
+                                                     ? all.colliders.drawn(key, at, all.step().share).value_or(wished)
+                                                     : wished;
                     if (pose != wished) {
                         lags = true;
                     }

@@ -53,7 +53,9 @@ void Joints::realize(Machine& machine, const Herd* bodies, const Herd* to) {
             entry.joint.reset();
             continue;
         }
-        const Motion frame{wish.anchor, glm::quat(glm::vec3(1, 0, 0), wish.axis)};
+        // A weld is the same wherever it is, and stiffest where it has no leverage.
+        const Motion frame{common.link == Link::fixed ? body->start.position : wish.anchor,
+                           glm::quat(glm::vec3(1, 0, 0), wish.axis)};
         JointRecipe recipe{
             .link = common.link,
             .body = body->body,
@@ -79,6 +81,9 @@ void Joints::realize(Machine& machine, const Herd* bodies, const Herd* to) {
 }
 
 Joints::Reading Joints::read(std::size_t index, const Herd* bodies, const Herd* to) const {
+    if (index >= entries_.size()) {
+        return {};
+    }
     const Entry& entry = entries_[index];
     const Herd::Member* body = member_of(bodies, entry.wish.element);
     const Herd::Member* other = member_of(to, entry.wish.to_element);

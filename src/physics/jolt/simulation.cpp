@@ -51,6 +51,14 @@ bool Simulation::settle(bool hurried) {
     return false;
 }
 
+void Simulation::record() {
+    for (Seat* seat : std::views::values(seats_)) {
+        if (world_.runs()) { // For the next frame's ticks.
+            seat->herd.gather_fields(world_.scene.objects);
+        }
+    }
+}
+
 void Simulation::realize(bool again) {
     Stage& stage = *stage_;
     bool rejoin = std::exchange(rejoin_, false);
@@ -124,7 +132,7 @@ void Simulation::publish(std::uint32_t index) {
                 herd.publish(world_.colliders, set, world_.step(), index);
             }
         }
-        if (herd.object && world_.tracing()) {
+        if (!herd.members.empty() && world_.tracing()) {
             world_.trace({world_.step().first + index, key, herd.hashes()});
         }
     }
@@ -143,9 +151,6 @@ void Simulation::advance() {
         stage.waiting = stage.full = false;
         stirred_ = scenery_.follow(stage, world_.colliders, again);
         realize(again);
-        for (Seat* seat : std::views::values(seats_)) {
-            seat->herd.gather_fields(world_.scene.objects);
-        }
     }
     for (std::uint32_t index = 0; index < world_.step().ticks; ++index) {
         if (!stage.waiting) {

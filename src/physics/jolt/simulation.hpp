@@ -36,6 +36,7 @@ public:
 
     void advance() override;
     bool settle(bool hurried) override;
+    void record() override;
 
     /// These are for those who have a seat.
     const Machine& machine() const { return *stage_->machine; }
