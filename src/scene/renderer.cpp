@@ -23,6 +23,11 @@ Effects effects_of(const RenderSettings& settings, const image::Quality& quality
             .soft_shadows = level > 0 && quality.soft_shadows};
 }
 
+/// A small picture can afford finer texels, and shows coarse ones more.
+float shadow_coarseness(Size size, const Effects& effects) {
+    return std::clamp(std::log2(static_cast<float>(size.height) / 360), -0.5F, effects.antialiasing ? 0.5F : 1.0F);
+}
+
 } // namespace
 
 class Renderer::State {
@@ -107,7 +112,8 @@ private:
         if (!gpu_.has(gpu::Feature::atomics64)) {
             return true; // Painting says why not.
         }
-        bool ready = shader != nullptr ? scene_->ready(*shader) : shading_.ready(*scene_, look_.effects);
+        bool ready =
+            shader != nullptr ? scene_->ready(*shader) : shading_.ready(*scene_, look_.effects, settings_.division);
         ready &= scene_->ready();
         ready &= visibility_.ready(*scene_, settings_.division);
         return ready;
@@ -119,7 +125,7 @@ private:
                 .background = narrow(settings.background),
                 .focus = narrow(lens.focus()),
                 .lod_error = narrow(settings.lod_error),
-                .shadows = {.soft = effects.soft_shadows ? 1U : 0U, .coarseness = effects.antialiasing ? 0.5F : 1.0F},
+                .shadows = {.soft = effects.soft_shadows ? 1U : 0U, .coarseness = shadow_coarseness(size, effects)},
                 .culls = settings.culls ? 1U : 0U,
                 .backdrop_focal = narrow(size.height / (2 * lens.slope)),
                 .occlusion_radius = narrow(settings.occlusion_radius),
@@ -134,13 +140,13 @@ private:
         const bool antialiased = shader == nullptr && look_.effects.antialiasing;
         const Size size =
             antialiased ? image::scaled(target.size, narrow(target.detail * settings_.scale)) : target.size;
-        Shoot shoot(gpu_, *scene_, size, shot_at(size));
+        Shoot shoot(gpu_, *scene_, size, settings_.division, shot_at(size));
         if (antialiased) {
             shading_.history.begin(shoot.shot, world_.frame(), looks_ + scene_->texture_version(), world_.epoch());
         }
         if (!seen_ || seen_->stamp != scene_->stamp() || !same_bits(seen_->view, shoot.shot.view)) {
             seen_.reset();
-            visibility_.draw(shoot, settings_.division, world_.epoch());
+            visibility_.draw(shoot, world_.epoch());
             seen_ = {shoot.shot.view, scene_->stamp()};
         }
         if (shader == nullptr) {

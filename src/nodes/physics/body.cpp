@@ -61,6 +61,9 @@ void add_body(Registry& registry) {
          boolean("continuous").doc("Sweeps its path, so that it passes through nothing however fast it is"),
          boolean("sleep", true).doc("Whether it stops, and costs nothing, once at rest"),
          iterations(10),
+         integer("substeps", 1)
+             .limit(1, jolt::most_substeps)
+             .doc("Of a tick, for all of Jolt's bodies: a tall tower needs 6"),
          integer("pieces", 1).limit(1, most_pieces).doc("How many it breaks into"),
          number("toughness", 100).range(0, 1000).doc("Joules: a harder blow breaks it"),
          drawn_mesh,
@@ -71,30 +74,31 @@ void add_body(Registry& registry) {
         [](Context& context, Form form, In<Vec3> sizes, In<Vec3> positions, In<Vec3> rotations, In<Vec3> velocities,
            In<Vec3> spins, In<double> masses, In<bool> resets, In<bool> kicks, In<Vec3> kicked, In<ObjectHandle> fields,
            double grip, double spring, double drag, jolt::Freedom freedom, bool continuous, bool sleeps, Integer steps,
-           Integer pieces, double toughness, MeshHandle mesh, MaterialHandle material, In<Color> colors,
-           Out<ObjectHandle> out, Out<Vec3> places, Out<Matrix> transforms, Out<Vec3> speeds, Out<Integer> alive) {
+           Integer substeps, Integer pieces, double toughness, MeshHandle mesh, MaterialHandle material,
+           In<Color> colors, Out<ObjectHandle> out, Out<Vec3> places, Out<Matrix> transforms, Out<Vec3> speeds,
+           Out<Integer> alive) {
             auto& troupe = context.local<Breaking>(context);
-            jolt::Herd& herd = troupe.herd;
             const std::size_t count = spread_length({sizes.size(), positions.size(), rotations.size(),
                                                      velocities.size(), spins.size(), masses.size(), colors.size()});
             troupe.cut(world(context).scene.meshes, form,
                        static_cast<std::uint32_t>(pieces > 1 ? std::min(pieces, most_pieces) : 0));
             const auto parts = static_cast<std::uint32_t>(1 + troupe.pieces.size());
-            troupe.describe(context,
-                            {jolt::Role::free, freedom, tame(grip, 0, 100), tame(spring, 0, 1), tame(drag, 0, 100),
-                             continuous, sleeps, iterations_of(steps)},
-                            count, parts, parts);
+            jolt::Herd& herd = troupe.describe(context,
+                                               {jolt::Role::free, freedom, tame(grip, 0, 100), tame(spring, 0, 1),
+                                                tame(drag, 0, 100), continuous, sleeps, iterations_of(steps)},
+                                               count, parts, parts);
             troupe.look(0).dress(context, shape_of(form, count == 0 ? Vec3(1) : sizes[0], mesh), mesh, material);
             for (std::size_t part = 1; const Piece& piece : troupe.pieces) {
                 troupe.look(part++).dress(context, {}, piece.mesh.handle, material);
             }
+            herd.substeps = static_cast<int>(std::clamp<Integer>(substeps, 1, jolt::most_substeps));
             herd.toughness = tame(toughness, 0, 1e30);
             scenes::handles(fields, herd.forces);
             for (std::size_t at = 0; at < count; ++at) {
                 const jolt::Herd::Wish whole{shape_of(form, sizes[at], mesh),
                                              motion_of(positions[at], rotations[at], velocities[at], spins[at]),
                                              static_cast<float>(masses[at])};
-                const bool again = fires(context, resets, at);
+                const bool again = fires(resets, at);
                 herd.wish(at * parts, whole, again);
                 for (std::size_t index = at * parts; const Piece& piece : troupe.pieces) {
                     herd.wish(++index,
@@ -104,7 +108,7 @@ void add_body(Registry& registry) {
                                piece.center},
                               again);
                 }
-                for (std::size_t part = 0; part < parts && kicked.size() != 0 && fires(context, kicks, at); ++part) {
+                for (std::size_t part = 0; part < parts && kicked.size() != 0 && fires(kicks, at); ++part) {
                     herd.members[(at * parts) + part].kick = kicked[at];
                 }
             }

@@ -6,6 +6,7 @@
 
 namespace ghost::physics::jolt {
 
+// NOLINTNEXTLINE(performance-enum-size): it is saved as bytes, which must have no padding
 enum class Life : std::uint32_t {
     absent, ///< A piece that has not broken off, or the whole that it has.
     alive,
@@ -67,6 +68,7 @@ public:
     scene::ObjectHandle object;
     Traits traits;
     std::uint32_t parts = 1;
+    int substeps = 1;    ///< The whole simulation takes the most that any herd asks for.
     float toughness = 0; ///< Joules.
     std::vector<scene::ObjectHandle> forces;
     std::vector<Member> members;

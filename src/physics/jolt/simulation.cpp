@@ -13,7 +13,7 @@ namespace ghost::physics::jolt {
 Simulation::Seat::Seat(World& world, std::uint64_t key) : simulation(world.solver<Simulation>()), key_(key) {
     constexpr unsigned most_threads = 16; // It gains nothing from more.
     if (!simulation.stage_) {
-        simulation.stage_.emplace(world.scene.meshes, std::min(core_count(), most_threads));
+        simulation.stage_ = std::make_unique<Stage>(world.scene.meshes, std::min(core_count(), most_threads));
     }
     simulation.seats_[key] = this;
 }
@@ -49,6 +49,14 @@ bool Simulation::settle(bool hurried) {
         stage_->hurried = hurried;
     }
     return false;
+}
+
+void Simulation::record() {
+    for (Seat* seat : std::views::values(seats_)) {
+        if (world_.runs()) { // For the next frame's ticks.
+            seat->herd.gather_fields(world_.scene.objects);
+        }
+    }
 }
 
 void Simulation::realize(bool again) {
@@ -91,13 +99,15 @@ void Simulation::tick(std::uint32_t index) {
     const double time = static_cast<double>(step.first + index - 1) * step.seconds;
     scenery_.move(machine, world_.colliders, step, index);
     bool listening = false;
+    int substeps = 1;
     for (Seat* seat : std::views::values(seats_)) {
         seat->herd.before_tick(machine, step.seconds, time);
         listening = listening || seat->listens || seat->herd.breaks();
+        substeps = std::max(substeps, seat->herd.substeps);
     }
     const std::size_t known = contacts_.size();
     stirred_ |= machine.is_awake();
-    crowded_ = !machine.tick(step.seconds, step.gravity, listening ? &contacts_ : nullptr);
+    crowded_ = !machine.tick(step.seconds, substeps, step.gravity, listening ? &contacts_ : nullptr);
     stirred_ |= machine.is_awake();
     for (Seat* seat : std::views::values(seats_)) {
         if (stirred_ || seat->herd.moving) {
@@ -122,7 +132,7 @@ void Simulation::publish(std::uint32_t index) {
                 herd.publish(world_.colliders, set, world_.step(), index);
             }
         }
-        if (herd.object && world_.tracing()) {
+        if (!herd.members.empty() && world_.tracing()) {
             world_.trace({world_.step().first + index, key, herd.hashes()});
         }
     }
@@ -141,9 +151,6 @@ void Simulation::advance() {
         stage.waiting = stage.full = false;
         stirred_ = scenery_.follow(stage, world_.colliders, again);
         realize(again);
-        for (Seat* seat : std::views::values(seats_)) {
-            seat->herd.gather_fields(world_.scene.objects);
-        }
     }
     for (std::uint32_t index = 0; index < world_.step().ticks; ++index) {
         if (!stage.waiting) {
