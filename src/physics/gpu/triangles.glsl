@@ -9,6 +9,11 @@ READ_BUFFER(Branches, Branch);
 Manifold patches[mesh_contacts];
 uint patch_count;
 
+// A round body first surveys the mesh for its nearest point. No edge behind the plane through that can reach the body.
+bool surveying;
+float nearest_gap;
+vec4 shield;
+
 // `above` says that it stays clear of the triangle's plane, so that an edge is only a seam that it passes over.
 Manifold rounded_on_triangle(Rounded body, Face triangle, bool above) {
     vec3 point = body.from, apart = vec3(no_gap), nearest;
@@ -44,7 +49,7 @@ Manifold polytope_on_triangle(Polytope body, Face triangle, float height) {
     return own_face ? reversed(manifold) : manifold;
 }
 
-void add_to_patches(Manifold manifold) {
+void add_to_patches(Manifold manifold, bool single) {
     uint shallowest = 0;
     for (uint at = 0; at < patch_count; ++at) {
         if (dot(patches[at].normal, manifold.normal) > 0.985) {
@@ -52,7 +57,8 @@ void add_to_patches(Manifold manifold) {
                 found[point] = patches[at].points[point];
                 found[point + 4] = manifold.points[point];
             }
-            patches[at] = keep_four(manifold.points[0].w < found[0].w ? manifold.normal : patches[at].normal, 8);
+            const Manifold deeper = manifold.points[0].w < found[0].w ? manifold : patches[at];
+            patches[at] = single ? deeper : keep_four(deeper.normal, 8);
             return;
         }
         shallowest = patches[at].points[0].w > patches[shallowest].points[0].w ? at : shallowest;
@@ -88,14 +94,23 @@ void meet_triangle(Solid a, Solid b, mat3 corners) {
     } else {
         manifold = polytope_on_triangle(polytope_of(a, a.position), triangle, height);
     }
-    if (manifold.points[0].w < closing(a, b, manifold.normal)) {
-        add_to_patches(manifold);
+    const vec4 deepest = manifold.points[0];
+    if (surveying) {
+        if (deepest.w < nearest_gap) {
+            nearest_gap = deepest.w;
+            shield = vec4(manifold.normal, dot(deepest.xyz, manifold.normal) - deepest.w);
+        }
+        return;
+    }
+    const bool shielded = nearest_gap < no_gap && manifold.normal != triangle.normal &&
+                          dot(manifold.normal, shield.xyz) < 0.99999 &&
+                          dot(deepest.xyz - manifold.normal * deepest.w, shield.xyz) < shield.w + slack;
+    if (!shielded && deepest.w < closing(a, b, manifold.normal)) {
+        add_to_patches(manifold, form_of(a) == sphere_form);
     }
 }
 
-// Fills the patches.
-void meet_mesh(Solid a, Solid b) {
-    patch_count = 0;
+void meet_triangles(Solid a, Solid b) {
     const MeshRecord mesh = Meshes(TICK.meshes).at[number_of(b)];
     if (mesh.lod_count == 0) {
         return;
@@ -142,6 +157,16 @@ void meet_mesh(Solid a, Solid b) {
                                       vertices.at[at.y].position * b.halves - center,
                                       vertices.at[at.z].position * b.halves - center));
         }
+    }
+}
+
+// Fills the patches.
+void meet_mesh(Solid a, Solid b) {
+    patch_count = 0;
+    nearest_gap = no_gap;
+    for (uint pass = is_round(a) ? 0 : 1; pass < 2; ++pass) {
+        surveying = pass == 0;
+        meet_triangles(a, b);
     }
 }
 
