@@ -12,6 +12,9 @@ WRITE_BUFFER(Rows, vec4);
 WRITE_BUFFER(WordRows, uvec4);
 WRITE_BUFFER(CountersOut, Counters);
 
+// For a loop whose items come in no set order. Two copies of its body might be compiled to round differently.
+#define UNORDERED [[dont_unroll]]
+
 const float sleep_after = 0.5; // Seconds of calm.
 
 mat3 turning(vec4 q) {

@@ -18,7 +18,7 @@ const float hysteresis = 500; // It gives back little of what an impact has stor
 ivec3 part_of(Solid solid) {
     const uint count = KIN(self).x;
     ivec3 density = ivec3(0);
-    for (uint next = member; next < count; next += grain_team) {
+    UNORDERED for (uint next = member; next < count; next += grain_team) {
         const vec3 other = GRAIN(NEIGHBOUR(self, min(next, count - 1)), spot_row).xyz;
         density.x += int(weight_at(distance(spot, other) / (2.0 * solid.halves.x)) * per_velocity);
     }
@@ -41,7 +41,7 @@ ivec3 fluid_part(Solid solid) {
     const float viscosity = min(thickness * thickness * 1200.0 * constants.substep, 1.0);
     const uint count = KIN(self).x;
     ivec3 gain = ivec3(0);
-    for (uint next = member; next < count; next += grain_team) {
+    UNORDERED for (uint next = member; next < count; next += grain_team) {
         const uint neighbour = NEIGHBOUR(self, min(next, count - 1));
         const vec4 other = GRAIN(neighbour, spot_row);
         const float apart = distance(spot, other.xyz) / spacing;
@@ -104,6 +104,10 @@ ivec3 lattice_part(Solid solid) {
             // Cloth shears and folds easily, but once it is overstretched all its springs hold it together.
             if (cloth && next >= 4 && distance(to, spot) > 1.2 * rest) {
                 gain += pull(to, relative, 1.2 * rest, vec2(0.12, 0.03));
+            }
+            // Jelly hardens as it is crushed, or else it would turn inside out.
+            if (!cloth && distance(to, spot) < 0.8 * rest) {
+                gain += pull(to, relative, 0.8 * rest, vec2(0.12, 0.04));
             }
         }
     }

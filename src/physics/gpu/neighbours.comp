@@ -12,7 +12,7 @@ uint list_within(uint self, float reach, float spacing) {
     for (int cell = 0; cell < 27; ++cell) {
         const uint key = key_of(home + ivec3(cell % 3, cell / 3 % 3, cell / 9) - 1, kin_level);
         uint next = first_in(key);
-        for (uint tried = 0; next != 0 && tried < most_in_a_cell; ++tried) {
+        UNORDERED for (uint tried = 0; next != 0 && tried < most_in_a_cell; ++tried) {
             const uint other = next - 1;
             const uvec4 link = KIN(other);
             const float apart = distance(GRAIN(other, spot_row).xyz, spot);

@@ -85,7 +85,7 @@ shared uint met[most_met][list_group];
 uint met_count = 0;
 
 void try_met() {
-    for (uint next = 0; next < met_count; ++next) {
+    UNORDERED for (uint next = 0; next < met_count; ++next) {
         try_pair(met[next][gl_LocalInvocationIndex]);
     }
     met_count = 0;

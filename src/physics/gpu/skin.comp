@@ -36,7 +36,7 @@ Vertex skin(Vertex rest, uint grain) {
     for (uint round = 0; round < 3; ++round) {
         vec4 field = blob(point);
         ivec4 others = ivec4(0);
-        for (uint next = 0; next < count; ++next) {
+        UNORDERED for (uint next = 0; next < count; ++next) {
             const uint other = Words(constants.neighbours).at[min(next, count - 1) * constants.stride + grain];
             others += ivec4(blob(point - (spot_of(other - constants.first) - center) / spacing) * 65536.0);
         }

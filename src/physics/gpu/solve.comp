@@ -187,7 +187,7 @@ void take_step(uint number) {
 
 void main() {
     const uint count = COUNTERS.contacts;
-    for (uint number = ITEM; number < count; number += THREADS) {
+    UNORDERED for (uint number = ITEM; number < count; number += THREADS) {
         take_step(number);
     }
 }

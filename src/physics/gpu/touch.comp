@@ -108,7 +108,7 @@ void touch(uvec2 pair) {
 
 void main() {
     const uint count = pair_count();
-    for (uint number = ITEM; number < count; number += THREADS) {
+    UNORDERED for (uint number = ITEM; number < count; number += THREADS) {
         const uvec2 pair = PAIR(number);
         if (pair.x != absent) {
             touch(pair);
