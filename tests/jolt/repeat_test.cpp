@@ -1,5 +1,6 @@
 #include "engine/offline.hpp"
 #include "lab.hpp"
+#include "physics/world.hpp"
 #include "support/allocations.hpp"
 #include "support/eventually.hpp"
 
@@ -161,8 +162,9 @@ TEST_F(Repeat, ASteadyFrameAllocatesNoMoreThanAnEmptyOne) {
         engine::Offline offline(ghost::show::Document::parse(text(), "show.json"), {}, Clock::now());
         std::uint64_t before = 0;
         std::uint64_t after = 0;
-        offline.run(120, 0, [&](std::int64_t frame, bool /*changed*/) {
-            (frame <= 60 ? before : after) = allocations();
+        // The lists of what has moved take some thousands of frames to reach their full room.
+        offline.run(5500, 0, [&](std::int64_t frame, bool /*changed*/) {
+            (frame <= 5000 ? before : after) = allocations();
             return Clock::duration();
         });
         return after - before;
@@ -176,6 +178,27 @@ TEST_F(Repeat, ASteadyFrameAllocatesNoMoreThanAnEmptyOne) {
     add("physics.vehicle", R"("position": [0, 1, 9], "throttle": 1)");
     add("physics.ray", R"("among": @b)");
     EXPECT_EQ(allocated(), empty);
+}
+
+TEST_F(Repeat, AnotherSolverSeesJoltsBodiesAsCollidersAtEveryTick) {
+    struct Other : physics::Solver {
+        explicit Other(physics::World& /*world*/) {}
+    };
+    add("physics.world", R"("gravity": 0)");
+    add("physics.body", R"("shape": "sphere", "velocity": [6, 0, 0], "drag": 0)");
+    add("physics.body", R"("position": [0, 9, 0])");
+    engine::Offline offline(ghost::show::Document::parse(text(20), "show.json"), {}, Clock::now());
+    physics::World& world = offline.engine().physics();
+    world.solver<Other>();
+    offline.run(3, 0);
+    ASSERT_EQ(world.colliders.sets.size(), 2U);
+    for (const auto& [key, set] : world.colliders.sets) {
+        ASSERT_EQ(set.moving, set.shapes[0].form == physics::Form::sphere);
+        for (std::uint32_t tick = 0; tick < 3; ++tick) {
+            EXPECT_NEAR(set.at(tick, 0).position.x, set.moving ? 0.3 + (0.1 * tick) : 0, 1e-4);
+            EXPECT_NEAR(set.at(tick, 0).velocity.x, set.moving ? 6 : 0, 1e-3);
+        }
+    }
 }
 
 TEST_F(Repeat, TheSuitesScenesKeepWithinTheirBounds) {

@@ -75,7 +75,7 @@ NodeType vehicle() {
             const float radius = tame(wheel_radius, 0.01, 100);
             jolt::Herd& herd = fleet.describe(
                 context,
-                {.role = jolt::Role::vehicle, .iterations = 4, .torque = tame(torque, 0, 1e7), .wheel_radius = radius},
+                {.role = jolt::Role::vehicle, .iterations = 2, .torque = tame(torque, 0, 1e7), .wheel_radius = radius},
                 count, parts, parts);
             for (std::size_t part = 0; part < parts; ++part) {
                 fleet.look(part).dress(context, {}, part == 0 ? mesh : fleet.wheel.handle,
