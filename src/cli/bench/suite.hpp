@@ -33,6 +33,7 @@ struct SuiteRow {
 };
 
 std::span<const SuiteRow> jolt_rows();
+std::span<const SuiteRow> grain_rows();
 
 /// A JSON list of `element(0)` to `element(count - 1)`.
 std::string list_of(int count, const std::function<glm::dvec3(int)>& element);

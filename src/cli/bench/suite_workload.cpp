@@ -9,7 +9,7 @@ namespace {
 /// Row number `count`, from 1, or all of them for 0.
 std::vector<SuiteRow> rows_of(const Setup& setup) {
     std::vector<SuiteRow> rows;
-    for (const std::span<const SuiteRow> group : {jolt_rows()}) {
+    for (const std::span<const SuiteRow> group : {jolt_rows(), grain_rows()}) {
         rows.append_range(group);
     }
     if (setup.count > rows.size()) {

@@ -69,6 +69,8 @@ private:
 };
 
 void add_world(Registry& registry);
+void add_gpu_bodies(Registry& registry);
+void add_grains(Registry& registry);
 void add_body(Registry& registry);
 void add_movers(Registry& registry);
 void add_queries(Registry& registry);
