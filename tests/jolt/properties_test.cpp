@@ -4,7 +4,6 @@
 #include "scene/primitives.hpp"
 
 #include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
 #include <algorithm>
 #include <random>
@@ -12,22 +11,24 @@
 namespace ghost::physics {
 namespace {
 
-RC_GTEST_PROP(Ticks, FollowThePositionThroughAnyFramesAndRestarts, ()) {
-    const Settings settings{.rate = static_cast<double>(*rc::gen::inRange(10, 1001))};
-    Ticker ticker;
-    graph::Frame frame;
-    std::int64_t next = 1;
-    for (const int tenths : *rc::gen::container<std::vector<int>>(rc::gen::inRange(1, 2000))) {
-        frame.delta = tenths / 1e4;
-        frame.seconds += frame.delta;
-        ++frame.index;
-        ticker = tenths % 5 == 0 ? Ticker() : ticker;
-        const Step step = ticker.advance(frame, settings);
-        RC_ASSERT(step.ticks <= most_ticks);
-        RC_ASSERT(step.dropped == 0U || step.ticks == most_ticks);
-        RC_ASSERT(step.first == next + step.dropped);
-        next = step.first + step.ticks;
-        RC_ASSERT(std::abs(static_cast<double>(next - 2) + step.share - (frame.seconds * settings.rate)) < 1e-3);
+TEST(Ticks, FollowThePositionThroughAnyFramesAndRestarts) {
+    for (std::uint32_t seed = 0; seed < 200; ++seed) {
+        SCOPED_TRACE(seed);
+        std::mt19937 random(seed);
+        const Settings settings{.rate = static_cast<double>(10 + (random() % 991))};
+        Ticker ticker;
+        graph::Frame frame;
+        for (std::int64_t next = 1; ++frame.index < 100;) {
+            frame.delta = static_cast<double>(1 + (random() % 2000)) / 1e4;
+            frame.seconds += frame.delta;
+            ticker = random() % 5 == 0 ? Ticker() : ticker;
+            const Step step = ticker.advance(frame, settings);
+            ASSERT_LE(step.ticks, most_ticks);
+            ASSERT_TRUE(step.dropped == 0 || step.ticks == most_ticks);
+            ASSERT_EQ(step.first, next + step.dropped);
+            next = step.first + step.ticks;
+            ASSERT_NEAR(static_cast<double>(next - 2) + step.share, frame.seconds * settings.rate, 1e-3);
+        }
     }
 }
 
