@@ -48,8 +48,9 @@ public:
         return entry != nullptr && !entry->shown && entry->waiting;
     }
 
-    /// Says that the mesh's vertices are to be moved anew, and returns how, for the caller to fill in.
-    Deformation& deform(MeshHandle mesh);
+    /// Says that the mesh's vertices are to be moved anew, and returns how, for the caller to fill in. They are
+    /// so many in all its poses. Throws Error if the show has no room for them.
+    Deformation& deform(MeshHandle mesh, std::uint64_t vertices);
     const Deformation* deformation(MeshHandle mesh) const { return deformer_.find(mesh.index); }
     /// Makes it rigid again.
     void relax(MeshHandle mesh);
@@ -89,6 +90,7 @@ private:
     void start(Entry& entry);
     bool arrive(MeshHandle mesh, Entry& entry, bool hurried);
     void publish(MeshHandle mesh, Entry& entry, std::shared_ptr<Shape> shape);
+    void reshape(std::uint32_t number);
     void renew(MeshHandle mesh, Entry& entry);
     void write_record(MeshHandle mesh, Entry& entry);
 

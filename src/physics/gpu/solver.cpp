@@ -57,8 +57,11 @@ void Solver::prepare(Flock& flock) {
     if (flock.has_grains()) {
         // A fluid's are about each grain, and the others may be anywhere.
         const bool fluid = settings.traits.matter == fluid_matter;
-        scene::Deformation& skin = things.meshes.deform(settings.mesh);
-        skin.poses = fluid ? std::max(flock.count_, 1U) : 1;
+        const std::uint32_t poses = fluid ? std::max(flock.count_, 1U) : 1;
+        const auto geometry = things.meshes.geometry(settings.mesh);
+        scene::Deformation& skin =
+            things.meshes.deform(settings.mesh, std::uint64_t{poses} * (geometry ? geometry->record.vertex_count : 0));
+        skin.poses = poses;
         skin.sphere = {0, 0, 0, fluid ? 1.3F : 1e4F};
     }
 }
