@@ -3,6 +3,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <numbers>
+
 namespace ghost::test {
 namespace {
 
@@ -43,6 +45,16 @@ TEST(Grains, JellyKeepsItsShapeAndGivesUnderALoad) {
     const double pressed = yard.points("jelly.positions").at(0).y;
     EXPECT_LT(pressed, top - 0.01);
     EXPECT_NEAR(yard.points("lid.positions").at(0).y, pressed + 0.0625 + 0.05, 0.02);
+}
+
+TEST(Grains, JellyThatIsDashedOnItsCornerGetsItsShapeBack) {
+    Yard yard(R"("jelly": {"type": "physics.jelly", "inputs": {"size": 0.4, "position": [0, 0.5, 0], "stiffness": 0.2,
+        "rotation": [0.1, 0, 0.07], "velocity": [0, -7, 0], "watch": [0, 7, 56, 63, 448, 455, 504, 511]}})");
+    yard.step(120);
+    const std::vector<glm::dvec3> corners = yard.points("jelly.positions");
+    for (std::size_t at = 0; at < 4; ++at) {
+        EXPECT_NEAR(glm::distance(corners.at(at), corners.at(7 - at)), 0.35 * std::numbers::sqrt3, 0.03);
+    }
 }
 
 TEST(Grains, ALightBallFloatsAndAHeavyOneSinks) {

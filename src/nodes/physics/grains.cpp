@@ -120,14 +120,15 @@ public:
     void sow(const Block& block, std::size_t batch) {
         const auto count = static_cast<std::uint32_t>(block.count());
         const glm::uvec3 lattice = block.lattice();
+        const bool fluid = block.traits.matter == device::fluid_matter;
         const std::span<Seed> seeds = herd.flock.sow(static_cast<std::uint32_t>(batch * count), count);
         for (std::uint32_t at = 0; at < count; ++at) {
             glm::vec3 place = block.place({at % lattice.x, at / lattice.x % lattice.y, at / (lattice.x * lattice.y)});
             // Without a flaw, a fluid would stand in columns and cloth would not fold.
             const glm::vec3 flaw = (glm::uvec3(0x9e3779b1, 0x85ebca6b, 0xc2b2ae35) * (at * at + at + 1)) >> 24U;
             place += (flaw / 255.0F - 0.5F) * (0.004F * block.width);
-            seeds[at] = seed_of({.position = place, .velocity = block.motion.velocity}, glm::vec3(block.width),
-                                block.mass / count, glm::vec4(1));
+            seeds[at] = seed_of({place, fluid ? glm::quat(1, 0, 0, 0) : block.motion.rotation, block.motion.velocity},
+                                glm::vec3(block.width), block.mass / count, glm::vec4(1));
         }
     }
 

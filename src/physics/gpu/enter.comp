@@ -71,6 +71,7 @@ Solid enter_body(uint thing) {
     TALLY(thing) = 0;
     if (thing >= constants.first_grain) {
         GRAIN(thing, spot_row).xyz = body.position;
+        GRAIN(thing, frame_row) = body.rotation;
         KIN(thing) = uvec4(0, 0, absent, 0);
         if (matter_of(solid) == fluid_matter && body.mass != 0.0) {
             const uint key = key_of(ivec3(floor(body.position / (kin_reach * body.size.x))), kin_level);

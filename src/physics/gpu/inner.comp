@@ -1,14 +1,16 @@
-// What the grains of a flock do to one another in a substep: the springs of cloth and jelly, and a fluid's pressure and
-// viscosity. The variant DENSITY runs first, for that pressure. A team of threads shares each grain's neighbours.
+// What the grains of a flock do to one another in a substep: the springs of cloth and of jelly, and a fluid's pressure
+// and viscosity. The variant DENSITY runs first, for that pressure. A team of threads shares each grain's neighbours.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "physics/gpu/cloth.glsl"
 #include "physics/gpu/fluid.glsl"
 
 shared ivec3 parts[list_group];
+shared vec3 twists[list_group];
 
 uint self, member;
 vec3 spot;
+vec3 twist = vec3(0); // By how much the frame of a grain of jelly should turn.
 
 #ifdef DENSITY
 const float bulk = 0.5;       // The square of the speed of sound, in spacings a substep.
@@ -55,10 +57,9 @@ ivec3 fluid_part(Solid solid) {
     return gain;
 }
 
-// Each is taken both ways. Jelly has the first nine. Cloth has those that are level, and the last two against bending.
-const ivec3 springs[11] = {ivec3(1, 0, 0),  ivec3(0, 0, 1), ivec3(1, 0, 1),  ivec3(1, 0, -1),
-                           ivec3(0, 1, 0),  ivec3(1, 1, 0), ivec3(1, -1, 0), ivec3(0, 1, 1),
-                           ivec3(0, 1, -1), ivec3(2, 0, 0), ivec3(0, 0, 2)};
+// Each is taken both ways: the threads, the diagonals, and two against folding.
+const ivec3 springs[6] = {ivec3(1, 0, 0),  ivec3(0, 0, 1), ivec3(1, 0, 1),
+                          ivec3(1, 0, -1), ivec3(2, 0, 0), ivec3(0, 0, 2)};
 
 // `rates` are the shares of the stretch and of its speed that a substep takes back.
 vec3 pull(vec3 to, vec3 relative, float rest, vec2 rates) {
@@ -81,45 +82,76 @@ vec3 tether(uint flock, ivec3 place) {
     return distance(to, spot) > rest && dot(gain, to - spot) > 0.0 ? gain : vec3(0);
 }
 
-ivec3 lattice_part(Solid solid) {
-    const uint flock = number_of(solid), first = FLOCK(flock).first;
+// Whether the lattice has a grain there.
+bool find_grain(uint flock, ivec3 place, out uint grain) {
     const uvec3 lattice = FLOCK(flock).traits.lattice;
-    const vec3 spacing = FLOCK(flock).traits.spacing;
+    grain = FLOCK(flock).first + lattice_number(lattice, place);
+    return all(lessThan(uvec3(place), lattice)) && MOVER(grain, spin_row).w != 0.0;
+}
+
+vec3 cloth_part(uint flock, ivec3 place) {
     const float stiffness = FLOCK(flock).traits.stiffness;
-    const ivec3 place = lattice_place(lattice, self - first);
-    const bool cloth = matter_of(solid) == cloth_matter;
-    const float wave = 25.0 * stiffness * constants.substep / least(spacing); // Spacings a substep, in jelly.
-    vec3 gain = cloth ? tether(flock, place) : vec3(0);
-    for (uint next = member; next < (cloth ? 22 : 18); next += grain_team) {
+    vec3 gain = tether(flock, place);
+    for (uint next = member; next < 12; next += grain_team) {
         const ivec3 step = springs[next / 2] * (next % 2 == 0 ? 1 : -1);
-        const uint other = first + lattice_number(lattice, place + step);
-        if (all(lessThan(uvec3(place + step), lattice)) && MOVER(other, spin_row).w != 0.0) {
-            const vec2 rates = !cloth     ? vec2(min(wave * wave, 0.06), min(0.2 * wave, 0.03))
-                               : next < 4 ? vec2(0.22, 0.06)
-                               : next < 8 ? vec2(0.02, 0.01)
-                                          : vec2(0.05, 0.02) * stiffness * stiffness;
+        uint other;
+        if (find_grain(flock, place + step, other)) {
             const vec3 to = GRAIN(other, spot_row).xyz, relative = MOVER(other, velocity_row).xyz - velocity;
-            const float rest = length(vec3(step) * spacing);
-            gain += pull(to, relative, rest, rates);
-            // Cloth shears and folds easily, but once it is overstretched all its springs hold it together.
-            if (cloth && next >= 4 && distance(to, spot) > 1.2 * rest) {
+            const float rest = length(vec3(step) * FLOCK(flock).traits.spacing);
+            gain += pull(to, relative, rest,
+                         next < 4   ? vec2(0.22, 0.06)
+                         : next < 8 ? vec2(0.02, 0.01)
+                                    : vec2(0.05, 0.02) * stiffness * stiffness);
+            // It shears and folds easily, but once it is overstretched all its springs hold it together.
+            if (next >= 4 && distance(to, spot) > 1.2 * rest) {
                 gain += pull(to, relative, 1.2 * rest, vec2(0.12, 0.03));
-            }
-            // Jelly hardens as it is crushed, or else it would turn inside out.
-            if (!cloth && distance(to, spot) < 0.8 * rest) {
-                gain += pull(to, relative, 0.8 * rest, vec2(0.12, 0.04));
             }
         }
     }
-    return fixed_point(gain, per_velocity);
+    return gain;
+}
+
+// Each grain has a frame that turns with its six neighbours, and draws them to their places in it, so jelly that has
+// been turned inside out comes back (Sorkine and Alexa, "As-Rigid-As-Possible Surface Modeling", 2007).
+vec3 jelly_part(uint flock, ivec3 place) {
+    const ivec3 step = ivec3(equal(uvec3(member / 2), uvec3(0, 1, 2))) * (member % 2 == 0 ? 1 : -1);
+    uint other;
+    if (member >= 6 || !find_grain(flock, place + step, other)) {
+        return vec3(0);
+    }
+    const float h = constants.substep;
+    const vec3 spacing = FLOCK(flock).traits.spacing, rest = vec3(step) * spacing;
+    const vec3 apart = GRAIN(other, spot_row).xyz - spot, relative = MOVER(other, velocity_row).xyz - velocity;
+    const mat3 frame = turning(GRAIN(self, frame_row));
+    const vec3 last = vec3(FLOCK(flock).traits.lattice) - 1.0;
+    const vec3 squares = spacing * spacing * (sign(vec3(place)) + sign(last - vec3(place)));
+    twist = frame * (cross(rest, (apart + relative * h) * frame) / (squares.yzx + squares.zxy));
+
+    const float wave = 40.0 * FLOCK(flock).traits.stiffness * h / least(spacing); // Spacings a substep.
+    const vec3 wanted = 0.5 * (frame * rest + turning(GRAIN(other, frame_row)) * rest);
+    const vec3 way = safe_normalize(wanted, vec3(0));
+    const float crushed = min(dot(apart, way) - 0.6 * length(rest), 0.0);
+    return (min(wave * wave, 0.1) * no_longer(apart - wanted, 20.0 * length(rest)) + 0.15 * crushed * way) / h +
+           way * (dot(relative, way) * (crushed < 0.0 ? 0.15 : min(0.5 * wave, 0.1)));
 }
 
 ivec3 part_of(Solid solid) {
     velocity = MOVER(self, velocity_row).xyz;
-    return matter_of(solid) == fluid_matter ? fluid_part(solid) : lattice_part(solid);
+    if (matter_of(solid) == fluid_matter) {
+        return fluid_part(solid);
+    }
+    const uint flock = number_of(solid);
+    const ivec3 place = lattice_place(FLOCK(flock).traits.lattice, self - FLOCK(flock).first);
+    return fixed_point(matter_of(solid) == cloth_matter ? cloth_part(flock, place) : jelly_part(flock, place),
+                       per_velocity);
 }
 
-void keep(vec3 total) { GRAIN(self, inner_row).xyz = total; }
+void keep(vec3 total) {
+    GRAIN(self, inner_row).xyz = total;
+    if (matter_of(SOLID(self)) == jelly_matter) {
+        GRAIN(self, wall_row).yzw = no_longer(twist, 0.3);
+    }
+}
 #endif
 
 void main() {
@@ -130,11 +162,16 @@ void main() {
     if (present) {
         spot = GRAIN(self, spot_row).xyz;
         parts[lane] = part_of(SOLID(self));
+        twists[lane] = twist;
     }
     barrier();
     if (present && member == 0) {
         ivec3 total = ivec3(0);
-        [[unroll]] for (uint other = 0; other < grain_team; ++other) { total += parts[lane + other]; }
+        twist = vec3(0);
+        [[unroll]] for (uint other = 0; other < grain_team; ++other) {
+            total += parts[lane + other];
+            twist += twists[lane + other];
+        }
         keep(vec3(total) / per_velocity);
     }
 }

@@ -11,6 +11,15 @@ const float drowsing = 60.0;
 
 float stirring_speed(vec3 push) { return 0.25 * length(push) / drowsing + 0.002; }
 
+vec4 turned(vec4 q, vec3 turn) {
+    const float angle = length(turn);
+    // The hardware's sine is too coarse near 0.
+    const vec4 by =
+        vec4(turn * (angle < 0.1 ? 0.5 - angle * angle / 48.0 : sin(0.5 * angle) / angle), cos(0.5 * angle));
+    const vec4 product = vec4(by.w * q.xyz + q.w * by.xyz + cross(by.xyz, q.xyz), by.w * q.w - dot(by.xyz, q.xyz));
+    return angle > 0.0 ? normalize(product) : q;
+}
+
 #ifdef FINISH
 void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float hit) {
     const uint flock = find_start(TICK.starts, TICK.flock_count, thing);
@@ -21,17 +30,11 @@ void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float 
         return;
     }
     const vec4 push = PROGRESS(thing, push_row);
-    const float angle = length(turn), kept = exp(-FLOCK(flock).traits.damping * constants.seconds);
+    const float kept = exp(-FLOCK(flock).traits.damping * constants.seconds);
     body.position_before = body.position;
     body.rotation_before = body.rotation;
     body.position += travel;
-    if (angle > 0.0) {
-        // The hardware's sine is too coarse near 0.
-        const float sine = angle < 0.1 ? 0.5 - angle * angle / 48.0 : sin(0.5 * angle) / angle;
-        const vec4 by = vec4(turn * sine, cos(0.5 * angle)), q = body.rotation;
-        body.rotation =
-            normalize(vec4(by.w * q.xyz + q.w * by.xyz + cross(by.xyz, q.xyz), by.w * q.w - dot(by.xyz, q.xyz)));
-    }
+    body.rotation = thing >= constants.first_grain ? GRAIN(thing, frame_row) : turned(body.rotation, turn);
     body.velocity = no_longer(velocity * kept, fastest);
     body.spin = no_longer(spin.xyz * kept, fastest_spin);
     body.hit = max(body.hit, hit);
@@ -102,6 +105,9 @@ void main() {
         spin_gain = vec3(0);
     }
     if ((constants.flags & first_pass) == 0) {
+        if (matter == float(jelly_matter)) {
+            GRAIN(body, frame_row) = turned(GRAIN(body, frame_row), GRAIN(body, wall_row).yzw);
+        }
         velocity += gain;
         spin.xyz += spin_gain;
         if (spin.w == 0.0) {

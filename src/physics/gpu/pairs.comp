@@ -85,9 +85,7 @@ shared uint met[most_met][list_group];
 uint met_count = 0;
 
 void try_met() {
-    UNORDERED for (uint next = 0; next < met_count; ++next) {
-        try_pair(met[next][gl_LocalInvocationIndex]);
-    }
+    UNORDERED for (uint next = 0; next < met_count; ++next) { try_pair(met[next][gl_LocalInvocationIndex]); }
     met_count = 0;
 }
 

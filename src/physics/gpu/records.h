@@ -124,7 +124,7 @@ struct Counters {
     SHARED_ARRAY(uint, widest, grid_levels); ///< and the bits of the widest box on it.
 };
 
-const uint mover_rows = 6, progress_rows = 3, contact_rows = 10, memory_rows = 3, grain_rows = 4;
+const uint mover_rows = 6, progress_rows = 3, contact_rows = 10, memory_rows = 3, grain_rows = 5;
 
 /// What the passes that run once a tick need besides their constants. tick.glsl says what is in each array.
 struct Tick {

@@ -187,7 +187,5 @@ void take_step(uint number) {
 
 void main() {
     const uint count = COUNTERS.contacts;
-    UNORDERED for (uint number = ITEM; number < count; number += THREADS) {
-        take_step(number);
-    }
+    UNORDERED for (uint number = ITEM; number < count; number += THREADS) { take_step(number); }
 }

@@ -64,6 +64,7 @@ const float no_gap = 1e9;
 const uint spot_row = 0;  // Where it is. w: a fluid's pressure.
 const uint inner_row = 1; // What its flock adds to its velocity in one substep.
 const uint wall_row = 2;  // x: the density that other bodies add to a fluid's. y: its whole density.
+const uint frame_row = 4; // Of jelly. The rest of the row above is then how far it is to turn.
 // Of a fluid's: how many neighbours it has, the next in its cell's list, and that cell's key.
 #define KIN(body) WordRows(constants.grains).at[grain_rows * ((body) - constants.first_grain) + 3]
 
