@@ -1,5 +1,6 @@
 #include "engine/offline.hpp"
 #include "lab.hpp"
+#include "loss/faulty.hpp"
 #include "physics/world.hpp"
 #include "support/allocations.hpp"
 #include "support/eventually.hpp"
@@ -142,6 +143,22 @@ TEST_F(Repeat, AHeldShowStandsStillAndGoesOnAfterARestart) {
     EXPECT_NEAR(point("b.velocity").y, -9.81 * 1.5, 0.2);
     EXPECT_EQ(number("glass.count"), 4);
     EXPECT_NEAR(std::hypot(point("bob.position").x, point("bob.position").y - 5), 1, 0.01);
+}
+
+TEST_F(Repeat, ALostDeviceCostsTheBodiesNothing) {
+    add_props();
+    add("physics.body", R"("size": 0.2, "velocity": [1, 2, 0], "spin": 0.3, "material": @glow)", "b");
+    add("scene.render", R"("camera": @flat, "preset": "eco", "scene": @b)", "out");
+    Faulty played(show("out"));
+    played.step(20);
+    const std::string before = played.client.screenshot_png();
+    played.set("submit 1 lost sticky");
+    EXPECT_LE(difference(played.client.screenshot_png({{"node", "out"}}), before), fusion_error);
+    EXPECT_EQ(played.recoveries(), 1);
+    played.step(10);
+    EXPECT_GT(difference(played.client.screenshot_png(), before), 50);
+    run(30);
+    EXPECT_EQ(played.client.call("pin_get", {{"pin", "b.transform"}})["value"], values("b.transform"));
 }
 
 TEST_F(Repeat, AShowWithoutItsBodiesDoesNotLoadJolt) {
