@@ -47,8 +47,7 @@ void Herd::report(Out<Vec3> positions) const {
 }
 
 Seed seed_of(const physics::Motion& motion, glm::vec3 sides, double mass, glm::vec4 color) {
-    if (!physics::in_range(motion) || !physics::in_range(physics::Shape{.size = sides}) ||
-        !(mass >= 1e-9 && mass <= 1e9)) {
+    if (!physics::in_range(motion) || !physics::in_range(physics::Shape{.size = sides}) || !is_mass(mass)) {
         return {.rotation = {0, 0, 0, 1}};
     }
     const glm::quat turn = motion.rotation;
@@ -189,7 +188,7 @@ void add_gpu_bodies(Registry& registry) {
                                .least_hit = static_cast<float>(within(least_hit, 0, 1e6))};
             const bool goes_on = herd.flock.is_restoring();
             spawned = restarts && !goes_on ? 0 : spawned;
-            if ((restarts && start) || (spawn && !context.held)) {
+            if (restarts ? start || spawn : spawn && !context.held) {
                 sow(herd, starts, static_cast<std::size_t>(spawned) % ring);
                 spawned += goes_on ? 0 : 1;
             }

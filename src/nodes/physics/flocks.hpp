@@ -44,6 +44,9 @@ private:
     std::uint64_t kind_ = 0;
 };
 
+/// False for NaN too.
+inline bool is_mass(double kilograms) { return kilograms >= 1e-9 && kilograms <= 1e9; }
+
 /// With no mass if anything is out of range. `color` is linear.
 Seed seed_of(const physics::Motion& motion, glm::vec3 sides, double mass, glm::vec4 color);
 

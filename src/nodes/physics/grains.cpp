@@ -90,7 +90,7 @@ public:
     ObjectHandle describe(const Context& context, const Block& block, bool reset, std::size_t batches,
                           MaterialHandle material) {
         if (!physics::in_range(block.motion) || !physics::in_range(physics::Shape{.size = glm::vec3(block.width)}) ||
-            !(block.mass / static_cast<double>(block.count()) >= 1e-9 && block.mass <= 1e9)) {
+            !is_mass(block.mass / static_cast<double>(block.count()))) {
             fail("it has no mass, or a value that is out of range or not a number");
         }
         const bool fluid = block.traits.matter == device::fluid_matter;

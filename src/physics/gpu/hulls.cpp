@@ -21,7 +21,7 @@ vec3 narrow(Point point) { return std::bit_cast<vec3>(glm::vec3(point)); }
 Points outermost(std::span<const scene::Vertex> vertices) {
     Points all;
     Point low(INFINITY);
-    Point high(-INFINITY);
+    Point high = -low;
     for (std::size_t at = 0; at < vertices.size(); at += (vertices.size() / 8192) + 1) {
         if (const Point point = std::bit_cast<glm::vec3>(vertices[at].position); glm::length(point) < 1e9) {
             all.push_back(point);
