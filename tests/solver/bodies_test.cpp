@@ -196,6 +196,33 @@ TEST(Bodies, SayWhichLimitTheyHaveMet) {
                 HasSubstr("triangles of a mesh"));
 }
 
+TEST(Bodies, RepeatEvenWhenTheyHaveTooManyContacts) {
+    const auto hashes = [] {
+        Yard yard(R"("places": {"type": "random.points", "inputs": {"count": 300, "size": 0.5, "center": 5}},
+            "cubes": {"type": "physics.bodies", "inputs": {"position": @places, "substeps": 4}})");
+        yard.client.call("physics_hashes");
+        yard.step(6);
+        EXPECT_THAT(yard.errors(), HasSubstr(R"(more contacts)"));
+        return yard.client.call("physics_hashes");
+    };
+    EXPECT_TRUE(hashes() == hashes());
+}
+
+TEST(Bodies, FallInALiveShowAndLeaveNothingBehind) {
+    Yard yard(R"("cubes": {"type": "physics.bodies", "inputs": {"position": [0, 2, 0], "watch": 0}})");
+    yard.client.call("clock_resume");
+    EXPECT_TRUE(eventually([&] {
+        const std::vector<glm::dvec3> places = yard.points("cubes.positions");
+        return !places.empty() && std::abs(places[0].y - 0.5) < 0.01;
+    }));
+    yard.client.patch(R"([{"op": "remove", "path": "/nodes/cubes"}])");
+    yard.step(3);
+    yard.client.call("undo");
+    yard.step(6);
+    EXPECT_GT(yard.points("cubes.positions").at(0).y, 1.9);
+    EXPECT_EQ(yard.errors(), "[]");
+}
+
 TEST(Bodies, PassTheirBenchmarks) {
     const Scratch folder;
     for (const auto& [name, count] : {std::pair("falling", "40"), {"debris", "125"}}) {

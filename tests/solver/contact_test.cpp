@@ -125,6 +125,17 @@ TEST(Contact, AHeightfieldGathersBodiesInItsHollow) {
     }
 }
 
+TEST(Contact, AReliefThatIsDrawnCarriesBodiesAtItsHeight) {
+    Yard yard(R"(
+        "white": {"type": "image.solid", "inputs": {"color": 1}},
+        "relief": {"type": "mesh.relief", "inputs": {"columns": 16, "rows": 16, "image": @white, "height": 2}},
+        "land": {"type": "physics.collider", "inputs": {"shape": "mesh", "mesh": @relief}},
+        "box": {"type": "physics.bodies", "inputs": {"position": [0.2, 3, 0], "watch": 0}},
+        "picture": {"type": "scene.render", "inputs": {"scene": @land, "preset": "eco"}})");
+    yard.step(60);
+    EXPECT_NEAR(yard.points("box.positions").at(0).y, 2.5, 0.01);
+}
+
 TEST(Contact, AHeapOfAllShapesSettlesAboveTheFloor) {
     std::string nodes = R"("rock": {"type": "mesh.sphere", "inputs": {"segments": 5, "rings": 3}},
         "all": {"type": "spread.linear", "inputs": {"start": 0, "end": 11, "count": 12}})";
