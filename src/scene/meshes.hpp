@@ -37,6 +37,17 @@ public:
     /// made, only the last to be asked for waits its turn. A failure is the problem of the node `owner`.
     void make(MeshHandle mesh, std::uint64_t key, std::uint64_t owner, std::function<MeshData()> make);
 
+    /// Null while it has no shape.
+    std::shared_ptr<const Geometry> geometry(MeshHandle mesh) const {
+        const Entry* entry = pool_.find(mesh);
+        return entry != nullptr && entry->shown ? entry->shown->geometry : nullptr;
+    }
+    /// Whether its first shape is on its way.
+    bool awaited(MeshHandle mesh) const {
+        const Entry* entry = pool_.find(mesh);
+        return entry != nullptr && !entry->shown && entry->waiting;
+    }
+
     /// Says that the mesh's vertices are to be moved anew, and returns how, for the caller to fill in. They are
     /// so many in all its poses. Throws Error if the show has no room for them.
     Deformation& deform(MeshHandle mesh, std::uint64_t vertices);
@@ -53,6 +64,8 @@ public:
     void send(bool whole);
     bool ready() const { return deformer_.ready(); }
     void read(gpu::Pass& pass, Shot& shot) const { deformer_.read(pass, shot); }
+    /// For a pass that moves a deformed mesh's vertices itself, after `send`.
+    Address write_deformed(gpu::Pass& pass) const { return deformer_.write(pass); }
 
     std::uint32_t triangle_count(std::uint32_t number) const { return triangle_counts_[number]; }
 
