@@ -44,8 +44,7 @@ public:
     double respawn() {
         physics::World& world = offline_.engine().physics();
         physics::device::Flock& flock = *world.solver<physics::device::Solver>().flocks[0];
-        flock.restart(flock.count());
-        world.wake(flock.key);
+        flock.discard();
         const Clock::time_point began = Clock::now();
         run_on(1);
         return milliseconds(Clock::now() - began);
@@ -142,7 +141,7 @@ Result measure_wall(const Setup& setup) {
     double drift = 0;
     for (std::size_t at = 0; at < start.size(); ++at) {
         const double moved = glm::distance(start[at].position, end[at].position);
-        drift = moved <= drift ? drift : moved;
+        drift = moved <= drift || std::isnan(drift) ? drift : moved;
     }
     trial.result.quality = {at_most("drift", drift, 0.05), at_most("moving", measure_pile(end).moving, 0.01)};
     trial.result.targets = {{"tick_ms", trial.result.report.frame_ms.mean}};

@@ -27,12 +27,20 @@ void Herd::tend(const Care& care) {
 }
 
 bool Herd::restarts(const Context& context, bool reset, std::size_t count, std::uint64_t kind) {
-    // Until its first tick, a held frame shows an edit to how it starts.
-    if (!(context.held ? flock.is_fresh() : reset) && !flock.is_void() && flock.count() == count && kind_ == kind) {
+    const std::uint64_t frame = world(context).scene.frame();
+    // The node's state keeps nothing of a start on a held frame, or in an earlier call of this one.
+    const bool provisional = flock.is_fresh() && (started_held_ || (!context.held && started_on_ == frame));
+    const bool same = fits(count, kind);
+    if (context.held && (provisional || !same || flock.needs_start())) {
+        world(context).wake(context.key);
+    }
+    if (!provisional && !flock.needs_start() && (context.held || (same && !reset))) {
         return false;
     }
-    flock.restart(count);
+    flock.restart(count, same);
     kind_ = kind;
+    started_held_ = context.held;
+    started_on_ = frame;
     refusal.clear();
     return true;
 }
@@ -81,10 +89,17 @@ struct Starts {
     }
 };
 
-void sow(Herd& herd, const Starts& starts, std::size_t batch) {
+/// The node's state.
+struct Batches {
+    std::uint64_t made;
+    std::uint64_t places; ///< Of each: the length of the longest so far.
+};
+
+void sow(Herd& herd, const Starts& starts, std::size_t first, std::size_t places) {
     const std::size_t count = starts.count();
-    const std::span<Seed> seeds =
-        herd.flock.sow(static_cast<std::uint32_t>(batch * count), static_cast<std::uint32_t>(count));
+    const std::span<Seed> all = herd.flock.sow(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(places));
+    const std::span<Seed> seeds = all.first(count);
+    std::ranges::fill(all.subspan(count), Seed{.rotation = {0, 0, 0, 1}});
     const scenes::Derived tints(starts.colors, [](Color color) { return glm::vec4(scenes::linear(color)); });
     const auto fill = [&](std::size_t begin, std::size_t end) {
         for (std::size_t at = begin; at < end; ++at) {
@@ -159,10 +174,10 @@ void add_gpu_bodies(Registry& registry) {
          pin::material("material")},
         {pin::object("out"), integer("alive").doc("This and all that follow are three frames old"), integer("awake"),
          pin::trigger("hit"), integer("hits").doc("How many bodies were hit in that frame"),
-         integer("hit_bodies").doc("The numbers of up to 64 of the hardest hit, the hardest first"),
+         integer("hit_bodies").doc("Up to 64 of them, the hardest hit first"),
          vec3("hit_positions").doc("Their centres"), number("hit_speeds"), watched_positions, vec3("rotations"),
          vec3("velocities")},
-        [](Context& context, Integer& spawned, Form form, In<Vec3> sizes, In<Vec3> positions, In<Vec3> rotations,
+        [](Context& context, Batches& state, Form form, In<Vec3> sizes, In<Vec3> positions, In<Vec3> rotations,
            In<Vec3> velocities, In<Vec3> spins, In<double> masses, In<Color> colors, bool spawn, bool reset,
            Integer batches, bool start, double grip, double spring, double damping, bool sleeps,
            In<ObjectHandle> forces, Integer steps, Integer contacts, double least_hit, In<Integer> watched,
@@ -174,9 +189,17 @@ void add_gpu_bodies(Registry& registry) {
             const auto ring = static_cast<std::size_t>(std::clamp<Integer>(batches, 1, device::most_bodies));
             out.push(look.dress(context, shape_of(form, sizes.size() == 0 ? Vec3(1) : sizes[0], mesh), mesh, material));
             herd.tend({forces, steps, watched});
-            const bool restarts =
-                herd.restarts(context, reset, starts.count() * ring, (ring * 4) + std::to_underlying(form));
-            Flock::Settings& settings = herd.flock.settings;
+            Flock& flock = herd.flock;
+            const bool goes_on = flock.is_restoring();
+            const bool spawns = spawn && !context.held;
+            // The batch that it starts with follows the spreads' length until there is another.
+            const bool follows = state.made == 0 || (start && state.made == 1 && !spawns);
+            const std::uint64_t kind = (ring * 4) + std::to_underlying(form);
+            const bool keeps = !follows && !reset && !flock.needs_start() && herd.fits(flock.count(), kind);
+            std::size_t length = keeps ? flock.count() / ring : starts.count();
+            length = goes_on && state.made != 0 ? state.places : length;
+            const bool restarts = herd.restarts(context, reset, length * ring, kind);
+            Flock::Settings& settings = flock.settings;
             settings.form = form;
             settings.mesh = form == Form::hull ? mesh : MeshHandle();
             settings.object = look.object();
@@ -186,13 +209,16 @@ void add_gpu_bodies(Registry& registry) {
                                .damping = static_cast<float>(within(damping, 0, 1e3)),
                                .sleeps = sleeps ? 1U : 0U,
                                .least_hit = static_cast<float>(within(least_hit, 0, 1e6))};
-            const bool goes_on = herd.flock.is_restoring();
-            spawned = restarts && !goes_on ? 0 : spawned;
-            if (restarts ? start || spawn : spawn && !context.held) {
-                sow(herd, starts, static_cast<std::size_t>(spawned) % ring);
-                spawned += goes_on ? 0 : 1;
+            state = restarts && !goes_on ? Batches{0, length} : state;
+            if (restarts ? start || spawn : spawns) {
+                const std::size_t room = goes_on ? length : std::max(flock.count() / ring, starts.count());
+                flock.widen(ring, room);
+                if (room >= starts.count()) {
+                    sow(herd, starts, state.made % ring * room, room);
+                }
+                state = goes_on ? state : Batches{state.made + 1, room};
             }
-            tell(herd.flock.news(), {alive, awake, hit, hits, hit_bodies, hit_positions, hit_speeds, turns, speeds});
+            tell(flock.news(), {alive, awake, hit, hits, hit_bodies, hit_positions, hit_speeds, turns, speeds});
             herd.report(places);
         }));
 }

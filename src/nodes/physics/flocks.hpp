@@ -31,8 +31,9 @@ public:
     /// Hands on the pins that all these nodes have.
     void tend(const Care& care);
     /// Restarts the flock if it is asked to or has to, and says whether it did. `kind` stands for whatever else its
-    /// bodies cannot change without that.
+    /// bodies cannot change without that. A held frame never restarts one that has run.
     bool restarts(const Context& context, bool reset, std::size_t count, std::uint64_t kind);
+    bool fits(std::size_t count, std::uint64_t kind) const { return flock.count() == count && kind_ == kind; }
     /// Gives the watched places. Then throws Setback if there is any trouble, so call it last.
     void report(Out<Vec3> positions) const;
 
@@ -42,6 +43,8 @@ public:
 private:
     std::vector<ObjectHandle> forces_;
     std::uint64_t kind_ = 0;
+    std::uint64_t started_on_ = 0; ///< A frame of the scene.
+    bool started_held_ = false;
 };
 
 /// False for NaN too.

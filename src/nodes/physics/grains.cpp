@@ -97,8 +97,12 @@ public:
         const glm::uvec3 lattice = block.lattice();
         const std::array<std::uint32_t, 4> sides{lattice.x, lattice.y, lattice.z, block.traits.matter};
         const std::uint64_t kind = hash(std::as_bytes(std::span(sides)));
-        restarted =
-            herd.restarts(context, reset, block.count() * batches, kind + std::bit_cast<std::uint32_t>(block.width));
+        const std::uint64_t build = kind + std::bit_cast<std::uint32_t>(block.width);
+        const ObjectHandle drawn = fluid ? group_.handle : shape_.handle;
+        restarted = herd.restarts(context, reset, block.count() * batches, build);
+        if (!herd.fits(block.count() * batches, build)) {
+            return drawn;
+        }
         Flock::Settings& settings = herd.flock.settings;
         settings.form = Form::sphere;
         settings.mesh = mesh_.handle;
@@ -114,7 +118,7 @@ public:
         };
         things_.objects.place(shape_.handle, 1, std::cref(fill));
         things_.objects.set_children(group_.handle, {&shape_.handle, 1});
-        return fluid ? group_.handle : shape_.handle;
+        return drawn;
     }
 
     void sow(const Block& block, std::size_t batch) {

@@ -110,6 +110,11 @@ NodeType collider() {
             if (bad) {
                 throw Setback(fmt::format("collider {} is left out: its size or pose is out of range", *bad));
             }
+            if (const auto set = all.colliders.sets.find(key); set != all.colliders.sets.end()) {
+                if (!set->second.trouble.empty()) {
+                    throw Setback(set->second.trouble);
+                }
+            }
         });
 }
 

@@ -15,8 +15,6 @@ WRITE_BUFFER(CountersOut, Counters);
 // For a loop whose items come in no set order. Two copies of its body might be compiled to round differently.
 #define UNORDERED [[dont_unroll]]
 
-const float sleep_after = 0.5; // Seconds of calm.
-
 mat3 turning(vec4 q) {
     const vec3 twice = 2.0 * q.xyz, squares = twice * q.xyz, mixed = twice.yzx * q.zxy, turned = twice * q.w;
     return mat3(1.0 - squares.y - squares.z, mixed.z + turned.z, mixed.y - turned.y, mixed.z - turned.z,

@@ -69,6 +69,9 @@ Solid enter_body(uint thing) {
     PROGRESS(thing, travel_row) = vec4(0);
     PROGRESS(thing, turn_row) = vec4(0);
     TALLY(thing) = 0;
+    if (body.settled == 0) {
+        RANGE(thing) = uvec2(0);
+    }
     if (thing >= constants.first_grain) {
         GRAIN(thing, spot_row).xyz = body.position;
         GRAIN(thing, frame_row) = body.rotation;
@@ -77,7 +80,7 @@ Solid enter_body(uint thing) {
             const uint key = key_of(ivec3(floor(body.position / (kin_reach * body.size.x))), kin_level);
             KIN(thing).yz = uvec2(add_to_cell(key, thing), key);
         }
-        if (body.calm == 0.0) { // It is new.
+        if (body.settled == 0) {
             GRAIN(thing, inner_row) = vec4(0);
             GRAIN(thing, wall_row) = vec4(0, 1, 0, 0);
         }

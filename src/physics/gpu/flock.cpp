@@ -7,6 +7,7 @@
 #include "shaders/physics_report.hpp"
 #include "shaders/physics_show.hpp"
 #include "shaders/physics_spawn.hpp"
+#include "shaders/physics_widen.hpp"
 
 #include <fmt/format.h>
 
@@ -38,19 +39,43 @@ void Flock::set_forces(std::span<const scene::ObjectHandle> forces) {
     }
 }
 
-void Flock::restart(std::size_t count) {
+void Flock::check_limit(std::size_t count) const {
     std::uint64_t total = count;
     for (const Flock* other : world_.solver<Solver>().flocks) {
-        total += other == this ? 0 : other->count_;
+        total += other == this ? 0 : other->count();
     }
     if (total > most_bodies) {
         fail("the show would have {} bodies and grains on the GPU, over the limit of {}", total, most_bodies);
     }
+}
+
+void Flock::restart(std::size_t count, bool alike) {
+    check_limit(count);
+    void_ |= !alike || fresh_ || count != count_;
+    stepped_ &= !void_;
     count_ = static_cast<std::uint32_t>(count);
+    wider_count_ = 0;
     seeds_.clear();
-    narrowest_ = INFINITY;
-    void_ = restarting_ = fresh_ = true;
+    restarting_ = fresh_ = true;
+}
+
+void Flock::discard() {
+    void_ = true;
     stepped_ = false;
+    world_.wake(key);
+}
+
+void Flock::widen(std::size_t batches, std::size_t places) {
+    if (batches * places <= count()) {
+        return;
+    }
+    if (restarting_) {
+        restart(batches * places, false);
+        return;
+    }
+    check_limit(batches * places);
+    wider_count_ = static_cast<std::uint32_t>(batches * places);
+    batches_ = static_cast<std::uint32_t>(batches);
 }
 
 std::span<Seed> Flock::sow(std::uint32_t first, std::uint32_t count) {
@@ -126,6 +151,19 @@ void Flock::measure_seeds(const Hull& hull) {
     }
 }
 
+void Flock::spread_out() {
+    gpu::Gpu& gpu = world_.scene.gpu;
+    const gpu::Buffer wider = gpu.create_buffer(wider_count_ * sizeof(Body));
+    if (count_ != 0) {
+        gpu::Pass pass = gpu.pass(spawn_label);
+        pass.dispatch(gpu.pipeline(shaders::physics_widen), scene::list_groups(count_),
+                      WidenConstants{pass.read(bodies_), pass.write(wider), count_, count_ / batches_,
+                                     wider_count_ / batches_});
+    }
+    gpu.destroy(std::exchange(bodies_, wider));
+    count_ = std::exchange(wider_count_, 0);
+}
+
 void Flock::plant(const Hull& hull) {
     gpu::Gpu& gpu = world_.scene.gpu;
     if (restarting_) {
@@ -133,6 +171,11 @@ void Flock::plant(const Hull& hull) {
         bodies_ = gpu.create_buffer(std::max(count_, 1U) * sizeof(Body));
         awaited_ = {};
         news_.census.lost = 0;
+        narrowest_ = INFINITY;
+        fresh_ = true;
+        stepped_ = false;
+    } else if (wider_count_ != 0) {
+        spread_out();
     }
     if (!seeds_.empty()) {
         measure_seeds(hull);
@@ -147,16 +190,33 @@ void Flock::plant(const Hull& hull) {
     void_ = restarting_ = false;
 }
 
+void Flock::recall(std::span<const Body> bodies, const Hull& hull) {
+    news_ = {};
+    for (const Body& body : bodies) {
+        news_.census.alive += body.mass != 0 ? 1 : 0;
+        news_.census.awake += body.mass != 0 && (settings.traits.sleeps == 0 || body.calm < sleep_after) ? 1 : 0;
+    }
+    for (const std::uint32_t number : watched) {
+        const Body body = number < bodies.size() ? bodies[number] : Body{.rotation = {0, 0, 0, 1}};
+        const auto [x, y, z, w] = body.rotation;
+        const glm::vec3 offset = std::bit_cast<glm::vec3>(hull.center) * std::bit_cast<glm::vec3>(body.size);
+        const glm::vec3 place = std::bit_cast<glm::vec3>(body.position) - (glm::quat(w, x, y, z) * offset);
+        news_.watched.push_back({std::bit_cast<vec3>(place), number, body.rotation, body.velocity});
+    }
+    world_.wake(key);
+}
+
 void Flock::adopt(std::vector<std::byte> saved, const Hull& hull) {
     gpu::Gpu& gpu = world_.scene.gpu;
     const auto bytes = std::make_shared<const std::vector<std::byte>>(std::move(saved));
+    const std::span bodies(reinterpret_cast<const Body*>(bytes->data()), count_);
     seeds_.resize(count_);
-    for (const Body* body = reinterpret_cast<const Body*>(bytes->data()); Seed& seed : seeds_) {
-        seed = {.mass = body->mass, .size = body->size};
-        ++body;
-    }
+    std::ranges::transform(bodies, seeds_.begin(),
+                           [](const Body& body) { return Seed{.mass = body.mass, .size = body.size}; });
+    narrowest_ = INFINITY;
     measure_seeds(hull);
     seeds_.clear();
+    recall(bodies, hull);
     const gpu::Buffer source = gpu.create_buffer(bytes->size(), {*bytes, bytes});
     gpu.destroy(std::exchange(bodies_, gpu.create_buffer(bytes->size())));
     gpu.copy(spawn_label, source, bodies_);

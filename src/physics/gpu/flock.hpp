@@ -52,14 +52,19 @@ public:
 
     // These take effect after this frame's ticks.
 
-    /// Makes it so many empty places. Throws Error past the limit.
-    void restart(std::size_t count);
+    /// Makes it so many empty places. If its bodies are to be `alike`, the old ones keep those through this frame's
+    /// ticks, which spares the contacts of all other flocks. This and the next throw Error past the limit.
+    void restart(std::size_t count, bool alike);
+    /// Gives each of its equal batches so many places, if it has fewer, and keeps their bodies.
+    void widen(std::size_t batches, std::size_t places);
+    /// Forgets its bodies, and wakes its node to make them again.
+    void discard();
     /// Returns room for the seeds of the places from `first` on. It replaces any that have not been sent yet.
     std::span<Seed> sow(std::uint32_t first, std::uint32_t count);
 
-    std::uint32_t count() const { return count_; }
-    /// Whether it has nothing on the GPU to go on from: it is new, restarting, or was lost with the device.
-    bool is_void() const { return void_; }
+    std::uint32_t count() const { return std::max(count_, wider_count_); }
+    /// Whether it is new or was lost with the device, and has not been restarted since.
+    bool needs_start() const { return void_ && !restarting_; }
     /// Whether it has had no tick since it restarted.
     bool is_fresh() const { return fresh_; }
     /// Whether a checkpoint is about to replace whatever it is given.
@@ -81,10 +86,14 @@ private:
     bool has_grains() const { return settings.traits.matter != rigid_matter; }
     /// Whether it takes part in this frame's ticks.
     bool is_live() const { return !void_ && count_ != 0 && hull_.has_value(); }
+    void check_limit(std::size_t count) const;
     /// Takes in the report that is due.
     void listen();
     void plant(const Hull& hull);
+    void spread_out();
     void adopt(std::vector<std::byte> saved, const Hull& hull);
+    /// Stands in for the reports that are not yet on their way.
+    void recall(std::span<const Body> bodies, const Hull& hull);
     void measure_seeds(const Hull& hull);
     /// If it is given the solver's counters, its report tells of their troubles.
     void show(const Hull& hull, bool reports, gpu::Buffer counters);
@@ -103,11 +112,15 @@ private:
     std::optional<std::uint32_t> hull_; ///< The number of its hull. There is none while that is on its way.
     std::uint64_t version_ = 0;         ///< Of its bodies.
     std::uint32_t count_ = 0;
+    std::uint32_t wider_count_ = 0; ///< What that is to become, or 0,
+    std::uint32_t batches_ = 1;     ///< and among how many they are shared.
     std::uint32_t first_seed_ = 0;
     std::uint32_t skin_version_ = 0;
     std::uint32_t first_ = 0; ///< Among all bodies, in the last tick.
     float narrowest_ = 0;     ///< The least room that one of its bodies takes.
-    bool void_ = true;
+    bool void_ = true; ///< It has nothing on the GPU to go on from.
+    bool waiting_ = false; ///< For pipelines.
+    bool overforced_ = false; ///< It has too many forces, and feels none.
     bool restarting_ = false;
     bool fresh_ = true;
     bool stepped_ = false; ///< The last tick had it.

@@ -177,16 +177,25 @@ std::optional<std::uint32_t> Hulls::find(const Surface& surface) {
     if (!surface.geometry) {
         return std::nullopt;
     }
-    auto place = static_cast<std::uint32_t>(sources_.size());
-    for (std::uint32_t number = 1; number < sources_.size(); ++number) {
-        if (sources_[number].lock() == surface.geometry) {
-            return number;
-        }
-        place = sources_[number].expired() ? number : place;
+    const auto others = std::span(sources_).subspan(1);
+    auto found = std::ranges::find(others, surface.geometry, [](const Source& one) { return one.geometry.lock(); });
+    const bool known = found != others.end();
+    if (!known) {
+        found = std::ranges::find_if(others, [](const Source& one) { return one.geometry.expired(); });
     }
-    table.set(place, wrap(outermost(surface.vertices)));
-    sources_.resize(std::max<std::size_t>(sources_.size(), place + 1));
-    sources_[place] = surface.geometry;
+    const auto place = static_cast<std::uint32_t>(found - others.begin() + 1);
+    if (!known) {
+        sources_.resize(std::max<std::size_t>(sources_.size(), place + 1));
+        sources_[place] = {surface.geometry};
+        try {
+            table.set(place, wrap(outermost(surface.vertices)));
+        } catch (const Error& error) {
+            sources_[place].failure = error.what();
+        }
+    }
+    if (!sources_[place].failure.empty()) {
+        fail("{}", sources_[place].failure);
+    }
     return place;
 }
 

@@ -20,7 +20,12 @@ public:
     scene::Table<Hull> table;
 
 private:
-    std::vector<std::weak_ptr<const scene::Geometry>> sources_; ///< By number.
+    struct Source {
+        std::weak_ptr<const scene::Geometry> geometry;
+        std::string failure;
+    };
+
+    std::vector<Source> sources_; ///< By number.
 };
 
 } // namespace ghost::physics::device

@@ -38,9 +38,8 @@ void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float 
     body.velocity = no_longer(velocity * kept, fastest);
     body.spin = no_longer(spin.xyz * kept, fastest_spin);
     body.hit = max(body.hit, hit);
-    if (thing >= constants.first_grain) {
-        body.calm = constants.seconds; // Grains never sleep.
-    } else if (spin.w != 0.0) {
+    body.settled = 1;
+    if (thing < constants.first_grain && spin.w != 0.0) { // Grains never sleep.
         const bool slow = length(velocity) + length(spin.xyz) * push.w < 0.5 * stirring_speed(push.xyz);
         body.calm = slow && body.calm < sleep_after ? body.calm + constants.seconds : 0.0;
     }

@@ -8,14 +8,28 @@
 namespace ghost::physics::device {
 namespace {
 
-/// A few colliders, which may be huge, would only spoil the grid.
-bool is_listed(const ColliderSet& set) {
-    return set.shapes.size() <= 64 || set.shapes[0].form == Form::plane || set.shapes[0].form == Form::mesh;
+/// A few colliders, which may be huge, would only spoil the grid, and planes and meshes have no place in it.
+bool is_listed(const ColliderSet& set, std::size_t& room) {
+    if (set.shapes.size() <= room) {
+        room -= set.shapes.size();
+        return true;
+    }
+    return set.shapes[0].form == Form::plane || set.shapes[0].form == Form::mesh;
 }
 
 } // namespace
 
-void Obstacles::add(const World& world, const ColliderSet& set, Hulls& hulls, std::uint32_t tick) {
+std::uint32_t forms_among(const Colliders& colliders) {
+    std::uint32_t forms = 0;
+    for (const auto& [key, set] : colliders.sets) {
+        forms |= set.shapes.empty() ? 0 : bit(set.shapes[0].form);
+    }
+    return forms;
+}
+
+Obstacles::Entry Obstacles::add(const World& world, ColliderSet& set, Hulls& hulls, std::uint32_t tick) {
+    Entry entry{set.version, count};
+    set.trouble.clear();
     for (std::size_t at = 0; at < set.shapes.size(); ++at) {
         const Shape& shape = set.shapes[at];
         Motion motion = set.at(tick, at);
@@ -25,8 +39,8 @@ void Obstacles::add(const World& world, const ColliderSet& set, Hulls& hulls, st
             try {
                 number = hulls.find(surface_of(world.scene.meshes, shape.mesh));
             } catch (const Error& error) {
-                trouble = fmt::format("a collider is left out: {}", error.what());
-                return;
+                set.trouble = fmt::format("the GPU's bodies pass through it: {}", error.what());
+                number.reset();
             }
             const Hull& hull = hulls.table.records[number.value_or(0)];
             const glm::vec3 offset = motion.rotation * (std::bit_cast<glm::vec3>(hull.center) * shape.size);
@@ -44,19 +58,34 @@ void Obstacles::add(const World& world, const ColliderSet& set, Hulls& hulls, st
                                 std::bit_cast<vec3>(motion.spin)};
         const bool present = number && in_range(shape) && in_range(motion);
         table.set(count++, present ? collider : Collider{});
-        forms |= 1U << std::to_underlying(shape.form);
+        entry.forms |= bit(shape.form);
     }
+    return entry;
 }
 
-void Obstacles::follow(const World& world, Hulls& hulls, std::uint32_t tick) {
+void Obstacles::follow(World& world, Hulls& hulls, std::uint32_t tick) {
     count = forms = 0;
-    trouble.clear();
+    entries_.resize(world.colliders.sets.size());
+    auto entry = entries_.begin();
     for (const bool listing : {true, false}) {
         listed = count;
-        for (const auto& [key, set] : world.colliders.sets) {
-            if (is_listed(set) == listing) {
-                add(world, set, hulls, tick);
+        std::size_t room = 64;
+        for (auto& [key, set] : world.colliders.sets) {
+            if (is_listed(set, room) != listing) {
+                continue;
             }
+            // A mesh may change with no word from the collider's node.
+            const bool meshes = (entry->forms & (bit(Form::hull) | bit(Form::mesh))) != 0;
+            if (set.moving || meshes || entry->version != set.version || entry->first != count) {
+                const bool troubled = !set.trouble.empty();
+                *entry = add(world, set, hulls, tick);
+                if (!troubled && !set.trouble.empty()) {
+                    world.wake(key);
+                }
+            } else {
+                count += static_cast<std::uint32_t>(set.shapes.size());
+            }
+            forms |= entry++->forms;
         }
     }
 }

@@ -49,7 +49,7 @@ void add_pair(uvec2 pair, uint places) {
         uint dice = pair.x * 0x9e3779b1u + pair.y * 0x85ebca6bu;
         dice = (dice ^ dice >> 15) * 0x2c1b3c6du;
         const float kept = 0.6 * float(constants.capacity) / float(COUNTERS.pairs);
-        if (pair.y<constants.bodies&& float(dice >> 8)> kept * 16777216.0) {
+        if (pair.y < constants.bodies && kept * 16777216.0 < float(dice >> 8)) {
             return;
         }
         first = atomicAdd(COUNTERS.fewer_pairs, places);
@@ -60,7 +60,7 @@ void add_pair(uvec2 pair, uint places) {
 }
 
 void try_pair(uint other) {
-    Solid solid = SOLID(other);
+    Solid solid = as_met_by(own, other);
     if (min(self, other) >= constants.bodies || solid.halves.x == 0.0 || are_kin(other, solid)) {
         return;
     }

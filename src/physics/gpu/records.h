@@ -19,6 +19,7 @@ const uint mesh_contacts = 4;     ///< And the contacts that it has with it.
 const uint most_neighbours = 96;  ///< Of a grain of fluid.
 const uint grain_team = 8;        ///< The threads that share them.
 const uint most_hits = 64;        ///< That a frame describes, of one flock.
+const float sleep_after = 0.5F;   ///< Seconds of calm.
 
 /// How a body starts.
 struct Seed {
@@ -47,7 +48,8 @@ struct Body {
     vec3 size;
     float shown_hit;
     uvec2 color;
-    uvec2 unused;
+    uint settled; ///< It has had a tick, so the impulses that are kept for its place are its own.
+    uint unused;
 };
 
 /// A body or a collider, as one tick's collision detection sees it.
@@ -172,6 +174,15 @@ struct SpawnConstants {
     Address bodies;
     vec3 center; ///< Of mass, in a shape of size 1.
     uint count;
+};
+
+struct WidenConstants {
+    Address from;
+    Address to;
+    uint count;
+    uint old_places; ///< Of a batch.
+    uint places;
+    uint unused;
 };
 
 struct Sighting {

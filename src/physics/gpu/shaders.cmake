@@ -1,4 +1,4 @@
-foreach(name IN ITEMS spawn enter pairs touch allot solve move neighbours inner show skin)
+foreach(name IN ITEMS spawn widen enter pairs touch allot solve move neighbours inner show skin)
   ghostlight_shader(ghost_physics physics_${name} gpu/${name}.comp)
 endforeach()
 ghostlight_shader(ghost_physics physics_touch_boxes gpu/touch.comp ONLY_BOXES)

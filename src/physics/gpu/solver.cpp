@@ -5,6 +5,8 @@
 #include "scene/scene.hpp"
 #include "scene/world.hpp"
 
+#include <fmt/format.h>
+
 namespace ghost::physics::device {
 
 Solver::Solver(World& world)
@@ -27,9 +29,7 @@ void Solver::notice_loss() {
         flock->due_ = true;
         // A frame that was not sent may have been the one to make its bodies.
         if (lost || flock->fresh_) {
-            flock->void_ = true;
-            flock->stepped_ = false;
-            world_.wake(flock->key);
+            flock->discard();
         }
     }
 }
@@ -45,14 +45,13 @@ void Solver::advance() {
 void Solver::prepare(Flock& flock) {
     scene::World& things = world_.scene;
     const Flock::Settings& settings = flock.settings;
-    flock.hull_.reset();
     flock.hull_ = settings.form == Form::hull ? stepper_.hulls.find(surface_of(things.meshes, settings.mesh)) : 0;
     flock.due_ |= runs_ || flock.restarting_ || !flock.seeds_.empty() || has_saved(flock.key);
     if (!flock.due_) {
         return;
     }
     if (settings.object) {
-        things.objects.drive(settings.object, flock.hull_ ? flock.count_ : 0);
+        things.objects.drive(settings.object, flock.hull_ ? flock.count() : 0);
     }
     if (flock.has_grains()) {
         // A fluid's are about each grain, and the others may be anywhere.
@@ -68,13 +67,15 @@ void Solver::prepare(Flock& flock) {
 
 bool Solver::settle(bool hurried) {
     notice_loss();
-    waiting_ = !flocks.empty() && !stepper_.ready(flocks) && hurried;
+    const std::uint32_t collider_forms = flocks.empty() ? 0 : forms_among(world_.colliders);
     for (Flock* flock : flocks) {
-        if (!waiting_) {
+        flock->hull_.reset();
+        flock->waiting_ = !stepper_.ready(*flock, collider_forms) && hurried;
+        if (!flock->waiting_) {
             attempt(*flock, [&] { prepare(*flock); });
         }
     }
-    return waiting_;
+    return std::ranges::any_of(flocks, &Flock::waiting_);
 }
 
 void Solver::run_ticks() {
@@ -82,8 +83,9 @@ void Solver::run_ticks() {
     for (Flock* flock : live_) {
         if (flock->forces_) {
             flock->forces_->update({});
-            if (flock->forces_->layout().lights > 2 * scene::limits::influences) {
-                fail("a node has more than {} forces", scene::limits::influences);
+            flock->overforced_ = flock->forces_->layout().lights > 2 * scene::limits::influences;
+            if (flock->overforced_) {
+                flock->failing_ = fmt::format("it has more than {} forces, and feels none", scene::limits::influences);
             }
         }
     }
@@ -101,12 +103,9 @@ void Solver::run_ticks() {
             }
         }
     }
-    if (!stepper_.trouble().empty()) {
-        fail("{}", stepper_.trouble());
-    }
 }
 
-void Solver::show(Flock& flock, gpu::Buffer& counters) {
+void Solver::show(Flock& flock, gpu::Buffer counters) {
     const Hull& hull = stepper_.hulls.table.records[flock.hull_.value_or(0)];
     if (flock.hull_ && (flock.restarting_ || (!flock.void_ && !flock.seeds_.empty()))) {
         flock.plant(hull);
@@ -117,7 +116,7 @@ void Solver::show(Flock& flock, gpu::Buffer& counters) {
     }
     if (flock.due_) {
         const bool reports = runs_ && (world_.step().ticks != 0 || !flock.watched.empty());
-        flock.show(hull, reports, reports ? std::exchange(counters, {}) : gpu::Buffer());
+        flock.show(hull, reports, counters);
     }
     // Whatever has the scene deform its mesh again puts that back at rest.
     if (const std::uint32_t version =
@@ -132,7 +131,7 @@ void Solver::record() {
         stepper_.release();
         saved_.clear();
     }
-    if (flocks.empty() || waiting_) {
+    if (std::ranges::all_of(flocks, &Flock::waiting_)) {
         runs_ = false;
         return;
     }
@@ -155,20 +154,21 @@ void Solver::record() {
             live_.push_back(flock);
         }
     }
-    // Only a flock that waits for its hull still has a use for what was saved.
+    // Only a flock that waits for its hull or its pipelines still has a use for what was saved.
     std::erase_if(saved_, [this](const auto& entry) {
         return std::ranges::none_of(flocks, [&](const Flock* flock) {
-            return flock->key == entry.first && world_.scene.meshes.awaited(flock->settings.mesh);
+            return flock->key == entry.first && (flock->waiting_ || world_.scene.meshes.awaited(flock->settings.mesh));
         });
     });
-    if (!live_.empty() && world_.step().ticks != 0) {
-        attempt(*live_[0], [&] { run_ticks(); });
+    // What goes wrong for all is told by the likeliest cause.
+    Flock* largest = live_.empty() ? nullptr : std::ranges::max(live_, {}, &Flock::count_);
+    if (largest != nullptr && world_.step().ticks != 0) {
+        attempt(*largest, [&] { run_ticks(); });
     }
-    gpu::Buffer counters = stepper_.work();
     for (Flock* flock : flocks) {
         flock->due_ |= wiped;
-        attempt(*flock, [&] { show(*flock, counters); });
-        flock->due_ = false;
+        attempt(*flock, [&] { show(*flock, flock == largest ? stepper_.work() : gpu::Buffer()); });
+        flock->due_ &= flock->waiting_;
         if (!flock->failing_.empty() || world_.step().ticks != 0) {
             flock->fail_with(std::exchange(flock->failing_, {}));
         }

@@ -37,7 +37,7 @@ private:
     void notice_loss();
     void prepare(Flock& flock);
     void run_ticks();
-    void show(Flock& flock, gpu::Buffer& counters);
+    void show(Flock& flock, gpu::Buffer counters);
     void trace(bool all);
     /// Runs `work`. What goes wrong, unless that is the device, is the flock's trouble.
     void attempt(Flock& flock, const auto& work);
@@ -51,8 +51,7 @@ private:
     std::uint64_t driven_epoch_ = 0;
     std::uint64_t world_epoch_;
     std::uint32_t device_epoch_;
-    bool runs_ = false;    ///< This frame does.
-    bool waiting_ = false; ///< For pipelines.
+    bool runs_ = false; ///< This frame does.
 };
 
 } // namespace ghost::physics::device

@@ -11,6 +11,6 @@ void main() {
         const Seed seed = Seeds(constants.seeds).at[ITEM];
         const vec3 position = seed.position + turning(seed.rotation) * (constants.center * seed.size);
         Bodies(constants.bodies).at[ITEM] = Body(position, seed.mass, seed.rotation, seed.velocity, 0.0, seed.spin, 0.0,
-                                                 position, 0, seed.rotation, seed.size, 0.0, seed.color, uvec2(0));
+                                                 position, 0, seed.rotation, seed.size, 0.0, seed.color, 0, 0);
     }
 }

@@ -20,6 +20,7 @@
 #include "shaders/physics_touch.hpp"
 #include "shaders/physics_touch_boxes.hpp"
 #include "shaders/physics_touch_meshes.hpp"
+#include "shaders/physics_widen.hpp"
 
 namespace ghost::physics::device {
 namespace {
@@ -37,8 +38,6 @@ constexpr std::uint64_t row = 16;                   ///< Bytes.
 constexpr std::uint64_t most_contacts = 10'000'000; ///< Their buffer stays under 2 GiB.
 constexpr std::uint64_t spare_contacts = 1U << 14;  ///< So that a few bodies can be packed in any way.
 constexpr std::uint32_t most_contact_threads = 1U << 20;
-
-constexpr std::uint32_t bit(Form form) { return 1U << std::to_underlying(form); }
 
 /// The variants of touch.comp that bodies and colliders of these forms need, and otherwise null.
 std::array<const gpu::Shader*, 3> touch_kernels(std::span<Flock* const> flocks, std::uint32_t collider_forms) {
@@ -64,26 +63,19 @@ void Stepper::release() {
     room_ = {};
 }
 
-bool Stepper::ready(std::span<Flock* const> flocks) const {
-    bool ready =
-        scene::all_ready(gpu_, {&physics_spawn, &physics_enter, &physics_pairs, &physics_allot, &physics_link,
-                                &physics_solve, &physics_move, &physics_finish, &physics_show, &physics_report});
+bool Stepper::ready(Flock& flock, std::uint32_t collider_forms) const {
+    bool ready = scene::all_ready(gpu_, {&physics_spawn, &physics_widen, &physics_enter, &physics_pairs, &physics_allot,
+                                         &physics_link, &physics_solve, &physics_move, &physics_finish, &physics_show,
+                                         &physics_report});
     ready &= world_.scene.ready();
-    std::uint32_t collider_forms = 0;
-    for (const auto& [key, set] : world_.colliders.sets) {
-        collider_forms |= set.shapes.empty() ? 0 : bit(set.shapes[0].form);
-    }
-    for (const gpu::Shader* kernel : touch_kernels(flocks, collider_forms)) {
+    for (const gpu::Shader* kernel : touch_kernels(std::array{&flock}, collider_forms)) {
         ready &= kernel == nullptr || scene::all_ready(gpu_, {kernel});
     }
-    for (const Flock* flock : flocks) {
-        ready &= !flock->forces_ || flock->forces_->ready();
-        if (flock->settings.traits.matter == fluid_matter) {
-            ready &=
-                scene::all_ready(gpu_, {&physics_neighbours, &physics_density, &physics_inner, &physics_fluid_skin});
-        } else if (flock->has_grains()) {
-            ready &= scene::all_ready(gpu_, {&physics_inner, &physics_skin});
-        }
+    ready &= !flock.forces_ || flock.forces_->ready();
+    if (flock.settings.traits.matter == fluid_matter) {
+        ready &= scene::all_ready(gpu_, {&physics_neighbours, &physics_density, &physics_inner, &physics_fluid_skin});
+    } else if (flock.has_grains()) {
+        ready &= scene::all_ready(gpu_, {&physics_inner, &physics_skin});
     }
     return ready;
 }
@@ -155,7 +147,7 @@ void Stepper::enter(std::span<Flock* const> flocks, std::uint32_t index) {
     for (std::uint32_t number = 0; number < flocks.size(); ++number) {
         const Flock& flock = *flocks[number];
         scene::Shot forces{};
-        if (flock.forces_) {
+        if (flock.forces_ && !flock.overforced_) {
             flock.forces_->read(pass, forces);
         }
         const uint shape = std::to_underlying(flock.settings.form) | (flock.settings.traits.matter << matter_shift) |

@@ -13,8 +13,8 @@ public:
     Stepper(const Stepper&) = delete;
     Stepper& operator=(const Stepper&) = delete;
 
-    /// Starts the pipelines that these flocks need, and says whether all are built.
-    bool ready(std::span<Flock* const> flocks) const;
+    /// Starts the pipelines that it needs among colliders of these forms, and says whether all are built.
+    bool ready(Flock& flock, std::uint32_t collider_forms) const;
     /// One of this frame's. The flocks are live, and those of grains come last.
     void tick(std::span<Flock* const> flocks, std::uint32_t index);
     /// Gives back its memory.
@@ -24,7 +24,6 @@ public:
 
     /// It starts with the Counters.
     gpu::Buffer work() const { return work_; }
-    const std::string& trouble() const { return obstacles_.trouble; }
 
     Hulls hulls;
 

@@ -82,6 +82,19 @@ float closing(Solid a, Solid b, vec3 normal) {
            constants.seconds * (max(-dot(a.velocity, normal), 0.0) + max(dot(b.velocity, normal), 0.0));
 }
 
+// No margin could cover the turning of a plane or a mesh, so it is taken to move as its part at the body does.
+Solid as_met_by(Solid body, uint thing) {
+    Solid solid = SOLID(thing);
+    if (form_of(solid) >= plane_form) {
+        const vec3 spin = MOVER(thing, spin_row).xyz;
+        const vec3 sweep = cross(spin, body.position - solid.position);
+        const float angle = min(length(spin) * constants.seconds, 1.0);
+        solid.velocity += sweep;
+        solid.margin += angle * (radius_of(body) + length(sweep) * constants.seconds);
+    }
+    return solid;
+}
+
 // A point that is not near takes no part in the next substep, and no share of its bodies' masses.
 bvec4 are_near(vec4 gaps, vec4 speeds, float slack) {
     return lessThan(gaps + 3.0 * constants.substep * min(speeds, 0.0), vec4(4.0 * slack));

@@ -79,7 +79,7 @@ Solid piece_of_plane(Solid plane, Solid body) {
 
 void touch(uvec2 pair) {
     const Solid a = SOLID(pair.x);
-    Solid b = SOLID(pair.y);
+    Solid b = as_met_by(a, pair.y);
     const vec3 offset = a.position - b.position;
     girth = least(a.halves);
     slack = min(0.01 * girth, 1e-3) + 2e-7 * most(abs(a.position));
