@@ -25,10 +25,10 @@ auto name(const CheckpointStore::Entry& entry) { return std::pair(entry.key, ent
 } // namespace
 
 GpuCheckpoint::GpuCheckpoint(Engine& engine, SharedMemory& memory) : gpu_(engine.gpu()), store_(memory) {
+    states_.push_back(body_state(engine)); // Their nodes ask for it when they first run, which the next makes them do.
     states_.push_back(feedback_state(engine));
     states_.push_back(shader_state(engine));
     states_.push_back(particle_state(engine));
-    states_.push_back(body_state(engine));
 }
 
 bool GpuCheckpoint::list(bool held) {

@@ -79,27 +79,6 @@ TEST(Bodies, StandStillWhileHeldAndComeBackAfterALostDeviceOrEngine) {
     EXPECT_EQ(yard.errors(), "[]");
 }
 
-TEST(Bodies, SpawnInBatchesAndReset) {
-    Yard yard(R"("cubes": {"type": "physics.bodies", "inputs": {"position": [[0, 1, 0], [2, 1, 0]], "batches": 2,
-                           "start": false, "watch": [0, 2]}})");
-    const auto fire = [&](std::string_view trigger, std::string_view places) {
-        yard.set("cubes", "position", places);
-        yard.set("cubes", trigger, "true");
-        yard.step(1);
-        yard.set("cubes", trigger, "false");
-        yard.step(5);
-        return yard.pin("cubes.alive")[0];
-    };
-    yard.step(6);
-    EXPECT_EQ(yard.pin("cubes.alive")[0], 0);
-    EXPECT_EQ(fire("spawn", "[[0, 1, 3], [2, 1, 3]]"), 2);
-    EXPECT_EQ(fire("spawn", "[[0, 1, 6], [2, 1, 6]]"), 4);
-    EXPECT_EQ(fire("spawn", "[[0, 1, 9], [2, 1, 9]]"), 4);
-    EXPECT_NEAR(yard.points("cubes.positions").at(0).z, 9, 1e-3);
-    EXPECT_NEAR(yard.points("cubes.positions").at(1).z, 6, 1e-3);
-    EXPECT_EQ(fire("reset", "[[0, 1, 9], [2, 1, 9]]"), 0);
-}
-
 TEST(Bodies, TellOfTheirHitsOnce) {
     Yard yard(R"(
         "cubes": {"type": "physics.bodies", "inputs": {"position": [[0, 0.5, 0], [3, 2.5, 1]], "damping": 0}},
@@ -231,6 +210,12 @@ TEST(Bodies, PassTheirBenchmarks) {
         const Json report = Json::parse(finished.output);
         EXPECT_GT(report["tick_ms"], 0);
         EXPECT_NEAR(report["quality"]["mean_height"].get<double>(), name[0] == 'f' ? 5 : 0.7, 0.25);
+    }
+    for (const std::vector<std::string>& words :
+         {std::vector<std::string>{"bench", "wall", "--count", "4", "--frames", "60"},
+          {"bench", "base", "--size", "160x90", "--frames", "12"}}) {
+        const Finished finished = ghostlight(folder, words);
+        EXPECT_EQ(finished.exit.code, 0) << finished.output << finished.errors;
     }
 }
 

@@ -109,6 +109,20 @@ TEST(Contact, ATowerStandsAndALightBoxCarriesAHeavyOne) {
     EXPECT_NEAR(yard.points("pair.positions").at(0).y, 1.5, 0.03);
 }
 
+TEST(Contact, ATurningMeshBatsABodyThatItsEdgeWouldPassInOneTick) {
+    // At the ball it moves 0.42 m a tick.
+    Yard yard(R"(
+        "world": {"type": "physics.world", "inputs": {"gravity": 0}},
+        "time": {"type": "time.clock"},
+        "turn": {"type": "vector.join3", "inputs": {"z": @time.seconds}},
+        "sheet": {"type": "mesh.plane"},
+        "bat": {"type": "physics.collider", "inputs": {"shape": "mesh", "mesh": @sheet, "size": 12,
+                "position": [0, 20, 0], "rotation": @turn}},
+        "ball": {"type": "physics.bodies", "inputs": {"shape": "sphere", "size": 0.1, "position": [0.2, 24, 0], "watch": 0}})");
+    yard.step(24);
+    EXPECT_LT(yard.points("ball.velocities").at(0).x, -20);
+}
+
 TEST(Contact, AHeightfieldGathersBodiesInItsHollow) {
     Yard yard(R"(
         "bowl": {"type": "mesh.heightfield", "inputs": {"size": 10, "columns": 3,

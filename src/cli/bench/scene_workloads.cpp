@@ -2,8 +2,12 @@
 #include "cli/bench/scene_peers.hpp"
 #include "cli/bench/scene_shows.hpp"
 #include "cli/tools/temporary_folder.hpp"
+#include "physics/gpu/solver.hpp"
+
+#include <fmt/ranges.h>
 
 #include <cstdlib>
+#include <numbers>
 
 namespace ghost::cli::bench {
 namespace {
@@ -30,9 +34,29 @@ engine::Offline run_last(std::string show, const Trial& trial, const Setup& setu
     return offline;
 }
 
+/// The show with its falling cubes standing still, where this run has left them.
+std::string frozen(std::string show, engine::Offline& offline) {
+    constexpr std::string_view bodies = "physics.bodies";
+    const std::size_t type = show.find(bodies);
+    if (type == std::string::npos) {
+        return show;
+    }
+    std::vector<std::array<double, 3>> places;
+    std::vector<std::array<double, 3>> turns;
+    for (const auto& body : offline.engine().physics().solver<physics::device::Solver>().flocks[0]->read()) {
+        const auto [x, y, z, w] = body.rotation;
+        const glm::dvec3 turn = glm::eulerAngles(glm::dquat(w, x, y, z)) / (2 * std::numbers::pi);
+        places.push_back({body.position.x, body.position.y, body.position.z});
+        turns.push_back({turn.x, turn.y, turn.z});
+    }
+    const std::size_t from = show.find(R"("position")", type);
+    show.replace(from, show.find('}', from) - from, fmt::format(R"("position": {}, "rotation": {})", places, turns));
+    return show.replace(type, bodies.size(), "scene.object");
+}
+
 /// The show's last frame, drawn with nothing culled and nothing kept from before its history.
-Pixels from_scratch(const Trial& trial, const Setup& setup) {
-    std::string show = trial.show;
+Pixels from_scratch(const Trial& trial, const std::string& still, const Setup& setup) {
+    std::string show = setup.frames <= trial.history ? trial.show : still;
     show.insert(show.rfind(R"("preset")"), R"("culling": false, )");
     engine::Offline offline = run_last(std::move(show), trial, setup, std::min(setup.frames, trial.history));
     return picture_of(offline);
@@ -41,15 +65,17 @@ Pixels from_scratch(const Trial& trial, const Setup& setup) {
 Result measure(const Trial& trial, const Setup& setup) {
     Result result;
     Pixels picture;
+    std::string still;
     {
         engine::Offline offline = run_last(trial.show, trial, setup, setup.frames);
         result.report = offline.report();
         picture = picture_of(offline);
+        still = frozen(trial.show, offline);
         if (trial.check) {
             trial.check(offline, result);
         }
     }
-    const Pixels expected = from_scratch(trial, setup);
+    const Pixels expected = from_scratch(trial, still, setup);
     double differing = 0;
     double changes = 0;
     for (std::size_t at = 4; at < picture.size(); ++at) {
@@ -64,7 +90,7 @@ Result measure(const Trial& trial, const Setup& setup) {
                                            at_most("cpu_ms", report.frame_ms.mean - report.cpu_ms.wait, 0.25),
                                            at_most("peak_rss_mb", report.peak_rss_mb, 400)});
     if (trial.has_peers && setup.peers && setup.frames > 1) {
-        add_scene_peers(trial.show, picture, setup, result);
+        add_scene_peers(still, picture, setup, result);
     }
     return result;
 }
