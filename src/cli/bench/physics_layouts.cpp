@@ -1,11 +1,13 @@
 #include "cli/bench/physics_layouts.hpp"
 
 #include "base/jobs.hpp"
+#include "physics/gpu/solver.hpp"
 #include "physics/jolt/machine.hpp"
 #include "physics/step.hpp"
 
 #include <fmt/format.h>
 
+#include <numbers>
 #include <random>
 
 namespace ghost::cli::bench {
@@ -42,6 +44,36 @@ std::vector<physics::Motion> debris_layout(std::uint32_t count) {
         bodies[index] = {place, glm::quat(up_to(0.4F)), glm::vec3(place.x / 2, 4, place.z / 2) + up_to(2)};
     }
     return bodies;
+}
+
+std::string spread_of(std::span<const physics::Motion> bodies,
+                      const std::function<glm::vec3(const physics::Motion&)>& part) {
+    const bool same =
+        std::ranges::all_of(bodies, [&](const physics::Motion& body) { return part(body) == part(bodies[0]); });
+    std::string text;
+    for (const physics::Motion& body : bodies.first(same ? 1 : bodies.size())) {
+        const glm::vec3 value = part(body);
+        fmt::format_to(std::back_inserter(text), "{}[{},{},{}]", text.empty() ? "[" : ",", value.x, value.y, value.z);
+    }
+    return text + "]";
+}
+
+std::string pose_inputs(std::span<const physics::Motion> bodies) {
+    const auto turns = [](const physics::Motion& body) {
+        return glm::vec3(glm::eulerAngles(glm::dquat(body.rotation)) / (2 * std::numbers::pi));
+    };
+    return fmt::format(R"("position": {}, "rotation": {})", spread_of(bodies, &physics::Motion::position),
+                       spread_of(bodies, turns));
+}
+
+std::vector<physics::Motion> read_pile(engine::Offline& offline) {
+    std::vector<physics::Motion> motions;
+    for (const auto& body : offline.engine().physics().solver<physics::device::Solver>().flocks[0]->read()) {
+        const auto [x, y, z, w] = body.rotation;
+        motions.push_back({body.mass != 0 ? std::bit_cast<glm::vec3>(body.position) : glm::vec3(NAN),
+                           glm::quat(w, x, y, z), std::bit_cast<glm::vec3>(body.velocity)});
+    }
+    return motions;
 }
 
 Pile measure_pile(std::span<const physics::Motion> bodies) {

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
-
 namespace ghost::cli::bench {
 namespace {
 
@@ -29,16 +27,7 @@ public:
         frames_ += frames;
     }
 
-    /// One that has been removed is nowhere.
-    Layout read() {
-        using namespace physics::device;
-        Layout motions;
-        for (const Body& body : offline_.engine().physics().solver<Solver>().flocks[0]->read()) {
-            motions.push_back({.position = body.mass != 0 ? std::bit_cast<glm::vec3>(body.position) : glm::vec3(NAN),
-                               .velocity = std::bit_cast<glm::vec3>(body.velocity)});
-        }
-        return motions;
-    }
+    Layout read() { return read_pile(offline_); }
 
     /// Milliseconds for a frame that makes all the bodies anew, until the GPU has finished it.
     double respawn() {
@@ -57,26 +46,12 @@ private:
     std::int64_t frames_ = 0;
 };
 
-std::string spread(const Layout& bodies, const auto& part) {
-    const bool same = std::ranges::all_of(bodies, [&](const Motion& body) { return part(body) == part(bodies[0]); });
-    std::string text;
-    for (const Motion& body : std::span(bodies).first(same ? 1 : bodies.size())) {
-        const glm::vec3 value = part(body);
-        fmt::format_to(std::back_inserter(text), "{}[{},{},{}]", text.empty() ? "[" : ",", value.x, value.y, value.z);
-    }
-    return text + "]";
-}
-
 std::string pile_show(const Layout& bodies, const Setup& setup, std::string_view more = "") {
     ShowText show(setup.size, "");
     show.add("floor", "physics.collider", fmt::format(R"("size": [{0}, 10, {0}], "position": [0, -5, 0])", floor_side));
-    const auto turns = [](const Motion& body) {
-        return glm::eulerAngles(body.rotation) / (2 * std::numbers::pi_v<float>);
-    };
     show.add("cubes", "physics.bodies",
-             fmt::format(R"("sleep": false{}, "position": {}, "rotation": {}, "velocity": {})", more,
-                         spread(bodies, [](const Motion& body) { return body.position; }), spread(bodies, turns),
-                         spread(bodies, [](const Motion& body) { return body.velocity; })));
+             fmt::format(R"("sleep": false{}, {}, "velocity": {})", more, pose_inputs(bodies),
+                         spread_of(bodies, &Motion::velocity)));
     return std::move(show).finish();
 }
 
@@ -157,7 +132,7 @@ std::span<const Workload> pile_workloads() {
          [](const Setup& setup) { return pile_show(falling_layout(setup.count), setup); },
          [](const Setup& setup) {
              return measure(falling_layout(setup.count), setup,
-                            {{10'000, 0.5, 4.78}, {100'000, 2.5, 4.88}, {1'000'000, 16.6, 0}});
+                            {{10'000, 0.5, jolt_falling_height}, {100'000, 2.5, 4.88}, {1'000'000, 16.6, 0}});
          }},
         {"debris", "a block of tilted cubes that bursts and piles up, on the GPU", 10'000, 600, size,
          [](const Setup& setup) { return pile_show(debris_layout(setup.count), setup); },

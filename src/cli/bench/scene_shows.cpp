@@ -129,7 +129,7 @@ private:
                 cubes.push_back(on_grid(column, 100, 1.5, 5 + (1.5 * layer)));
             }
         }
-        thing("physics.bodies", R"("mesh": {}, "material": {}, "position": {}, "substeps": 10)", box, materials[2],
+        thing("physics.bodies", R"("mesh": {}, "material": {}, "position": {}, "substeps": 6)", box, materials[2],
               cubes);
         node("floor", "physics.collider", R"("position": [0, -0.5, 0], "size": [80, 1, 80])");
         thing("light.sun", R"("direction": [-0.4, -1, -0.3], "intensity": 0.9)");

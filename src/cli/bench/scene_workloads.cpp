@@ -1,13 +1,10 @@
 #include "cli/bench/character.hpp"
+#include "cli/bench/physics_layouts.hpp"
 #include "cli/bench/scene_peers.hpp"
 #include "cli/bench/scene_shows.hpp"
 #include "cli/tools/temporary_folder.hpp"
-#include "physics/gpu/solver.hpp"
-
-#include <fmt/ranges.h>
 
 #include <cstdlib>
-#include <numbers>
 
 namespace ghost::cli::bench {
 namespace {
@@ -34,24 +31,22 @@ engine::Offline run_last(std::string show, const Trial& trial, const Setup& setu
     return offline;
 }
 
-/// The show with its falling cubes standing still, where this run has left them.
-std::string frozen(std::string show, engine::Offline& offline) {
-    constexpr std::string_view bodies = "physics.bodies";
+constexpr std::string_view bodies = "physics.bodies";
+
+/// The show with its falling cubes standing still, so.
+std::string frozen(std::string show, std::span<const physics::Motion> cubes) {
     const std::size_t type = show.find(bodies);
-    if (type == std::string::npos) {
-        return show;
-    }
-    std::vector<std::array<double, 3>> places;
-    std::vector<std::array<double, 3>> turns;
-    for (const auto& body : offline.engine().physics().solver<physics::device::Solver>().flocks[0]->read()) {
-        const auto [x, y, z, w] = body.rotation;
-        const glm::dvec3 turn = glm::eulerAngles(glm::dquat(w, x, y, z)) / (2 * std::numbers::pi);
-        places.push_back({body.position.x, body.position.y, body.position.z});
-        turns.push_back({turn.x, turn.y, turn.z});
-    }
     const std::size_t from = show.find(R"("position")", type);
-    show.replace(from, show.find('}', from) - from, fmt::format(R"("position": {}, "rotation": {})", places, turns));
+    show.replace(from, show.find('}', from) - from, pose_inputs(cubes));
     return show.replace(type, bodies.size(), "scene.object");
+}
+
+/// The bounds of `falling`, which their few substeps have to keep.
+void check_cubes(std::span<const physics::Motion> cubes, Result& result) {
+    const Pile pile = measure_pile(cubes);
+    result.quality.append_range(
+        std::array{at_least("lowest", pile.lowest, 0.45), at_most("moving", pile.moving, 0.01),
+                   at_most("mean_height_from_jolt", std::abs((pile.mean_height / jolt_falling_height) - 1), 0.1)});
 }
 
 /// The show's last frame, drawn with nothing culled and nothing kept from before its history.
@@ -65,14 +60,20 @@ Pixels from_scratch(const Trial& trial, const std::string& still, const Setup& s
 Result measure(const Trial& trial, const Setup& setup) {
     Result result;
     Pixels picture;
-    std::string still;
+    std::string still = trial.show;
     {
         engine::Offline offline = run_last(trial.show, trial, setup, setup.frames);
         result.report = offline.report();
         picture = picture_of(offline);
-        still = frozen(trial.show, offline);
         if (trial.check) {
             trial.check(offline, result);
+        }
+        if (still.contains(bodies)) {
+            const std::vector<physics::Motion> cubes = read_pile(offline);
+            still = frozen(std::move(still), cubes);
+            if (setup.frames >= 600) {
+                check_cubes(cubes, result);
+            }
         }
     }
     const Pixels expected = from_scratch(trial, still, setup);

@@ -96,7 +96,7 @@ NodeType particles() {
 
 NodeType force() {
     return node(
-        "scene.force", "A field that pushes particles. It takes spreads, and moves with a group.",
+        "scene.force", "A field that pushes particles and bodies. It takes spreads, and moves with a group.",
         {choice("kind", force_kinds), position,
          pin::vec3("direction", 0, 1, 0)
              .doc("Of a wind, or the axis that a vortex turns anticlockwise about")
