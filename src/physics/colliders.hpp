@@ -21,7 +21,7 @@ struct ColliderSet {
     std::vector<Motion> now;    ///< As the last tick ended, with no speed unless it is `moving`.
     std::vector<Motion> path;   ///< Tick after tick, while it is `moving`.
     scene::ObjectHandle object; ///< As which they are drawn.
-    std::string trouble; ///< That the GPU's solver has with them.
+    std::string trouble;        ///< That the GPU's solver has with them.
     float friction = 0.5F;
     float bounce = 0;
     bool moving = false;       ///< In this frame's ticks.

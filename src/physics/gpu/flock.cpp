@@ -156,9 +156,9 @@ void Flock::spread_out() {
     const gpu::Buffer wider = gpu.create_buffer(wider_count_ * sizeof(Body));
     if (count_ != 0) {
         gpu::Pass pass = gpu.pass(spawn_label);
-        pass.dispatch(gpu.pipeline(shaders::physics_widen), scene::list_groups(count_),
-                      WidenConstants{pass.read(bodies_), pass.write(wider), count_, count_ / batches_,
-                                     wider_count_ / batches_});
+        pass.dispatch(
+            gpu.pipeline(shaders::physics_widen), scene::list_groups(count_),
+            WidenConstants{pass.read(bodies_), pass.write(wider), count_, count_ / batches_, wider_count_ / batches_});
     }
     gpu.destroy(std::exchange(bodies_, wider));
     count_ = std::exchange(wider_count_, 0);

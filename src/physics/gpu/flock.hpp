@@ -118,8 +118,8 @@ private:
     std::uint32_t skin_version_ = 0;
     std::uint32_t first_ = 0; ///< Among all bodies, in the last tick.
     float narrowest_ = 0;     ///< The least room that one of its bodies takes.
-    bool void_ = true; ///< It has nothing on the GPU to go on from.
-    bool waiting_ = false; ///< For pipelines.
+    bool void_ = true;        ///< It has nothing on the GPU to go on from.
+    bool waiting_ = false;    ///< For pipelines.
     bool overforced_ = false; ///< It has too many forces, and feels none.
     bool restarting_ = false;
     bool fresh_ = true;

@@ -8,6 +8,7 @@ CONSTANTS(WidenConstants);
 void main() {
     if (ITEM < constants.count) {
         const uint batch = ITEM / constants.old_places;
-        Bodies(constants.to).at[batch * constants.places + ITEM % constants.old_places] = Bodies(constants.from).at[ITEM];
+        Bodies(constants.to).at[batch * constants.places + ITEM % constants.old_places] =
+            Bodies(constants.from).at[ITEM];
     }
 }
