@@ -35,9 +35,21 @@ dependencies:
   - libxcb=1.17
   # Media
   - assimp=6.0
+  - ffmpeg=8.1=lgpl*
   - libjpeg-turbo=3.2
   - libsndfile=1.2
   - meshoptimizer=1.0
+  - snappy=1.2
+  # Text
+  - fontconfig=2.18
+  - freetype=2.14
+  - fribidi=1.0
+  - harfbuzz=14.6
+  - font-ttf-opensans=3.003
+  - font-ttf-source-code-pro=2.038
+  # The editor
+  - glfw=3.5
+  - imgui=1.92
   # Physics
   - jolt-physics=5.5
   # General
