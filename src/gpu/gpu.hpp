@@ -190,6 +190,8 @@ public:
     std::uint64_t memory_bytes() const;
 
 private:
+    friend class Accelerator;
+    friend class Inlet;
     friend class Window;
     Staged<std::byte> stage_bytes(Label kind, std::size_t bytes);
 
@@ -235,7 +237,9 @@ public:
     }
 
 private:
+    friend class Accelerator;
     friend class Gpu;
+    friend class Inlet;
     Pass(Core& core, Label label);
 
     template <typename Constants>

@@ -15,7 +15,7 @@ using Image = Handle<struct ImageTag>;
 using Buffer = Handle<struct BufferTag>;
 using Pipeline = Handle<struct PipelineTag>;
 
-/// Shaders can write all but rgba8_srgb, rgba16 and d32. Those before r32ui can be sampled with filtering.
+/// Shaders can write all but rgba8_srgb, rgba16, r8 to bc7, and d32. Those before r32ui can be sampled with filtering.
 enum class Format : std::uint8_t {
     rgba16f,
     rgba32f,
@@ -27,6 +27,15 @@ enum class Format : std::uint8_t {
     rg16f,
     rg32f,
     rgba8_snorm,
+    r8,
+    rg8,
+    r16,
+    rg16,
+    bc1, ///< This and the next four are compressed, in blocks of 4 by 4 pixels.
+    bc3,
+    bc4,
+    bc6h,
+    bc7,
     r32ui,
     rg32ui,
     rgba32ui,
@@ -48,9 +57,8 @@ struct ImageSpec {
     bool cube = false;       ///< Its `depth` is 6 faces: +x, -x, +y, -y, +z, -z.
     bool target = false;     ///< The rasteriser can draw into it.
 
-    std::uint32_t pixel_bytes() const;
     /// Of level 0, tightly packed.
-    std::uint64_t bytes() const { return size.area() * depth * pixel_bytes(); }
+    std::uint64_t bytes() const;
     bool operator==(const ImageSpec&) const = default;
 };
 

@@ -20,7 +20,7 @@ Effects effects_of(const RenderSettings& settings, const image::Quality& quality
     return {.antialiasing = level >= 0,
             .occlusion = level >= 0 && settings.occlusion_radius > 0,
             .reflections = level > 0,
-            .soft_shadows = level > 0 && quality.soft_shadows};
+            .soft_shadows = level > 0 && !quality.economies.shadows_pcf};
 }
 
 /// A small picture can afford finer texels, and shows coarse ones more.

@@ -9,7 +9,8 @@ std::span<const StepOwner> step_owners() {
     constexpr float side = 0.8F;
     static constexpr auto owners = std::to_array<StepOwner>({
         {guard::Step::shadows_pcf, [](const image::Work& work) { return work.soft_share; },
-         [](image::Quality& quality) { quality.soft_shadows = false; }, [](const image::Compositor&) { return false; }},
+         [](image::Quality& quality) { quality.economies.shadows_pcf = true; },
+         [](const image::Compositor&) { return false; }},
         {guard::Step::render_scale_80, [](const image::Work& work) { return work.moving ? 1 - (side * side) : 0; },
          [](image::Quality& quality) { quality.moving_scale *= side; }, [](const image::Compositor&) { return false; }},
         {guard::Step::emergency_present, [](const image::Work& work) { return std::min(work.post_share, 1.0F); },

@@ -7,8 +7,9 @@ namespace {
 
 struct Facts {
     VkFormat format;
-    std::uint32_t pixel_bytes;
+    std::uint32_t block_bytes;
     Number number = Number::real;
+    std::uint32_t block_side = 1;
 };
 
 /// By Format.
@@ -23,6 +24,15 @@ constexpr auto facts = std::to_array<Facts>({
     {VK_FORMAT_R16G16_SFLOAT, 4},
     {VK_FORMAT_R32G32_SFLOAT, 8},
     {VK_FORMAT_R8G8B8A8_SNORM, 4},
+    {VK_FORMAT_R8_UNORM, 1},
+    {VK_FORMAT_R8G8_UNORM, 2},
+    {VK_FORMAT_R16_UNORM, 2},
+    {VK_FORMAT_R16G16_UNORM, 4},
+    {VK_FORMAT_BC1_RGB_UNORM_BLOCK, 8, Number::real, 4},
+    {VK_FORMAT_BC3_UNORM_BLOCK, 16, Number::real, 4},
+    {VK_FORMAT_BC4_UNORM_BLOCK, 8, Number::real, 4},
+    {VK_FORMAT_BC6H_UFLOAT_BLOCK, 16, Number::real, 4},
+    {VK_FORMAT_BC7_UNORM_BLOCK, 16, Number::real, 4},
     {VK_FORMAT_R32_UINT, 4, Number::natural},
     {VK_FORMAT_R32G32_UINT, 8, Number::natural},
     {VK_FORMAT_R32G32B32A32_UINT, 16, Number::natural},
@@ -39,13 +49,18 @@ static_assert(facts.size() == std::to_underlying(Format::d32) + 1);
 
 } // namespace
 
-std::uint32_t ImageSpec::pixel_bytes() const { return facts[std::to_underlying(format)].pixel_bytes; }
+std::uint64_t ImageSpec::bytes() const {
+    const Facts& of = facts[std::to_underlying(format)];
+    const auto blocks = [&](std::uint64_t pixels) { return (pixels + of.block_side - 1) / of.block_side; };
+    return blocks(size.width) * blocks(size.height) * depth * of.block_bytes;
+}
 
 VkFormat vulkan_format(Format format) { return facts[std::to_underlying(format)].format; }
 Number number_in(Format format) { return facts[std::to_underlying(format)].number; }
 
 bool shaders_can_write(Format format) {
-    return format != Format::rgba8_srgb && format != Format::rgba16 && format != Format::d32;
+    return format != Format::rgba8_srgb && format != Format::rgba16 && format != Format::d32 &&
+           (format < Format::r8 || format > Format::bc7);
 }
 
 void check_drawable(const Device& device, Format format) {
