@@ -36,6 +36,13 @@ void Live::configure(const show::Settings& settings, bool patient) {
     }
 }
 
+void Live::order(std::uint64_t serial, std::span<const std::byte> events) {
+    Events more;
+    more.assign(events);
+    orders_.add(more);
+    last_order_ = serial;
+}
+
 Live::Draw::Draw(Live& live, const graph::Frame* frame, bool patient) : live_(live), frame_(frame) {
     if (frame_ != nullptr) {
         live_.begin_frame(patient);
@@ -62,6 +69,8 @@ void Live::begin_frame(bool patient) {
         receiver_->catch_up(deadline(patient));
     }
     inbox_.take(taken_, deadline(patient));
+    taken_.add(orders_);
+    orders_.clear();
     service_.deliver(taken_);
 }
 

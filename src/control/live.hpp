@@ -25,6 +25,11 @@ public:
     /// How many of the keeper's changes to the document have been taken in.
     void set_edits(std::uint64_t count) { edits_ = count; }
 
+    /// Gives the next frame that runs these events from the keeper, none of which is ever thinned away.
+    void order(std::uint64_t serial, std::span<const std::byte> events);
+    /// The serial number of the last of those, or 0.
+    std::uint64_t last_order() const { return last_order_; }
+
     /// Lasts while a frame is evaluated, or with null, the held one. A frame that the loss of the GPU cuts short has
     /// still run.
     class Draw {
@@ -59,6 +64,8 @@ private:
     Bulletin bulletin_;
     Inbox inbox_;
     Events taken_;
+    Events orders_;
+    std::uint64_t last_order_ = 0;
     std::string records_;
     bool restored_ = false;
     std::uint64_t edits_ = 0;

@@ -16,6 +16,7 @@ namespace ghost::engine {
 struct Standing {
     clock::Timeline timeline;
     std::int64_t frames_drawn = 0;
+    std::uint64_t orders = 0;    ///< The last that a frame has taken: see OrderBook.
     Clock::time_point due;       ///< When the next frame is, unless paused.
     std::uint64_t log_bytes = 0; ///< How much of the state log belongs to this moment,
     std::uint32_t log = 0;       ///< and which of the two it is.

@@ -6,6 +6,7 @@
 #include "engine/guard/replies.hpp"
 #include "engine/host.hpp"
 #include "engine/paging.hpp"
+#include "engine/perform/commands.hpp"
 #include "engine/physics_hashes.hpp"
 #include "engine/session.hpp"
 #include "engine/time/commands.hpp"
@@ -237,6 +238,7 @@ std::span<const Command> commands() {
         all.append_range(editing());
         all.append_range(transport());
         all.append_range(clock_commands());
+        all.append_range(perform_commands());
         all.append_range(hitch_commands());
         all.append_range(control_commands());
         all.push_back(devices_command());

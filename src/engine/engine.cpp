@@ -6,6 +6,7 @@
 #include "graph/element.hpp"
 #include "guard/trace.hpp"
 #include "io/audio/sounds.hpp"
+#include "nodes/perform/perform.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/shaders/shaders.hpp"
 #include "physics/world.hpp"
@@ -39,6 +40,7 @@ Engine::~Engine() {
 }
 
 Program Engine::compile(const show::Settings& settings, graph::Netlist netlist) {
+    nodes::perform::prepare(netlist);
     return {settings, std::make_unique<graph::Evaluator>(std::move(netlist), &services_)};
 }
 
@@ -68,6 +70,7 @@ bool Engine::redraw(Patience patience) { return draw(nullptr, patience); }
 bool Engine::draw(const graph::Frame* frame, Patience patience) {
     bool arrived = poll_files();
     shaders_->begin_frame(frame != nullptr, patience == Patience::exact);
+    services_.exact = patience == Patience::exact;
     services_.hurried = patience == Patience::live && (frame != nullptr || services_.uploading);
     if (std::exchange(services_.uploading, false)) {
         evaluator().files_changed();
@@ -88,6 +91,8 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     if (frame != nullptr) {
         evaluator().advance(*frame);
         control_->wake(evaluator());
+    } else {
+        evaluator().wake(nodes::perform::redraw_key);
     }
     physics_->begin(frame, evaluator());
     evaluate();

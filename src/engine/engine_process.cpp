@@ -106,6 +106,11 @@ private:
             post([call = Call(message.number(0), {std::string(fields[1]), std::string(fields[2]), "",
                                                   message.number(3)})](Host& host) { host.call(call); });
             return;
+        case Kind::order:
+            post([serial = message.number(0), events = std::string(fields[1])](Host& host) {
+                host.controls().order(serial, std::as_bytes(std::span(events)));
+            });
+            return;
         case Kind::cancel:
             post([id = message.number(0)](Host& host) { host.cancel(id); });
             return;

@@ -177,6 +177,7 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
     governor_.before_draw(live ? (frame != nullptr ? played : redrawn) : full, standing_.timeline.frames_run());
     {
         const control::Live::Draw controlled(*controls_, frame, patience == Patience::exact);
+        standing_.orders = std::max(standing_.orders, frame != nullptr ? controls_->last_order() : 0);
         unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
     }
     ++standing_.frames_drawn;

@@ -79,6 +79,10 @@ public:
     std::optional<Reply> step(RequestId id, std::int64_t frames);
     std::optional<Reply> read_pin(const Call& call);
     std::optional<Reply> list_pins(const Call& call);
+    /// The graph with every edit so far, evaluated.
+    graph::Evaluator& with_edits();
+    /// The graph that recalls the pins of the last frame that ran, or else `with_edits`.
+    graph::Evaluator& last_run();
     /// Makes the reply on another thread. If the device is lost meanwhile, the call is made again.
     void reply_later(const Call& call, std::move_only_function<Reply()> make);
     std::optional<Reply> screenshot(const Call& call);

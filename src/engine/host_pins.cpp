@@ -35,9 +35,7 @@ bool Host::pins_settled() {
     if (!(next_.evaluator ? *next_.evaluator : engine_.evaluator()).netlist().declared) {
         return true;
     }
-    remember_pins();
-    install();
-    engine_.evaluator().evaluate();
+    with_edits();
     return !engine_.assets().pending() && !engine_.uploading() && !engine_.pin_requests().waiting();
 }
 
@@ -57,15 +55,24 @@ void Host::remember_pins() {
     }
 }
 
+graph::Evaluator& Host::with_edits() {
+    remember_pins();
+    install();
+    engine_.evaluator().evaluate();
+    return engine_.evaluator();
+}
+
+graph::Evaluator& Host::last_run() {
+    graph::Evaluator* ran = ran_current_ ? &engine_.evaluator() : ran_.evaluator.get();
+    return ran == nullptr || standing_.timeline.frames_run() == 0 ? with_edits() : *ran;
+}
+
 std::optional<Reply> Host::read_pin(const Call& call) {
     const std::string pin = call.string("pin").value_or("");
-    graph::Evaluator* ran = ran_current_ ? &engine_.evaluator() : ran_.evaluator.get();
+    graph::Evaluator* ran = &last_run();
     // The last frame that ran had no such pin if its node is new, and there is no such frame before the first.
-    if (ran == nullptr || standing_.timeline.frames_run() == 0 || !ran->netlist().has_output(pin)) {
-        remember_pins();
-        install();
-        ran = &engine_.evaluator();
-        ran->evaluate();
+    if (!ran->netlist().has_output(pin) || standing_.timeline.frames_run() == 0 || (!ran_current_ && !ran_.evaluator)) {
+        ran = &with_edits();
         if (declares_outputs(ran->netlist()) && (standing_.paused || !ran->netlist().has_output(pin)) &&
             !pins_settled()) {
             awaiting_pins_.push_back(call);

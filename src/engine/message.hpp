@@ -23,6 +23,7 @@ struct Message {
         watching,   ///< The files that the engine has named are being watched.
         call,       ///< Id, command, arguments, and the most bytes of PNG.
         cancel,     ///< Id.
+        order,      ///< Its serial number, and the events that carry it to a node.
         quarantine, ///< The key of each node that is not to run.
         repaint,    ///< The window has lost its picture.
         stop,       ///< Run no more frames.

@@ -30,6 +30,7 @@ void Session::engine_started(int process_id, std::function<void(std::string_view
     send_quarantine(); // First, or the node would run before it arrived.
     this->send({Kind::pins, {show_->checker().library().declarations().pack()}});
     send_show(Kind::show);
+    std::ranges::for_each(orders_.waiting(board_.read().orders), [this](const Message& order) { this->send(order); });
     for (Waiting& waiting : waiting_ | std::views::values) {
         if (!waiting.unsent.empty()) {
             send_(std::exchange(waiting.unsent, {}));
@@ -233,6 +234,7 @@ void Session::open(const std::filesystem::path& file, std::optional<std::string>
     journal_.opened(*show_);
     ++file_lists_;
     changes_.skip();
+    orders_.clear();
     engine_errors_.clear();
     quarantine_ = {};
     if (!send_) {

@@ -7,6 +7,7 @@
 #include "engine/journal.hpp"
 #include "engine/message.hpp"
 #include "engine/open_show.hpp"
+#include "engine/perform/orders.hpp"
 #include "engine/quarantine.hpp"
 #include "engine/turnstile.hpp"
 
@@ -62,6 +63,8 @@ public:
     Journal& journal() { return journal_; }
     void open(const std::filesystem::path& file, std::optional<std::string> text, bool discard);
     std::optional<Reply> status(const Call& call);
+    /// Has the next frame that runs, in this engine or a later one, take these events.
+    void order(const control::Events& events) { send(orders_.add(events, board_.read().orders)); }
     /// Throws unless the node is quarantined. "" is every node.
     Reply release(std::string_view node);
     /// Pauses or resumes on behalf of an engine that is not there. Otherwise it leaves that to the engine.
@@ -116,6 +119,7 @@ private:
     std::map<RequestId, Waiting> waiting_;
     std::map<RequestId, Watcher> watchers_;
     Turnstile turnstile_;
+    OrderBook orders_;
     std::function<void(std::string_view)> send_;
     std::uint64_t subpatches_sent_ = 0;     ///< The highest serial.
     std::vector<std::string> loaded_files_; ///< What the engine holds, computed paths included.

@@ -1,5 +1,7 @@
 #include "graph/plan.hpp"
 
+#include "graph/passive.hpp"
+
 #include <algorithm>
 #include <ranges>
 #include <utility>
@@ -193,8 +195,9 @@ private:
             }
         }
         for (std::uint32_t pin = 0; pin < inputs.size(); ++pin) {
-            add_edge(inputs[pin].value,
-                     node.type->input(pin).is_delayed ? plan_.tasks[step.task].late_step : plan_.step_of[index]);
+            if (const Pin& input = node.type->input(pin); !is_passive(input)) {
+                add_edge(inputs[pin].value, input.is_delayed ? plan_.tasks[step.task].late_step : plan_.step_of[index]);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 #include "image/pull.hpp"
 #include "image/scaling/scales.hpp"
+#include "image/standby.hpp"
 
 namespace ghost::image {
 
@@ -26,6 +27,7 @@ struct Compositor::State {
     Fusion fusion;
     Pull main{stages, fusion, true};
     Pull aside{stages, fusion, false};
+    Preloader preloader;
     Stage picture{stages, false};
     Stage side_picture{stages, false};
     std::vector<Wire> roots; ///< The picture, then the writer of each feedback stage and what is always painted.
@@ -152,10 +154,12 @@ void Compositor::State::take_in_changes() {
     if (std::exchange(outdated, false)) { // Only here, or they would count as restless and fuse in another way.
         stages.touch_all();
     }
-    if (std::exchange(stages.rewired, false)) {
+    const bool rewired = std::exchange(stages.rewired, false);
+    if (rewired) {
         stages.resolve(show, actual);
         stages.replan = true;
     }
+    preloader.start(stages, rewired);
     if (stages.replan) {
         find_roots();
         stages.replan = false;
@@ -282,7 +286,7 @@ bool Compositor::building() {
 }
 
 bool Compositor::warm() {
-    const bool warm = state_->main.warm();
+    const bool warm = state_->main.warm() && state_->preloader.done();
     if (!warm) {
         state_->fusion.announce_pipelines();
     }

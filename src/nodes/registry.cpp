@@ -4,6 +4,7 @@
 #include "nodes/control/control.hpp"
 #include "nodes/drawing/drawing.hpp"
 #include "nodes/images/images.hpp"
+#include "nodes/perform/perform.hpp"
 #include "nodes/physics/physics.hpp"
 #include "nodes/scene/scene.hpp"
 #include "nodes/scripts/plugins/plugins.hpp"
@@ -19,6 +20,7 @@ const graph::Registry& registry() {
                                add_scene, add_physics, add_scripts, add_audio, add_debug}) {
             add(made);
         }
+        add_perform(made);
         plugins::add_plugins(made); // Last, so that none takes the name of a node above.
         return made;
     }();

@@ -36,6 +36,8 @@ class Shaders;
 struct Services {
     image::Compositor& images;
     io::Assets& assets;
+    /// The frame has to be the same on every run, so it must not look at the time of day.
+    bool exact = false;
     /// The frame must not wait, so a node shows its old file while a new one goes up to the GPU a slice at a time.
     bool hurried = false;
     /// Set by a node that does, to be run again on the next frame.

@@ -1,0 +1,2 @@
+ghostlight_test(perform ghost_engine)
+add_dependencies(test_perform ghostlight)
