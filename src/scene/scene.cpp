@@ -166,7 +166,10 @@ gpu::Pipeline Scene::pipeline(const gpu::Shader& kernel) const {
 
 void Scene::follow_textures(std::span<const image::Picture> pictures) {
     for (const auto& [use, picture] : std::views::zip(textures_, pictures)) {
-        const std::uint64_t copies = use.texture->follow(picture, world_.epoch());
+        use.texture->follow(picture, world_.epoch());
+    }
+    for (Use& use : textures_ | std::views::take(pictures.size())) {
+        const std::uint64_t copies = use.texture->publish();
         const std::uint64_t before = std::exchange(use.copies, copies);
         texture_version_ += before != copies ? 1 : 0;
         if (before == copies) {

@@ -9,6 +9,8 @@ namespace {
 
 const gpu::Label label("scene.textures");
 
+bool holds_data(Usage usage) { return usage == Usage::data || usage == Usage::heights; }
+
 } // namespace
 
 Texture::Texture(Textures& textures, image::Wire source, Usage use)
@@ -34,12 +36,12 @@ Texture::~Texture() {
     textures_.shared_.erase({wire.index, wire.generation, usage});
 }
 
-std::uint64_t Texture::follow(const image::Picture& picture, std::uint64_t epoch) {
+void Texture::follow(const image::Picture& picture, std::uint64_t epoch) {
     gpu::Gpu& gpu = textures_.gpu_;
     if (image_ && picture.version == picture_version_ && epoch == epoch_ && gpu.spec(image_).size == picture.size) {
-        return copies_;
+        return;
     }
-    const bool is_data = usage == Usage::data || usage == Usage::heights;
+    const bool is_data = holds_data(usage);
     const bool as_it_is = !is_data && gpu.spec(picture.image).format == gpu::Format::rgba8_srgb;
     const bool encodes = is_data && !picture.data;
     const gpu::ImageSpec spec{.size = picture.size,
@@ -58,11 +60,19 @@ std::uint64_t Texture::follow(const image::Picture& picture, std::uint64_t epoch
                       TextureConstants{pass.read(picture.image), pass.write(image_), encodes ? 1U : 0U});
     }
     gpu.make_mips(label, image_);
-    const ReadImage blurs = usage == Usage::panorama ? blur() : ReadImage{};
-    textures_.table.set(number(), {gpu.constant(image_), is_data ? 0U : 1U, blurs});
     picture_version_ = picture.version;
     epoch_ = epoch;
-    return ++copies_;
+    published_ = false;
+}
+
+std::uint64_t Texture::publish() {
+    if (!published_) {
+        const ReadImage blurs = usage == Usage::panorama ? blur() : ReadImage{};
+        textures_.table.set(number(), {textures_.gpu_.constant(image_), holds_data(usage) ? 0U : 1U, blurs});
+        published_ = true;
+        ++copies_;
+    }
+    return copies_;
 }
 
 ReadImage Texture::blur() {

@@ -32,8 +32,11 @@ public:
     gpu::Image image() const { return image_; }
     /// For one that never changes. Returns whether a frame can use it, as one that is not `hurried` always can.
     bool arrive(bool hurried);
-    /// Copies the picture on the wire, unless it has not changed. Returns a number that changes when it has.
-    std::uint64_t follow(const image::Picture& picture, std::uint64_t epoch);
+    /// Copies the picture on the wire, unless it has not changed.
+    void follow(const image::Picture& picture, std::uint64_t epoch);
+    /// Lets passes sample the copy, and returns a number that changes with it. Every later pass waits for the copy, so
+    /// have all textures follow before any is published.
+    std::uint64_t publish();
 
     const image::Wire wire;
     const Usage usage;
@@ -48,6 +51,7 @@ private:
     std::uint64_t picture_version_ = 0;
     std::uint64_t epoch_ = 0;
     std::uint64_t copies_ = 0;
+    bool published_ = true;
 };
 
 class Textures {

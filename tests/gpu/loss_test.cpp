@@ -97,5 +97,23 @@ TEST(Device, TimesEachOwnersPassesWhetherOrNotTheyAreIsolated) {
     }
 }
 
+TEST(Device, StillTimesEachOwnerOnceTheirPassesOverlap) {
+    Gpu gpu;
+    const Image from = gpu.create_image(small_floats);
+    const std::array to{gpu.create_image(small_floats), gpu.create_image(small_floats), gpu.create_image(small_floats)};
+    for (int frame = 0; frame < 20; ++frame) {
+        for (std::uint32_t owner = 0; owner < to.size(); ++owner) {
+            gpu.set_owner(owner);
+            add(gpu, from, to[owner], 1);
+        }
+        gpu.finish();
+        std::vector<std::uint32_t> owners;
+        for (const PassTime& pass : gpu.last_frame().passes) {
+            owners.resize(owners.size() + (pass.label == any_label && pass.ms >= 0 ? 1 : 0), pass.owner);
+        }
+        EXPECT_THAT(owners, testing::ElementsAre(0, 1, 2));
+    }
+}
+
 } // namespace
 } // namespace ghost::test

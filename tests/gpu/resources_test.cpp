@@ -45,6 +45,22 @@ TEST(Images, EveryFormatComesBackAsItWentAndCanBeWritten) {
     }
 }
 
+TEST(Images, OfSeveralSizesGetTheirMipsTogether) {
+    Gpu gpu;
+    std::vector<Image> images;
+    for (const std::uint32_t side : {2, 16, 1, 8}) {
+        const Image plain = gpu.create_image({{side, side}, Format::rgba16f});
+        add(gpu, plain, images.emplace_back(gpu.create_image({{side, side}, Format::rgba16f, 1, true})),
+            static_cast<float>(side));
+    }
+    for (const Image image : images) {
+        gpu.make_mips(any_label, image);
+    }
+    for (const Image image : images) {
+        EXPECT_EQ(sample_red(gpu, image, linear_clamp, {0.5F, 0.5F}, 9), gpu.spec(image).size.width);
+    }
+}
+
 TEST(Images, AreSampledWithMipsInLinearLight) {
     Gpu gpu;
     std::vector<std::uint32_t> stripes(16, 0xff000000);

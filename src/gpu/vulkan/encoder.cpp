@@ -1,5 +1,6 @@
 #include "gpu/vulkan/encoder.hpp"
 
+#include "gpu/vulkan/build.hpp"
 #include "gpu/vulkan/downloads.hpp"
 #include "gpu/vulkan/formats.hpp"
 #include "gpu/vulkan/swapchain.hpp"
@@ -28,10 +29,29 @@ Scope further_scope(const Work& work) {
     return std::holds_alternative<work::Draw>(work) ? draw_scope : Scope{};
 }
 
+/// Only the engine's own kernels have one. Any other may become slow at any time.
+Estimates::Key key_of(const Recording::Command& command, std::uint32_t level) {
+    std::uint64_t kind = command.work.index();
+    if (const auto* dispatch = std::get_if<work::Dispatch>(&command.work)) {
+        const Recipe& recipe = *dispatch->call.pipeline->recipe;
+        if (!recipe.spec.compute.empty()) {
+            return Estimates::none;
+        }
+        kind = recipe.compute.size();
+    } else if (!std::holds_alternative<work::FillBuffer>(command.work)) {
+        return Estimates::none;
+    }
+    for (const std::uint32_t part : {command.label.index(), command.owner, level}) {
+        kind = (kind ^ (kind >> 29) ^ part) * 0x9e3779b97f4a7c15;
+    }
+    return static_cast<Estimates::Key>(kind >> 32);
+}
+
 } // namespace
 
-Encoder::Encoder(const SharedDevice& device, const Tables& tables, Figures& figures)
-    : tables_(tables), figures_(figures), barriers_(device->settings.barriers),
+Encoder::Encoder(const SharedDevice& device, const Tables& tables, Meter& meter)
+    : tables_(tables), figures_(meter.figures), estimates_(meter.estimates), overlap_(device->settings.overlap),
+      barriers_(device->settings.barriers),
       witness_(device->settings.validate ? std::make_unique<Witness>(device) : nullptr) {}
 
 void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const Schedule& schedule,
@@ -41,14 +61,18 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
     descriptors_ = &descriptors;
     bound_ = {};
     downloads_ = false;
+    mipped_.clear();
+    estimates_.next_frame();
     lay_out_new_images();
 
     // The barrier before the first level orders this frame after the last, and after its own parameters' copies.
     std::uint32_t level = Schedule::none;
-    const Recording::Command* timed = nullptr; // Neighbours with one label and one owner share a timestamp.
+    const Recording::Command* timed = nullptr; // Neighbours with one label and one owner make one lap.
+    Estimates::Key key = Estimates::none;      // Of that lap.
     const auto lap = [&] {
+        make_mips();
         if (const Recording::Command* last = std::exchange(timed, nullptr)) {
-            stopwatch.lap(commands, last->label, last->owner);
+            stopwatch.lap(commands, last->label, last->owner, key);
         }
     };
     const auto cut_after = [&](const Recording::Command* dispatch) {
@@ -65,11 +89,21 @@ void Encoder::encode(VkCommandBuffer commands, const Recording& recording, const
         }
         const bool isolated = cut && (std::holds_alternative<work::Dispatch>(command.work) ||
                                       std::holds_alternative<work::Draw>(command.work));
+        const Estimates::Key own = overlap_ && !cut ? key_of(command, schedule.levels[pass]) : Estimates::none;
+        if (level != schedule.levels[pass] || !std::holds_alternative<work::MakeMips>(command.work)) {
+            make_mips();
+        }
         if (isolated) {
             cut_after(nullptr);
         } else if (timed != nullptr && (timed->label != command.label || timed->owner != command.owner)) {
-            lap();
+            if (level == schedule.levels[pass] && estimates_.is_short(key) && estimates_.is_short(own)) {
+                stopwatch.share(timed->label, timed->owner, key);
+                timed = nullptr;
+            } else {
+                lap();
+            }
         }
+        key = timed == nullptr || own == Estimates::none ? own : key;
         timed = &command;
         if (std::exchange(level, schedule.levels[pass]) != schedule.levels[pass] && barriers_) {
             begin_level(schedule, passes);
@@ -150,21 +184,23 @@ void Encoder::run(work::UnpackImage /*unpack*/) {
     vkCmdCopyBufferToImage(commands_, source().block->buffer, target().texture->image, general, 1, &region);
 }
 
-void Encoder::run(work::MakeMips /*make*/) {
-    const Texture& texture = *target().texture;
-    const bool blends = number_in(texture.spec.format) == Number::real && texture.spec.format != Format::d32;
-    const auto between_levels =
-        transition(texture.image, transfer_scope, transfer_scope, general, general, texture.whole());
-    for (std::uint32_t level = 1; level < texture.levels; ++level) {
-        if (level > 1) {
-            barrier(commands_, {&between_levels, 1});
+void Encoder::run(work::MakeMips /*make*/) { mipped_.push_back(target().texture); }
+
+void Encoder::make_mips() {
+    for (std::uint32_t level = 1; !mipped_.empty(); ++level) {
+        std::erase_if(mipped_, [level](const Texture* texture) { return texture->levels <= level; });
+        if (level > 1 && !mipped_.empty()) {
+            barrier(commands_, transfer_scope, transfer_scope);
         }
-        const VkImageBlit region{.srcSubresource = texture.level(level - 1),
-                                 .srcOffsets = {{}, far_corner(texture, level - 1)},
-                                 .dstSubresource = texture.level(level),
-                                 .dstOffsets = {{}, far_corner(texture, level)}};
-        vkCmdBlitImage(commands_, texture.image, general, texture.image, general, 1, &region,
-                       blends ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
+        for (const Texture* texture : mipped_) {
+            const bool blends = number_in(texture->spec.format) == Number::real && texture->spec.format != Format::d32;
+            const VkImageBlit region{.srcSubresource = texture->level(level - 1),
+                                     .srcOffsets = {{}, far_corner(*texture, level - 1)},
+                                     .dstSubresource = texture->level(level),
+                                     .dstOffsets = {{}, far_corner(*texture, level)}};
+            vkCmdBlitImage(commands_, texture->image, general, texture->image, general, 1, &region,
+                           blends ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
+        }
     }
 }
 

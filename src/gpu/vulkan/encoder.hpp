@@ -13,7 +13,7 @@ namespace ghost::gpu {
 /// Turns a scheduled frame into Vulkan commands.
 class Encoder {
 public:
-    Encoder(const SharedDevice& device, const Tables& tables, Figures& figures);
+    Encoder(const SharedDevice& device, const Tables& tables, Meter& meter);
 
     /// Runs what has been encoded, which is the given dispatch or else holds none, and begins the commands again.
     using Cut = std::function<void(const Recording::Command*)>;
@@ -30,6 +30,8 @@ private:
     void begin_level(const Schedule& schedule, std::span<const std::uint32_t> passes);
     /// Binds all that the shaders need.
     void prepare(const work::Call& call);
+    /// Makes the mip levels of all that wait for them, a level at a time.
+    void make_mips();
     void pack(const Texture& texture, VkBuffer to);
     /// The resource of the current pass that is read, and the one that is written.
     const Recording::Resource& source() const { return recording_->resources[uses_.front().resource]; }
@@ -51,6 +53,8 @@ private:
 
     const Tables& tables_;
     Figures& figures_;
+    Estimates& estimates_;
+    bool overlap_;
     bool barriers_;
     std::unique_ptr<Witness> witness_;
     std::vector<VkImageMemoryBarrier2> transitions_;
@@ -64,6 +68,7 @@ private:
     Descriptors* descriptors_ = nullptr;
     std::array<const Built*, 2> bound_{}; ///< By VkPipelineBindPoint.
     bool downloads_ = false;
+    std::vector<const Texture*> mipped_; ///< By neighbouring passes, and not yet encoded.
 };
 
 } // namespace ghost::gpu

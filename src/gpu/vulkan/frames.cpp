@@ -33,7 +33,7 @@ Frames::Flight::Flight(const SharedDevice& device)
 Frames::Frames(SharedDevice opened, Slots& slots, Meter& meter)
     : device(std::move(opened)), tables(std::make_shared<Tables>(device)), trash(slots),
       transients(device, slots, trash), meter_(meter), flights_{Flight(device), Flight(device)},
-      encoder_(device, *tables, meter.figures) {}
+      encoder_(device, *tables, meter) {}
 
 Frames::Flight& Frames::flight() {
     Flight& next = flights_[device->submitted() % 2];

@@ -35,27 +35,43 @@ void Stopwatch::start(VkCommandBuffer commands, std::uint32_t most_laps) {
         queries_ = {device_, vkCreateQueryPool, info, "make timestamps"};
         ticks_.resize(info.queryCount);
         laps_.reserve(info.queryCount);
+        parts_.reserve(info.queryCount);
+        ends_.reserve(info.queryCount);
     }
     vkCmdResetQueryPool(commands, queries_.get(), 0, most_laps + 1);
     vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), 0);
 }
 
-void Stopwatch::lap(VkCommandBuffer commands, Label label, std::uint32_t owner) { add(commands, Lap{label, owner}); }
+void Stopwatch::lap(VkCommandBuffer commands, Label label, std::uint32_t owner, Estimates::Key key) {
+    share(label, owner, key);
+    pause(commands);
+}
 
-void Stopwatch::pause(VkCommandBuffer commands) { add(commands, std::nullopt); }
-
-void Stopwatch::add(VkCommandBuffer commands, std::optional<Lap> lap) {
+void Stopwatch::share(Label label, std::uint32_t owner, Estimates::Key key) {
     if (device_->settings.timestamps) {
-        laps_.push_back(lap);
-        vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), count_of(laps_));
+        laps_.push_back({label, owner});
+        parts_.push_back({key, 0});
     }
 }
 
+void Stopwatch::pause(VkCommandBuffer commands) {
+    if (device_->settings.timestamps) {
+        ends_.push_back(count_of(laps_));
+        vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), count_of(ends_));
+    }
+}
+
+void Stopwatch::discard() {
+    laps_.clear();
+    parts_.clear();
+    ends_.clear();
+}
+
 void Stopwatch::read(Meter& meter, FrameTimes& times) {
-    if (laps_.empty()) {
+    if (ends_.empty()) {
         return;
     }
-    const std::uint32_t count = count_of(laps_) + 1;
+    const std::uint32_t count = count_of(ends_) + 1;
     constexpr std::size_t stride = sizeof(std::uint64_t);
     const VkResult result = vkGetQueryPoolResults(device_->handle, queries_.get(), 0, count, count * stride,
                                                   ticks_.data(), stride, VK_QUERY_RESULT_64_BIT);
@@ -63,15 +79,16 @@ void Stopwatch::read(Meter& meter, FrameTimes& times) {
         meter.reserve_times(ticks_.size());
         const std::uint64_t mask = UINT64_MAX >> (64 - device_->adapter.timestamp_bits); // The counter wraps.
         const double ms_per_tick = device_->adapter.properties.limits.timestampPeriod * 1e-6;
-        for (std::size_t i = 0; i < laps_.size(); ++i) {
-            if (const std::optional<Lap>& lap = laps_[i]) {
-                const double ms = static_cast<double>((ticks_[i + 1] - ticks_[i]) & mask) * ms_per_tick;
-                meter.add_gpu_ms(lap->label, ms);
-                times.passes.push_back({lap->label, lap->owner, ms});
+        for (std::size_t stamp = 0, lap = 0; stamp < ends_.size(); ++stamp) {
+            meter.estimates.divide(static_cast<double>((ticks_[stamp + 1] - ticks_[stamp]) & mask) * ms_per_tick,
+                                   std::span(parts_).subspan(lap, ends_[stamp] - lap));
+            for (; lap < ends_[stamp]; ++lap) {
+                meter.add_gpu_ms(laps_[lap].label, parts_[lap].ms);
+                times.passes.push_back({laps_[lap].label, laps_[lap].owner, parts_[lap].ms});
             }
         }
     }
-    laps_.clear();
+    discard();
 }
 
 } // namespace ghost::gpu

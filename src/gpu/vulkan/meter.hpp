@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/time.hpp"
+#include "gpu/estimates.hpp"
 #include "gpu/figures.hpp"
 #include "gpu/vulkan/device.hpp"
 
@@ -34,6 +35,7 @@ public:
     FrameTimes& times_of(std::uint64_t frame) { return times_[frame % times_.size()]; }
 
     Figures figures;
+    Estimates estimates;
     std::uint64_t serial = 0;
     std::uint64_t finished = 0; ///< The serial of the latest frame that has.
     std::atomic<std::uint32_t>* waits = &unread_waits_;
@@ -55,24 +57,28 @@ public:
 
     void start(VkCommandBuffer commands, std::uint32_t most_laps);
     /// Gives the label the time from the last lap until all that has been recorded is done.
-    void lap(VkCommandBuffer commands, Label label, std::uint32_t owner = no_owner);
+    void lap(VkCommandBuffer commands, Label label, std::uint32_t owner = no_owner,
+             Estimates::Key key = Estimates::none);
+    /// Gives it a part of the next lap's time, and leaves the device free to run the two at once.
+    void share(Label label, std::uint32_t owner, Estimates::Key key);
     /// Gives that time to nothing.
     void pause(VkCommandBuffer commands);
     /// The frame must have finished. Adds its times to the sums and to `times`.
     void read(Meter& meter, FrameTimes& times);
-    void discard() { laps_.clear(); }
+    void discard();
 
 private:
     struct Lap {
         Label label;
         std::uint32_t owner;
     };
-    void add(VkCommandBuffer commands, std::optional<Lap> lap);
 
     SharedDevice device_;
     Owned<VkQueryPool, vkDestroyQueryPool> queries_;
     std::vector<std::uint64_t> ticks_; ///< As long as the pool.
-    std::vector<std::optional<Lap>> laps_;
+    std::vector<Lap> laps_;
+    std::vector<Estimates::Part> parts_; ///< By lap.
+    std::vector<std::uint32_t> ends_;    ///< For each timestamp but the first: how many laps come before it.
 };
 
 } // namespace ghost::gpu

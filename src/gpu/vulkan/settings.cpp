@@ -20,6 +20,7 @@ std::string_view variable(const char* name) {
 void turn_off(Settings& settings, std::string_view name) {
     using Feature = std::pair<std::string_view, bool Settings::*>;
     constexpr std::array features{Feature{"timestamps", &Settings::timestamps},
+                                  Feature{"overlap", &Settings::overlap},
                                   Feature{"unified_memory", &Settings::unified_memory},
                                   Feature{"present", &Settings::present},
                                   Feature{"mailbox", &Settings::mailbox},

@@ -11,6 +11,7 @@ struct Settings {
 
     // What may be used where the device has it.
     bool timestamps = true;
+    bool overlap = true;
     bool unified_memory = true;
     bool present = true;
     bool mailbox = true;
