@@ -84,10 +84,11 @@ void Rasterizer::draw(Shoot& shoot, std::uint32_t round, const Declare& declare)
     const std::uint64_t queue = round * sizeof(Queue);
     const bool all_large = division == Division::hardware && uses_hardware(division);
     const bool tiled = uses_tiles(division);
+    const bool shared_out = tiled || (!uses_hardware(division) && !gpu_.is_cpu());
     RasterConstants constants{.large_capacity = large_capacity_,
-                              .small_area = all_large ? 0U
-                                            : tiled   ? target_.small_area
-                                                      : 256U,
+                              .small_area = all_large    ? 0U
+                                            : shared_out ? target_.small_area
+                                                         : 256U,
                               .spread = gpu_.is_cpu() ? 16U : 8192U,
                               .late = round};
     const auto name_entries = [&](Address queues, Address list) {

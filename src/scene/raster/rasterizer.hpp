@@ -14,7 +14,7 @@ public:
         std::array<const gpu::Shader*, 2> blocks;
         std::array<const gpu::Shader*, 2> tiles{};     ///< Null unless it is the camera's picture.
         std::array<const gpu::Shader*, 2> fragments{}; ///< Null if the hardware cannot draw into it.
-        std::uint32_t small_area = 128;                ///< As in RasterConstants, if tiles are drawn.
+        std::uint32_t small_area = 128;                ///< As in RasterConstants, unless the CPU or the hardware draws.
     };
 
     /// Declares what the target's functions read and, if `draws`, what they write.

@@ -20,9 +20,14 @@ const gpu::Label paging("shadows.pages");
 const gpu::Label culling("shadows.cull");
 const gpu::Label drawing("shadows.raster");
 
+constexpr std::uint32_t small_area = 32; ///< Each texel looks up its page, so one thread is slow to draw many.
+
 constexpr Rasterizer::Target target{&shaders::shadow_instances,
                                     {&shaders::shadow_meshlets, &shaders::shadow_masked_meshlets},
-                                    {&shaders::shadow_blocks, &shaders::shadow_masked_blocks}};
+                                    {&shaders::shadow_blocks, &shaders::shadow_masked_blocks},
+                                    {},
+                                    {},
+                                    small_area};
 
 /// Enough for the finest offer in most pictures, and for the coarsest in all.
 std::uint32_t pages_for(Size size, const Layout& layout, float coarseness) {

@@ -36,6 +36,12 @@ void want_pages_of(Light light, vec3 position, float z) {
     if ((MAP_NOTES(finest + level).wanted[low.y] & MAP_NOTES(finest + level).wanted[high.y] & bits) == bits) {
         return;
     }
+    // Neighbours mostly want the same, and would queue for one word.
+    const uvec2 request = uvec2((finest + level) << 10 | low.y << 5 | high.y, bits);
+    const uvec3 first = subgroupBroadcastFirst(uvec3(request, gl_SubgroupInvocationID));
+    if (first.xy == request && first.z != gl_SubgroupInvocationID) {
+        return;
+    }
     for (int corner = 0; corner < 4; ++corner) {
         const ivec2 page = low + ivec2(corner & 1, corner >> 1);
         if (all(lessThanEqual(page, high))) {
