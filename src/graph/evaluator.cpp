@@ -291,9 +291,11 @@ bool Evaluator::gather_inputs(const Netlist::Node& node, bool late) {
     for (std::uint32_t index = 0; index < node.input_count; ++index) {
         const Netlist::Input& input = netlist_.inputs[node.first_input + index];
         const Pin& pin = node.type->input(index);
-        View& view = inputs_[index] = memory_.view(input.value);
+        View view = memory_.view(input.value);
         if (pin.single) {
-            view = view.count == 0 ? memory_.view(input.fallback) : view;
+            if (view.count == 0) {
+                view = memory_.view(input.fallback);
+            }
             view.count = 1;
         } else if (view.count == 0 && !pin.takes_empty && (late || !pin.is_delayed)) {
             complete = false;
@@ -301,6 +303,7 @@ bool Evaluator::gather_inputs(const Netlist::Node& node, bool late) {
         if (node.lanes != 1) {
             view.count *= std::exchange(view.width, 1);
         }
+        inputs_[index] = view;
     }
     return complete || std::ranges::any_of(node.type->outputs, is_handle, &Pin::type);
 }
