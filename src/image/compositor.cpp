@@ -247,7 +247,7 @@ void Compositor::mark_post_effect(Wire stage) {
     stages().replan |= !std::exchange(stages()[stage].post_effect, true) && state_->quality.sheds;
 }
 
-void Compositor::prepare_scaling() { can_resample(stages().gpu); }
+void Compositor::prepare_scaling() { start_resampler(stages().gpu); }
 
 Work Compositor::work(std::uint32_t stage_index) {
     const Plan& plan = state_->main.plan;

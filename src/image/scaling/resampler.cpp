@@ -14,6 +14,8 @@ const gpu::Label resample_label("image.resample");
 
 } // namespace
 
+void start_resampler(gpu::Gpu& gpu) { gpu.pipeline(shaders::resample); }
+
 bool can_resample(gpu::Gpu& gpu) { return gpu.ready(gpu.pipeline(shaders::resample)); }
 
 void resample(gpu::Gpu& gpu, gpu::Image from, gpu::Image to, Form form) {

@@ -4,7 +4,9 @@
 
 namespace ghost::image {
 
-/// Starts the pipeline of `resample`, and says whether it is built.
+/// Starts the pipeline of `resample`.
+void start_resampler(gpu::Gpu& gpu);
+/// The same, and says whether it is built. Throws Error if it could not be.
 bool can_resample(gpu::Gpu& gpu);
 /// Records a copy between two images of one form and any sizes. Between equal sizes it is exact.
 void resample(gpu::Gpu& gpu, gpu::Image from, gpu::Image to, Form form);
