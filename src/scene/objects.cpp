@@ -53,7 +53,12 @@ std::uint32_t Objects::Room::take(std::uint32_t capacity) {
 
 void Objects::release(ObjectHandle object) {
     if (const std::uint32_t capacity = std::exchange(pool_.find(object)->capacity, 0); capacity != 0) {
-        room_of(object).vacant[capacity].push_back(table.records[object.index].first_local);
+        const std::uint32_t first = table.records[object.index].first_local;
+        if (Room& room = room_of(object); &room == &driven_room_ && first + capacity == room.end) {
+            room.end = first; // The GPU may have had no memory for so many.
+        } else {
+            room.vacant[capacity].push_back(first);
+        }
     }
     changed.push_back({object.index, Kind::relaid});
 }

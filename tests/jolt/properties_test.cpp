@@ -51,6 +51,34 @@ TEST(Shards, FillTheirBoxExactly) {
     }
 }
 
+TEST(Shards, FillAnyHullExactly) {
+    const auto volume_of = [](const jolt::Shard& shard) {
+        double volume = 0;
+        for (std::size_t at = 0; at < shard.mesh.indices.size(); at += 3) {
+            const auto corner = [&](std::size_t n) {
+                return glm::dvec3(shard.mesh.positions[shard.mesh.indices[at + n]]);
+            };
+            volume += glm::dot(corner(0), glm::cross(corner(1), corner(2))) / 6;
+        }
+        return volume;
+    };
+    std::mt19937 random(1);
+    const auto up_to = [&](double most) { return std::uniform_real_distribution(0.0, most)(random); };
+    for (std::uint32_t pieces = 2; pieces <= 32; ++pieces) {
+        std::vector<glm::dvec3> points(4 + (pieces % 20));
+        std::ranges::generate(points, [&] { return glm::dvec3{up_to(3), up_to(0.3), up_to(1)} + 2.0; });
+        const Convex hull(points);
+        double whole = 0;
+        for (const auto& [normal, corners] : hull.faces) {
+            whole += glm::dot(points[corners[0]], glm::cross(points[corners[1]], points[corners[2]])) / 6;
+        }
+        for (const jolt::Shard& shard : jolt::shatter(hull, pieces)) {
+            EXPECT_GT(shard.share, 1e-4) << pieces;
+            EXPECT_NEAR(volume_of(shard) / whole, shard.share, 2e-3) << pieces;
+        }
+    }
+}
+
 TEST(Machine, ARandomPileIsTheSameOnAnyNumberOfThreads) {
     const auto pile = [](std::uint32_t seed, std::uint32_t threads) {
         std::mt19937 random(seed);

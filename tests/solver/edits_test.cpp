@@ -101,6 +101,39 @@ TEST(Flocks, ThatAreResetStartAsBeforeAndLeaveOthersAlone) {
     EXPECT_EQ(hashes(reset, 10, "tower"), hashes(plain, 10, "tower"));
 }
 
+TEST(Flocks, KeepTheirContactsWhileOthersComeAndGrowAndGo) {
+    Yard plain(two_towers);
+    Yard edited(two_towers);
+    plain.step(30);
+    edited.step(30);
+    const auto is_unharmed = [&] {
+        return hashes(edited, 4, "tower") == hashes(plain, 4, "tower") &&
+               hashes(edited, 4, "cloth") == hashes(plain, 4, "cloth");
+    };
+    for (const std::string_view name : {"a", "b", "c"}) { // Some come before them in the arrays, and some after.
+        edited.client.patch(fmt::format(R"([
+            {{"op": "add", "path": "/nodes/{0}", "value": {{"type": "physics.bodies", "inputs": {{"position": 50}}}}}},
+            {{"op": "add", "path": "/nodes/{0}2", "value": {{"type": "physics.collider", "inputs": {{"position": 90}}}}}}])",
+                                        name));
+        EXPECT_TRUE(is_unharmed()) << name;
+    }
+    edited.set("cubes", "position", "[[5, 1, 0], [7, 1, 0], [9, 1, 0]]");
+    EXPECT_TRUE(is_unharmed());
+    edited.client.patch(R"([{"op": "remove", "path": "/nodes/cubes"}, {"op": "remove", "path": "/nodes/a2"}])");
+    EXPECT_TRUE(is_unharmed());
+}
+
+TEST(Batches, KeepTheirContactsWhenALongerOneComes) {
+    const auto tower_after = [](std::string_view places) {
+        Yard yard(R"("cubes": {"type": "physics.bodies", "inputs": {"position": [[0, 0.6, 0], [0, 1.7, 0]],
+                               "batches": 3, "sleep": false, "watch": [0, 1]}})");
+        yard.step(30);
+        fire(yard, "spawn", places);
+        return std::pair(yard.pin("cubes.positions"), yard.pin("cubes.velocities"));
+    };
+    EXPECT_EQ(tower_after("[[5, 1, 0], [7, 1, 0], [9, 1, 0]]"), tower_after("[5, 1, 0]"));
+}
+
 TEST(Flocks, AreNotBlamedForAColliderNorStoppedByEachOther) {
     Yard yard(R"(
         "flat": {"type": "mesh.plane"},

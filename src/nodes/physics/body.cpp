@@ -1,6 +1,9 @@
 #include "nodes/physics/troupe.hpp"
 #include "physics/jolt/shards.hpp"
 
+#include <future>
+#include <ranges>
+
 namespace ghost::nodes::bodies {
 namespace {
 
@@ -8,33 +11,79 @@ constexpr auto freedoms = std::to_array<std::string_view>({"all", "xy", "xz", "y
 constexpr Integer most_pieces = 32;
 
 struct Piece {
-    Piece(scene::Meshes& meshes, jolt::Shard shard) : mesh(meshes), center(shard.center), share(shard.share) {
-        meshes.show(mesh.handle, std::make_shared<scene::Shape>(scene::Geometry(std::move(shard.mesh))));
-    }
+    Piece(scene::Meshes& meshes, float part) : mesh(meshes), share(part) {}
 
     scene::Owned<scene::Meshes> mesh;
-    glm::vec3 center;
+    glm::vec3 center{0};
     float share;
 };
 
-struct Breaking : Troupe {
+class Breaking : public Troupe {
+public:
     using Troupe::Troupe;
 
-    void cut(scene::Meshes& meshes, Form form, std::uint32_t count) {
-        if (count != 0 && form != Form::box && form != Form::sphere) {
-            fail("only a box or a sphere can break into pieces");
+    /// Gives it so many pieces at once. Those of a hull get their shapes once its mesh has one, and has been cut.
+    void cut(const Context& context, Form form, MeshHandle mesh, std::uint32_t count) {
+        if (count != 0 && form == Form::capsule) {
+            fail("a capsule cannot break into pieces; the hull of a mesh.capsule can");
         }
-        if (std::exchange(cut_form, form) != form || count != pieces.size()) {
+        scene::Meshes& meshes = world(context).scene.meshes;
+        if (std::exchange(form_, form) != form || count != pieces.size()) {
             pieces.clear();
-            for (jolt::Shard& shard :
-                 count != 0 ? jolt::shatter(unit_mesh(form, 1), count) : std::vector<jolt::Shard>()) {
-                pieces.emplace_back(meshes, std::move(shard));
+            geometry_.reset();
+            is_cut = false;
+            while (pieces.size() < count) {
+                pieces.emplace_back(meshes, 1 / static_cast<float>(count));
             }
+            if (count != 0 && form != Form::hull) {
+                take(meshes, jolt::shatter(unit_mesh(form, 1), count));
+            }
+        }
+        if (count != 0 && form == Form::hull) {
+            cut_hull(context, meshes, mesh);
         }
     }
 
     std::deque<Piece> pieces;
-    Form cut_form = Form::box;
+    bool is_cut = false;
+
+private:
+    void take(scene::Meshes& meshes, std::vector<jolt::Shard> shards) {
+        for (auto [piece, shard] : std::views::zip(pieces, shards)) {
+            meshes.show(piece.mesh.handle, std::make_shared<scene::Shape>(scene::Geometry(std::move(shard.mesh))));
+            piece.center = shard.center;
+            piece.share = shard.share;
+        }
+        is_cut = true;
+    }
+
+    void cut_hull(const Context& context, scene::Meshes& meshes, MeshHandle mesh) {
+        const physics::Surface surface = physics::surface_of(meshes, mesh);
+        const bool hurried = context.services->hurried;
+        if (surface.geometry && surface.geometry != geometry_ && (!hurried || !coming_.valid())) {
+            geometry_ = surface.geometry;
+            const auto count = static_cast<std::uint32_t>(pieces.size());
+            coming_ = std::async(hurried ? std::launch::async : std::launch::deferred, [surface, count] {
+                try {
+                    return jolt::shatter(physics::Convex(surface.vertices), count);
+                } catch (const Error&) { // It is flat, which its bodies report.
+                    return std::vector<jolt::Shard>();
+                }
+            });
+        }
+        if (coming_.valid() && (!hurried || coming_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout)) {
+            if (std::vector<jolt::Shard> shards = coming_.get(); shards.size() == pieces.size()) {
+                take(meshes, std::move(shards));
+            }
+        }
+        if (coming_.valid() || (surface.geometry && surface.geometry != geometry_) || meshes.awaited(mesh)) {
+            world(context).wake(context.key);
+        }
+    }
+
+    Form form_ = Form::box;
+    std::shared_ptr<const scene::Geometry> geometry_; ///< Of the hull that was last cut.
+    std::future<std::vector<jolt::Shard>> coming_;
 };
 
 } // namespace
@@ -80,8 +129,7 @@ void add_body(Registry& registry) {
             auto& troupe = context.local<Breaking>(context);
             const std::size_t count = spread_length({sizes.size(), positions.size(), rotations.size(),
                                                      velocities.size(), spins.size(), masses.size(), colors.size()});
-            troupe.cut(world(context).scene.meshes, form,
-                       static_cast<std::uint32_t>(pieces > 1 ? std::min(pieces, most_pieces) : 0));
+            troupe.cut(context, form, mesh, static_cast<std::uint32_t>(pieces > 1 ? std::min(pieces, most_pieces) : 0));
             const auto parts = static_cast<std::uint32_t>(1 + troupe.pieces.size());
             jolt::Herd& herd = troupe.describe(context,
                                                {jolt::Role::free, freedom, tame(grip, 0, 100), tame(spring, 0, 1),
@@ -92,7 +140,7 @@ void add_body(Registry& registry) {
                 troupe.look(part++).dress(context, {}, piece.mesh.handle, material);
             }
             herd.substeps = static_cast<int>(std::clamp<Integer>(substeps, 1, jolt::most_substeps));
-            herd.toughness = tame(toughness, 0, 1e30);
+            herd.toughness = troupe.is_cut ? tame(toughness, 0, 1e30) : INFINITY;
             scenes::handles(fields, herd.forces);
             for (std::size_t at = 0; at < count; ++at) {
                 const jolt::Herd::Wish whole{shape_of(form, sizes[at], mesh),

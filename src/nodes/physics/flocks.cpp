@@ -123,7 +123,7 @@ struct Tidings {
     Out<Integer> hits, hit_bodies;
     Out<Vec3> hit_positions;
     Out<double> hit_speeds;
-    Out<Vec3> rotations, velocities;
+    Out<Vec3> rotations, velocities, hit_points;
 };
 
 void tell(const Flock::News& news, Tidings to) {
@@ -135,6 +135,7 @@ void tell(const Flock::News& news, Tidings to) {
         to.hit_bodies.push(hit.body);
         to.hit_positions.push(std::bit_cast<glm::vec3>(hit.position));
         to.hit_speeds.push(hit.hit);
+        to.hit_points.push(std::bit_cast<glm::vec3>(hit.hit_point));
     }
     for (const device::Sighting& seen : news.watched) {
         const auto [x, y, z, w] = seen.rotation;
@@ -176,14 +177,14 @@ void add_gpu_bodies(Registry& registry) {
          pin::trigger("hit"), integer("hits").doc("How many bodies were hit in that frame"),
          integer("hit_bodies").doc("Up to 64 of them, the hardest hit first"),
          vec3("hit_positions").doc("Their centres"), number("hit_speeds"), watched_positions, vec3("rotations"),
-         vec3("velocities")},
+         vec3("velocities"), vec3("hit_points").doc("Where on their surfaces the bodies of hit_bodies were hit")},
         [](Context& context, Batches& state, Form form, In<Vec3> sizes, In<Vec3> positions, In<Vec3> rotations,
            In<Vec3> velocities, In<Vec3> spins, In<double> masses, In<Color> colors, bool spawn, bool reset,
            Integer batches, bool start, double grip, double spring, double damping, bool sleeps,
            In<ObjectHandle> forces, Integer steps, Integer contacts, double least_hit, In<Integer> watched,
            MeshHandle mesh, MaterialHandle material, Out<ObjectHandle> out, Out<Integer> alive, Out<Integer> awake,
            Out<bool> hit, Out<Integer> hits, Out<Integer> hit_bodies, Out<Vec3> hit_positions, Out<double> hit_speeds,
-           Out<Vec3> places, Out<Vec3> turns, Out<Vec3> speeds) {
+           Out<Vec3> places, Out<Vec3> turns, Out<Vec3> speeds, Out<Vec3> hit_points) {
             auto& [look, herd] = context.local<Rigid>(context);
             const Starts starts{form, sizes, positions, rotations, velocities, spins, masses, colors};
             const auto ring = static_cast<std::size_t>(std::clamp<Integer>(batches, 1, device::most_bodies));
@@ -218,7 +219,8 @@ void add_gpu_bodies(Registry& registry) {
                 }
                 state = goes_on ? state : Batches{state.made + 1, room};
             }
-            tell(flock.news(), {alive, awake, hit, hits, hit_bodies, hit_positions, hit_speeds, turns, speeds});
+            tell(flock.news(),
+                 {alive, awake, hit, hits, hit_bodies, hit_positions, hit_speeds, turns, speeds, hit_points});
             herd.report(places);
         }));
 }

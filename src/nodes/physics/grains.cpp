@@ -136,6 +136,17 @@ public:
         }
     }
 
+    /// All the rest, for a node that has one block.
+    void keep(const Context& context, const Block& block, const Herd::Care& care, bool reset, MaterialHandle material,
+              Out<ObjectHandle> out, Out<Vec3> positions) {
+        herd.tend(care);
+        out.push(describe(context, block, reset, 1, material));
+        if (restarted) {
+            sow(block, 0);
+        }
+        herd.report(positions);
+    }
+
 private:
     scene::World& things_;
     scene::Owned<scene::Meshes> mesh_;
@@ -200,12 +211,7 @@ NodeType cloth() {
                 traits.corners[corner] = std::bit_cast<device::vec3>(
                     block.place(glm::uvec3(corner & 1, 0, corner >> 1) * (block.lattice() - 1U)));
             }
-            grains.herd.tend({forces, steps, watched});
-            out.push(grains.describe(context, block, reset, 1, material));
-            if (grains.restarted) {
-                grains.sow(block, 0);
-            }
-            grains.herd.report(positions);
+            grains.keep(context, block, {forces, steps, watched}, reset, material, out, positions);
         });
 }
 
@@ -226,12 +232,7 @@ NodeType jelly() {
             block.traits.stiffness = share(stiffness);
             block.motion = motion_of(place, turns, velocity);
             block.color = color;
-            grains.herd.tend({forces, steps, watched});
-            out.push(grains.describe(context, block, reset, 1, material));
-            if (grains.restarted) {
-                grains.sow(block, 0);
-            }
-            grains.herd.report(positions);
+            grains.keep(context, block, {forces, steps, watched}, reset, material, out, positions);
         });
 }
 

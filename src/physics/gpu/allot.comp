@@ -7,6 +7,9 @@ shared uint tallies[list_group];
 shared uint first;
 
 void main() {
+    if (rests()) {
+        return;
+    }
     const uint body = ITEM, lane = gl_LocalInvocationIndex;
     tallies[lane] = body < constants.bodies ? TALLY(body) : 0;
     barrier();

@@ -11,6 +11,7 @@ WRITE_BUFFER(Bodies, Body);
 WRITE_BUFFER(Rows, vec4);
 WRITE_BUFFER(WordRows, uvec4);
 WRITE_BUFFER(CountersOut, Counters);
+BUFFER_(, Couples, uvec2, 8);
 
 // For a loop whose items come in no set order. Two copies of its body might be compiled to round differently.
 #define UNORDERED [[dont_unroll]]

@@ -1,4 +1,5 @@
-// Starts a tick: works out each body's forces and inertia, and puts bodies and colliders in the grid.
+// Starts a tick: works out each body's forces and inertia, and puts bodies and colliders in the grid. Fast bodies
+// are only counted, and the variant FAST then puts them in.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "physics/gpu/cloth.glsl"
@@ -20,7 +21,7 @@ vec3 squares_of(Solid solid) {
     return vec3(across, along, across);
 }
 
-void set_mover(uint thing, Solid solid, vec3 velocity, vec3 spin, bool awake, float inverse_mass) {
+void set_mover(uint thing, Solid solid, vec3 velocity, vec3 spin, bool awake, float inverse_mass, uint name) {
     mat3 inertia = mat3(0);
     if (inverse_mass != 0.0 && matter_of(solid) == rigid_matter) {
         const vec3 squares = squares_of(solid), inverse = inverse_mass / (squares.yzx + squares.zxy);
@@ -31,8 +32,11 @@ void set_mover(uint thing, Solid solid, vec3 velocity, vec3 spin, bool awake, fl
     MOVER(thing, spin_row) = vec4(spin, awake);
     MOVER(thing, expected_velocity_row) = vec4(velocity, inverse_mass);
     MOVER(thing, expected_spin_row) = vec4(spin, matter_of(solid));
-    MOVER(thing, inertia_row) = vec4(inertia[0].x, inertia[1].y, inertia[2].z, 0);
-    MOVER(thing, inertia_row + 1) = vec4(inertia[0].y, inertia[0].z, inertia[1].z, 0);
+    WordRows rows = WordRows(constants.movers);
+    rows.at[mover_rows * thing + inertia_row] =
+        uvec4(floatBitsToUint(vec3(inertia[0].x, inertia[1].y, inertia[2].z)), name);
+    rows.at[mover_rows * thing + inertia_row + 1] =
+        uvec4(floatBitsToUint(vec3(inertia[0].y, inertia[0].z, inertia[1].z)), absent);
 }
 
 float turning_margin(Solid solid, vec3 spin) {
@@ -64,12 +68,13 @@ Solid enter_body(uint thing) {
             least(solid.halves) * (matter_of(solid) == rigid_matter ? 0.04 : 0.5) + turning_margin(solid, body.spin);
     }
     const bool asleep = FLOCK(flock).traits.sleeps != 0 && body.calm >= sleep_after;
-    set_mover(thing, solid, body.velocity, body.spin, body.mass != 0.0 && !asleep, inverse_mass);
+    set_mover(thing, solid, body.velocity, body.spin, body.mass != 0.0 && !asleep, inverse_mass, body.name);
     PROGRESS(thing, push_row) = vec4(push, radius_of(solid));
     PROGRESS(thing, travel_row) = vec4(0);
     PROGRESS(thing, turn_row) = vec4(0);
     TALLY(thing) = 0;
-    if (body.settled == 0) {
+    // Which contacts found no room is not repeatable, so all are forgotten.
+    if (body.life == newborn || COUNTERS.carried > constants.capacity) {
         RANGE(thing) = uvec2(0);
     }
     if (thing >= constants.first_grain) {
@@ -80,7 +85,7 @@ Solid enter_body(uint thing) {
             const uint key = key_of(ivec3(floor(body.position / (kin_reach * body.size.x))), kin_level);
             KIN(thing).yz = uvec2(add_to_cell(key, thing), key);
         }
-        if (body.settled == 0) {
+        if (body.life == newborn) {
             GRAIN(thing, inner_row) = vec4(0);
             GRAIN(thing, wall_row) = vec4(0, 1, 0, 0);
         }
@@ -92,12 +97,61 @@ Solid enter_collider(uint thing) {
     Collider collider = Colliders(TICK.colliders).at[thing - constants.bodies];
     collider.solid.margin = turning_margin(collider.solid, collider.spin);
     set_mover(thing, collider.solid, collider.solid.velocity, collider.spin,
-              collider.solid.velocity != vec3(0) || collider.spin != vec3(0), 0.0);
+              collider.solid.velocity != vec3(0) || collider.spin != vec3(0), 0.0, collider.name);
     return collider.solid;
 }
 
+// A ball that holds a mesh however it turns in this tick.
+Solid ball_around(Solid mesh, vec3 spin) {
+    const vec4 sphere = Meshes(TICK.meshes).at[number_of(mesh)].sphere;
+    const vec3 offset = turning(mesh.rotation) * (sphere.xyz * mesh.halves);
+    const float radius = sphere.w * most(mesh.halves);
+    return Solid(mesh.position + offset, sphere_form, mesh.rotation, vec3(radius), 0, mesh.velocity,
+                 (length(offset) + radius) * min(length(spin) * constants.seconds, 2.0));
+}
+
+uint key_for(vec3 low, vec3 high) {
+    const uint level = uint(clamp(ceil(log2(most(high - low) / (2.0 * TICK.cell))), 0.0, float(grid_levels - 1)));
+    return key_of(cell_at(0.5 * (low + high), level), level);
+}
+
+void set_node(uint thing, vec3 low, vec3 high, bool in_grid) {
+    const uint key = in_grid ? key_for(low, high) : absent, width = floatBitsToUint(most(high - low));
+    uint next = 0;
+    if (in_grid) {
+        next = add_to_cell(key, thing);
+        if (COUNTERS.widest[level_of(key)] < width) {
+            atomicMax(COUNTERS.widest[level_of(key)], width);
+            atomicOr(COUNTERS.levels, 1u << level_of(key));
+        }
+    }
+    NODE(thing, 0) = uvec4(floatBitsToUint(low), next);
+    NODE(thing, 1) = uvec4(floatBitsToUint(high), key);
+}
+
+#ifdef FAST
+// In a dense swarm the whole ways of thousands would cross, so each takes only as much of its way as it is wide.
+void main() {
+    const uint body = ITEM;
+    if (body >= constants.bodies || rests() || THRONG_KEY(body) == absent) {
+        return;
+    }
+    const Solid solid = SOLID(body);
+    const vec3 way = solid.velocity * constants.seconds;
+    const bool thronged = THRONG(bucket_of(THRONG_KEY(body))) > most_in_a_throng;
+    vec3 low, high;
+    sweep(solid, thronged ? no_longer(way, 2.0 * most(solid.halves)) : way, low, high);
+    set_node(body, low, high, true);
+}
+#else
 void main() {
     const uint thing = ITEM;
+    if (rests()) {
+        if (thing == 0) {
+            COUNTERS.rested = TICK.ordinal;
+        }
+        return;
+    }
     if (thing >= constants.things) {
         return;
     }
@@ -108,23 +162,19 @@ void main() {
         solid = enter_collider(thing);
     }
     SOLID(thing) = solid;
-    const mat3 axes = turning(solid.rotation);
-    const vec3 halves =
-        solid.margin +
-        (form_of(solid) == sphere_form ? solid.halves : mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * solid.halves);
-    const vec3 way = solid.velocity * constants.seconds;
-    const vec3 low = solid.position - halves + min(way, 0.0), high = solid.position + halves + max(way, 0.0);
-    uint key = absent, next = 0;
-    if (solid.halves.x != 0.0 && (thing < constants.bodies || thing >= constants.bodies + TICK.listed)) {
-        const float width = most(high - low);
-        const uint level = uint(clamp(ceil(log2(width / (2.0 * TICK.cell))), 0.0, float(grid_levels - 1)));
-        key = key_of(cell_at(0.5 * (low + high), level), level);
-        next = add_to_cell(key, thing);
-        if (COUNTERS.widest[level] < floatBitsToUint(width)) {
-            atomicMax(COUNTERS.widest[level], floatBitsToUint(width));
-            atomicOr(COUNTERS.levels, 1u << level);
-        }
+    const bool in_grid = solid.halves.x != 0.0 && (thing < constants.bodies || thing >= constants.bodies + TICK.listed);
+    if (form_of(solid) == mesh_form) {
+        solid = ball_around(solid, MOVER(thing, spin_row).xyz);
     }
-    NODE(thing, 0) = uvec4(floatBitsToUint(low), next);
-    NODE(thing, 1) = uvec4(floatBitsToUint(high), key);
+    const vec3 way = solid.velocity * constants.seconds;
+    vec3 low, high;
+    sweep(solid, way, low, high);
+    if (in_grid && thing < constants.bodies && length(way) > 4.0 * most(solid.halves)) {
+        const uint key = key_for(low, high);
+        THRONG_KEY(thing) = key;
+        atomicAdd(THRONG(bucket_of(key)), 1);
+    } else {
+        set_node(thing, low, high, in_grid);
+    }
 }
+#endif

@@ -1,5 +1,6 @@
 #include "physics/gpu/flock.hpp"
 
+#include "base/hash.hpp"
 #include "physics/gpu/solver.hpp"
 #include "scene/numbers.hpp"
 #include "scene/scene.hpp"
@@ -18,6 +19,8 @@ namespace {
 
 const gpu::Label spawn_label("physics.spawn");
 const gpu::Label show_label("physics.show");
+
+static_assert(most_hits == scene::list_group, "one workgroup of show.comp picks them");
 
 } // namespace
 
@@ -49,12 +52,19 @@ void Flock::check_limit(std::size_t count) const {
     }
 }
 
+std::uint64_t Flock::fingerprint(std::uint64_t seed) const {
+    const std::array<std::uint64_t, 6> parts{
+        key, plantings_, std::to_underlying(settings.form), settings.mesh.index, settings.substeps, forces_ ? 1U : 0U};
+    return hash(std::as_bytes(std::span(&settings.traits, 1)), hash(std::as_bytes(std::span(parts)), seed));
+}
+
 void Flock::restart(std::size_t count, bool alike) {
     check_limit(count);
     void_ |= !alike || fresh_ || count != count_;
     stepped_ &= !void_;
     count_ = static_cast<std::uint32_t>(count);
     wider_count_ = 0;
+    starved_until_ = 0;
     seeds_.clear();
     restarting_ = fresh_ = true;
 }
@@ -166,7 +176,9 @@ void Flock::spread_out() {
 
 void Flock::plant(const Hull& hull) {
     gpu::Gpu& gpu = world_.scene.gpu;
+    ++plantings_;
     if (restarting_) {
+        void_ = true; // If there is no memory.
         gpu.destroy(std::exchange(bodies_, {}));
         bodies_ = gpu.create_buffer(std::max(count_, 1U) * sizeof(Body));
         awaited_ = {};
@@ -184,7 +196,7 @@ void Flock::plant(const Hull& hull) {
         gpu::Pass pass = gpu.pass(spawn_label);
         pass.dispatch(gpu.pipeline(shaders::physics_spawn), scene::list_groups(seeds_.size()),
                       SpawnConstants{staged.address, pass.write(bodies_) + (first_seed_ * sizeof(Body)), hull.center,
-                                     static_cast<uint>(seeds_.size())});
+                                     static_cast<uint>(seeds_.size()), first_name(key, first_seed_ / seeds_.size())});
     }
     seeds_.clear();
     void_ = restarting_ = false;
@@ -210,6 +222,7 @@ void Flock::adopt(std::vector<std::byte> saved, const Hull& hull) {
     gpu::Gpu& gpu = world_.scene.gpu;
     const auto bytes = std::make_shared<const std::vector<std::byte>>(std::move(saved));
     const std::span bodies(reinterpret_cast<const Body*>(bytes->data()), count_);
+    ++plantings_;
     seeds_.resize(count_);
     std::ranges::transform(bodies, seeds_.begin(),
                            [](const Body& body) { return Seed{.mass = body.mass, .size = body.size}; });
@@ -224,14 +237,15 @@ void Flock::adopt(std::vector<std::byte> saved, const Hull& hull) {
     void_ = restarting_ = fresh_ = false;
 }
 
-void Flock::show(const Hull& hull, bool reports, gpu::Buffer counters) {
+void Flock::show(const Hull& hull, bool drawn, bool reports, gpu::Buffer counters) {
     scene::World& things = world_.scene;
     gpu::Gpu& gpu = things.gpu;
     const std::uint64_t report_bytes = sizeof(Census) + ((most_hits + watched.size()) * sizeof(Sighting));
-    census_.fit(sizeof(Census) + (most_hits * sizeof(uint)));
+    census_.fit(sizeof(Census) + (hit_lanes * sizeof(uint)));
     report_.fit(report_bytes);
     ShowConstants constants{.center = hull.center,
                             .share = fresh_ ? 1 : world_.step().share,
+                            .halves = hull.halves,
                             .count = count_,
                             .watched_count = static_cast<uint>(watched.size()),
                             .least_hit = settings.traits.least_hit,
@@ -240,7 +254,7 @@ void Flock::show(const Hull& hull, bool reports, gpu::Buffer counters) {
         gpu::Pass pass = gpu.pass(show_label);
         constants.bodies = pass.write(bodies_);
         constants.census = reports ? pass.write(census_) : 0;
-        if (settings.object) {
+        if (settings.object && drawn) {
             constants.locals = pass.write(things.objects.driven) +
                                (things.objects.table.records[settings.object.index].first_local * sizeof(scene::Local));
         }
@@ -249,6 +263,7 @@ void Flock::show(const Hull& hull, bool reports, gpu::Buffer counters) {
     if (!reports) {
         return;
     }
+    reported_ = watched;
     if (!watched.empty()) {
         const gpu::Staged<uint> staged = gpu.stage<uint>(show_label, watched.size());
         std::ranges::copy(watched, staged.values.begin());

@@ -86,6 +86,8 @@ private:
     bool has_grains() const { return settings.traits.matter != rigid_matter; }
     /// Whether it takes part in this frame's ticks.
     bool is_live() const { return !void_ && count_ != 0 && hull_.has_value(); }
+    /// Of all that a tick takes from it, but for its forces and what the last tick left.
+    std::uint64_t fingerprint(std::uint64_t seed) const;
     void check_limit(std::size_t count) const;
     /// Takes in the report that is due.
     void listen();
@@ -96,7 +98,7 @@ private:
     void recall(std::span<const Body> bodies, const Hull& hull);
     void measure_seeds(const Hull& hull);
     /// If it is given the solver's counters, its report tells of their troubles.
-    void show(const Hull& hull, bool reports, gpu::Buffer counters);
+    void show(const Hull& hull, bool drawn, bool reports, gpu::Buffer counters);
     void fail_with(std::string message);
 
     World& world_;
@@ -106,20 +108,23 @@ private:
     scene::Storage report_;
     std::array<gpu::Readback, report_lag> awaited_;
     std::vector<Seed> seeds_;
+    std::vector<std::uint32_t> reported_; ///< Those that the last report watched.
     News news_;
     std::string failure_;
     std::string failing_;               ///< In this frame.
     std::optional<std::uint32_t> hull_; ///< The number of its hull. There is none while that is on its way.
     std::uint64_t version_ = 0;         ///< Of its bodies.
+    std::uint64_t starved_until_ = 0;   ///< The frame before which it has no ticks, for want of memory.
     std::uint32_t count_ = 0;
     std::uint32_t wider_count_ = 0; ///< What that is to become, or 0,
     std::uint32_t batches_ = 1;     ///< and among how many they are shared.
     std::uint32_t first_seed_ = 0;
+    std::uint32_t plantings_ = 0;
     std::uint32_t skin_version_ = 0;
     std::uint32_t first_ = 0; ///< Among all bodies, in the last tick.
     float narrowest_ = 0;     ///< The least room that one of its bodies takes.
     bool void_ = true;        ///< It has nothing on the GPU to go on from.
-    bool waiting_ = false;    ///< For pipelines.
+    bool waiting_ = false;    ///< For pipelines, or its hull.
     bool overforced_ = false; ///< It has too many forces, and feels none.
     bool restarting_ = false;
     bool fresh_ = true;

@@ -6,10 +6,12 @@
 #include "physics/gpu/tick.glsl"
 
 // The bits of its box's low corner and the next in its list, then of the high corner and its cell's key.
-#define NODE(thing, row) WordRows(constants.grid).at[constants.buckets + 2 * (thing) + (row)]
+#define NODE(thing, row) WordRows(constants.grid).at[constants.buckets / 4 * 5 + 2 * (thing) + (row)]
 // The first in the list, and how many there are. Lists count things from 1. A second table, of as many
 // buckets, is where grains of fluid find their neighbours.
 #define BUCKET(number) Couples(constants.grid).at[number]
+// How many fast bodies would be in that bucket.
+#define THRONG(number) WordsOut(constants.grid).at[4 * constants.buckets + (number)]
 const uint kin_level = 31;
 const float kin_reach = 2.5; // In spacings, which is also the size of those cells.
 
@@ -26,6 +28,15 @@ uint bucket_of(uint key) {
     const uint mixed = (key >> 9) * 0x9e3779b1u;
     return ((key + (mixed ^ mixed >> 15)) & (constants.buckets - 1)) +
            (level_of(key) == kin_level ? constants.buckets : 0);
+}
+
+// The box that holds it on this way.
+void sweep(Solid solid, vec3 way, out vec3 low, out vec3 high) {
+    const mat3 axes = turning(solid.rotation);
+    const vec3 halves =
+        form_of(solid) == sphere_form ? solid.halves : mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * solid.halves;
+    low = solid.position - (halves + solid.margin) + min(way, 0.0);
+    high = solid.position + (halves + solid.margin) + max(way, 0.0);
 }
 
 // The cells that hold the centres of all things of a level whose boxes may meet this one. They are at most 6 a side.

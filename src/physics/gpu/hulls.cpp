@@ -1,103 +1,23 @@
 #include "physics/gpu/hulls.hpp"
 
 #include "base/error.hpp"
+#include "physics/convex.hpp"
+#include "scene/meshes.hpp"
 
 #include <glm/geometric.hpp>
 
 #include <bit>
-#include <cmath>
-#include <map>
-#include <numbers>
 
 namespace ghost::physics::device {
 namespace {
 
 using Point = glm::dvec3;
-using Points = std::vector<Point>;
+
+static_assert(hull_vertices == Convex::most_points);
 
 vec3 narrow(Point point) { return std::bit_cast<vec3>(glm::vec3(point)); }
 
-/// Those that are furthest in some direction, thinned so that the rest are far apart.
-Points outermost(std::span<const scene::Vertex> vertices) {
-    Points all;
-    Point low(INFINITY);
-    Point high = -low;
-    for (std::size_t at = 0; at < vertices.size(); at += (vertices.size() / 8192) + 1) {
-        if (const Point point = std::bit_cast<glm::vec3>(vertices[at].position); glm::length(point) < 1e9) {
-            all.push_back(point);
-            low = glm::min(low, point);
-            high = glm::max(high, point);
-        }
-    }
-    constexpr int directions = 256;
-    const Point sides = glm::max(high - low, 1e-9);
-    Points outer;
-    for (int index = 0; index < directions && !all.empty(); ++index) {
-        const double y = 1 - ((2 * index + 1.0) / directions);
-        const double angle = (index + 0.3) * 2 * std::numbers::pi / std::numbers::phi;
-        const double across = std::sqrt(1 - (y * y));
-        const Point way = Point(across * std::cos(angle), y, across * std::sin(angle)) / sides;
-        outer.push_back(std::ranges::max(all, {}, [&](const Point& point) { return glm::dot(point, way); }));
-    }
-    Points kept;
-    while (kept.size() < hull_vertices && !outer.empty()) {
-        const auto room = [&](const Point& point) {
-            double least = INFINITY;
-            for (const Point& other : kept) {
-                least = std::min(least, glm::length((point - other) / sides));
-            }
-            return least;
-        };
-        const Point next = std::ranges::max(outer, {}, room);
-        if (room(next) < 1e-3) {
-            break;
-        }
-        kept.push_back(next);
-    }
-    return kept;
-}
-
-struct Face {
-    Point normal;
-    std::vector<std::uint32_t> corners; ///< Anticlockwise.
-};
-
-/// Adds the plane through three points, if no other is in front of it and it is not known yet.
-void try_plane(const Points& points, std::array<std::size_t, 3> three, std::map<std::uint32_t, Face>& faces) {
-    const Point origin = points[three[0]];
-    const Point across = glm::cross(points[three[1]] - origin, points[three[2]] - origin);
-    const double size = glm::distance(points[0], points[1]);
-    if (glm::length(across) < 1e-9 * size * size) {
-        return;
-    }
-    Face face{glm::normalize(across)};
-    std::uint32_t on = 0;
-    bool in_front = false;
-    bool behind = false;
-    Point middle(0);
-    for (std::uint32_t at = 0; at < points.size(); ++at) {
-        if (const double height = glm::dot(points[at] - origin, face.normal); std::abs(height) > 1e-6 * size) {
-            (height > 0 ? in_front : behind) = true;
-        } else {
-            on |= 1U << at;
-            face.corners.push_back(at);
-            middle += points[at];
-        }
-    }
-    if (in_front == behind || std::ranges::any_of(faces, [&](const auto& known) { return (on & ~known.first) == 0; })) {
-        return;
-    }
-    face.normal *= in_front ? -1 : 1;
-    middle /= static_cast<double>(face.corners.size());
-    const Point u = origin - middle;
-    std::ranges::sort(face.corners, {}, [&](std::uint32_t corner) {
-        const Point offset = points[corner] - middle;
-        return std::atan2(glm::dot(glm::cross(u, offset), face.normal), glm::dot(u, offset));
-    });
-    faces[on] = std::move(face);
-}
-
-void add_face(Hull& hull, const Face& face, Point halves, std::map<std::pair<uint, uint>, uint>& open_edges) {
+void add_face(Hull& hull, const Convex::Face& face, Point halves, std::map<std::pair<uint, uint>, uint>& open_edges) {
     const uint number = hull.face_count++;
     const std::size_t corners = face.corners.size();
     const std::size_t sides = std::min<std::size_t>(corners, hull_sides);
@@ -117,35 +37,8 @@ void add_face(Hull& hull, const Face& face, Point halves, std::map<std::pair<uin
     }
 }
 
-Hull wrap(const Points& points) {
-    std::map<std::uint32_t, Face> faces; // By the points on them.
-    for (std::size_t c = 2; c < points.size(); ++c) {
-        for (std::size_t b = 1; b < c; ++b) {
-            for (std::size_t a = 0; a < b; ++a) {
-                try_plane(points, {a, b, c}, faces);
-            }
-        }
-    }
-    // The moments of tetrahedra, each from the first point to a triangle.
-    double volume = 0;
-    Point center(0);
-    Point squares(0);
-    for (const auto& [on, face] : faces) {
-        for (std::size_t fan = 2; fan < face.corners.size(); ++fan) {
-            const Point a = points[face.corners[0]] - points[0];
-            const Point b = points[face.corners[fan - 1]] - points[0];
-            const Point c = points[face.corners[fan]] - points[0];
-            const double part = glm::dot(a, glm::cross(b, c));
-            volume += part;
-            center += (a + b + c) * (part / 4);
-            squares += (a * (a + b + c) + b * (b + c) + c * c) * (part / 10);
-        }
-    }
-    if (!(volume > 0)) {
-        fail("its mesh is flat, and so has no hull");
-    }
-    squares = (squares / volume) - (center * center / (volume * volume));
-    center = points[0] + (center / volume);
+Hull pack(const Convex& convex) {
+    const auto& [points, faces, center, squares] = convex;
     Point halves(0);
     for (const Point& point : points) {
         halves = glm::max(halves, glm::abs(point - center));
@@ -155,7 +48,7 @@ Hull wrap(const Points& points) {
         hull.vertices[hull.vertex_count++] = narrow((point - center) / halves);
     }
     std::map<std::pair<uint, uint>, uint> open_edges;
-    for (const auto& [on, face] : faces) {
+    for (const Convex::Face& face : faces) {
         if (hull.face_count < hull_faces) {
             add_face(hull, face, halves, open_edges);
         }
@@ -165,38 +58,51 @@ Hull wrap(const Points& points) {
 
 } // namespace
 
-Hulls::Hulls(gpu::Gpu& gpu) : table(gpu, gpu::Label("physics.hulls")), sources_(1) {
-    Points corners;
+Hulls::Hulls(gpu::Gpu& gpu, const scene::Meshes& meshes) : table(gpu, gpu::Label("physics.hulls")), meshes_(meshes) {
+    std::vector<Point> corners;
+    corners.reserve(8);
     for (int corner = 0; corner < 8; ++corner) {
         corners.push_back(Point(corner & 1, (corner >> 1) & 1, corner >> 2) - 0.5);
     }
-    table.set(0, wrap(corners));
+    table.set(0, pack(Convex(corners)));
 }
 
-std::optional<std::uint32_t> Hulls::find(const Surface& surface) {
-    if (!surface.geometry) {
-        return std::nullopt;
+void Hulls::follow(Source& source) {
+    if (const Surface surface = surface_of(meshes_, source.mesh);
+        surface.geometry && surface.geometry != source.geometry.lock() && !source.coming.valid()) {
+        source.geometry = surface.geometry;
+        source.coming = std::async(hurried ? std::launch::async : std::launch::deferred,
+                                   [surface] { return pack(Convex(surface.vertices)); });
     }
-    const auto others = std::span(sources_).subspan(1);
-    auto found = std::ranges::find(others, surface.geometry, [](const Source& one) { return one.geometry.lock(); });
-    const bool known = found != others.end();
-    if (!known) {
-        found = std::ranges::find_if(others, [](const Source& one) { return one.geometry.expired(); });
+    if (!source.coming.valid() ||
+        (hurried && source.coming.wait_for(std::chrono::seconds(0)) == std::future_status::timeout)) {
+        return;
     }
-    const auto place = static_cast<std::uint32_t>(found - others.begin() + 1);
-    if (!known) {
-        sources_.resize(std::max<std::size_t>(sources_.size(), place + 1));
-        sources_[place] = {surface.geometry};
-        try {
-            table.set(place, wrap(outermost(surface.vertices)));
-        } catch (const Error& error) {
-            sources_[place].failure = error.what();
-        }
+    source.made = true;
+    source.failure.clear();
+    try {
+        version += table.set(source.number, source.coming.get()) ? 1 : 0;
+    } catch (const Error& error) {
+        source.failure = error.what();
     }
-    if (!sources_[place].failure.empty()) {
-        fail("{}", sources_[place].failure);
+}
+
+Hulls::Found Hulls::find(scene::MeshHandle mesh) {
+    if (!meshes_.geometry(mesh)) {
+        return {};
     }
-    return place;
+    Source& source = sources_.try_emplace(mesh.index, static_cast<std::uint32_t>(sources_.size() + 1)).first->second;
+    if (source.mesh != mesh) {
+        source = {source.number, mesh};
+    }
+    follow(source);
+    if (!hurried) { // What it has just waited for may have been an older shape.
+        follow(source);
+    }
+    if (!source.failure.empty()) {
+        fail("{}", source.failure);
+    }
+    return source.made ? Found{source.number} : Found{.pending = true};
 }
 
 } // namespace ghost::physics::device

@@ -4,6 +4,8 @@
 #include "physics/surface.hpp"
 #include "scene/table.hpp"
 
+#include <future>
+#include <map>
 #include <optional>
 
 namespace ghost::physics::device {
@@ -11,21 +13,34 @@ namespace ghost::physics::device {
 /// The hulls that are in use. Number 0 is a box.
 class Hulls {
 public:
-    explicit Hulls(gpu::Gpu& gpu);
+    struct Found {
+        std::optional<std::uint32_t> number; ///< There is none while the mesh has no shape,
+        bool pending = false;                ///< or its first hull is being made.
+    };
 
-    /// Wraps up to `hull_vertices` of a mesh's outermost vertices. There is none if it has no shape yet, and an Error
-    /// if it is flat.
-    std::optional<std::uint32_t> find(const Surface& surface);
+    Hulls(gpu::Gpu& gpu, const scene::Meshes& meshes);
+
+    /// Throws Error if the mesh is flat.
+    Found find(scene::MeshHandle mesh);
 
     scene::Table<Hull> table;
+    std::uint64_t version = 0; ///< Changes with the table.
+    bool hurried = false;      ///< A hull is then made on a thread of its own, and the old one serves meanwhile.
 
 private:
     struct Source {
+        std::uint32_t number = 0;
+        scene::MeshHandle mesh;
         std::weak_ptr<const scene::Geometry> geometry;
+        std::future<Hull> coming;
         std::string failure;
+        bool made = false;
     };
 
-    std::vector<Source> sources_; ///< By number.
+    void follow(Source& source);
+
+    const scene::Meshes& meshes_;
+    std::map<std::uint32_t, Source> sources_; ///< By their meshes' numbers.
 };
 
 } // namespace ghost::physics::device

@@ -21,6 +21,32 @@ vec4 turned(vec4 q, vec3 turn) {
 }
 
 #ifdef FINISH
+// From one of its bodies to the middle of a contact's nearest points.
+vec3 arm_to(uint number, uint thing) {
+    const uvec2 ends = ENDS(number).xy;
+    const vec4 gaps = CONTACT(number, gaps_row), apart = CONTACT(number, offset_row);
+    const vec4 nearest = vec4(lessThanEqual(gaps, vec4(3.0 * apart.w - most(-gaps))));
+    const vec3 arm = nearest *
+                     mat3x4(CONTACT(number, arms_row), CONTACT(number, arms_row + 1), CONTACT(number, arms_row + 2)) /
+                     max(sum(nearest), 1.0);
+    return thing == ends.x ? arm : arm + apart.xyz + PROGRESS(ends.x, travel_row).xyz - PROGRESS(thing, travel_row).xyz;
+}
+
+// As Body has it: the mean over the contacts that hit so hard.
+uint hit_arm_of(uint thing, float hit) {
+    const uvec2 range = RANGE(thing);
+    const float radius = length(SOLID(thing).halves);
+    uvec4 sums = uvec4(0);
+    UNORDERED for (uint next = 0; next < range.y; ++next) {
+        const uint slot = range.x + min(next, range.y - 1);
+        if (KICK(slot, 1).w == floatBitsToInt(hit)) {
+            sums += uvec4(round(511.0 * clamp(arm_to(PARTNER(slot).y, thing) / radius + 1.0, 0.0, 2.0)), 1);
+        }
+    }
+    const uvec3 mean = sums.xyz / max(sums.w, 1);
+    return mean.x | mean.y << 10 | mean.z << 20;
+}
+
 void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float hit) {
     const uint flock = find_start(TICK.starts, TICK.flock_count, thing);
     Bodies bodies = Bodies(FLOCK(flock).bodies);
@@ -37,8 +63,14 @@ void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float 
     body.rotation = thing >= constants.first_grain ? GRAIN(thing, frame_row) : turned(body.rotation, turn);
     body.velocity = no_longer(velocity * kept, fastest);
     body.spin = no_longer(spin.xyz * kept, fastest_spin);
+    if (thing < constants.first_grain && hit > max(body.hit, FLOCK(flock).traits.least_hit)) {
+        body.hit_arm = hit_arm_of(thing, hit);
+    }
     body.hit = max(body.hit, hit);
-    body.settled = 1;
+    body.life = settled;
+    if (spin.w != 0.0 && COUNTERS.stirred != TICK.ordinal) {
+        COUNTERS.stirred = TICK.ordinal;
+    }
     if (thing < constants.first_grain && spin.w != 0.0) { // Grains never sleep.
         const bool slow = length(velocity) + length(spin.xyz) * push.w < 0.5 * stirring_speed(push.xyz);
         body.calm = slow && body.calm < sleep_after ? body.calm + constants.seconds : 0.0;
@@ -49,7 +81,7 @@ void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float 
         body.rotation = body.rotation_before;
         body.velocity = body.spin = vec3(0);
         body.mass = 0.0;
-        body.lost = 1;
+        body.life = strayed;
     }
     bodies.at[own] = body;
 }
@@ -59,11 +91,15 @@ void tidy(uint thing) {
     if (key != absent) {
         BUCKET(bucket_of(key)) = uvec2(0);
     }
+    if (THRONG_KEY(thing) != absent) {
+        THRONG(bucket_of(THRONG_KEY(thing))) = 0;
+    }
     if (thing >= constants.first_grain && thing < constants.bodies && KIN(thing).z != absent) {
         BUCKET(bucket_of(KIN(thing).z)) = uvec2(0);
     }
     if (thing == 0) {
         COUNTERS.pairs = COUNTERS.fewer_pairs = COUNTERS.contacts = COUNTERS.slots = COUNTERS.levels = 0;
+        COUNTERS.carried = 0;
         [[unroll]] for (uint level = 0; level < grid_levels; ++level) { COUNTERS.widest[level] = 0; }
     }
 }
@@ -72,6 +108,9 @@ void tidy(uint thing) {
 void main() {
     const uint body = ITEM;
 #ifdef FINISH
+    if (rests()) {
+        return;
+    }
     if (body < constants.things) {
         tidy(body);
     }

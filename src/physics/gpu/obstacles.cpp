@@ -8,13 +8,13 @@
 namespace ghost::physics::device {
 namespace {
 
-/// A few colliders, which may be huge, would only spoil the grid, and planes and meshes have no place in it.
+/// A few colliders, which may be huge, would only spoil the grid, and planes have no place in it.
 bool is_listed(const ColliderSet& set, std::size_t& room) {
     if (set.shapes.size() <= room) {
         room -= set.shapes.size();
         return true;
     }
-    return set.shapes[0].form == Form::plane || set.shapes[0].form == Form::mesh;
+    return set.shapes[0].form == Form::plane;
 }
 
 } // namespace
@@ -27,7 +27,8 @@ std::uint32_t forms_among(const Colliders& colliders) {
     return forms;
 }
 
-Obstacles::Entry Obstacles::add(const World& world, ColliderSet& set, Hulls& hulls, std::uint32_t tick) {
+Obstacles::Entry Obstacles::add(const World& world, std::uint64_t key, ColliderSet& set, Hulls& hulls,
+                                std::uint32_t tick) {
     Entry entry{set.version, count};
     set.trouble.clear();
     for (std::size_t at = 0; at < set.shapes.size(); ++at) {
@@ -37,7 +38,9 @@ Obstacles::Entry Obstacles::add(const World& world, ColliderSet& set, Hulls& hul
         glm::vec3 halves = shape.form == Form::mesh ? shape.size : shape.size / 2.0F;
         if (shape.form == Form::hull) {
             try {
-                number = hulls.find(surface_of(world.scene.meshes, shape.mesh));
+                const Hulls::Found found = hulls.find(shape.mesh);
+                number = found.number;
+                waiting |= found.pending && !set.simulated;
             } catch (const Error& error) {
                 set.trouble = fmt::format("the GPU's bodies pass through it: {}", error.what());
                 number.reset();
@@ -55,16 +58,20 @@ Obstacles::Entry Obstacles::add(const World& world, ColliderSet& set, Hulls& hul
                                  .halves = std::bit_cast<vec3>(halves),
                                  .surface = glm::packHalf2x16({set.friction, set.bounce}),
                                  .velocity = std::bit_cast<vec3>(motion.velocity)},
-                                std::bit_cast<vec3>(motion.spin)};
+                                std::bit_cast<vec3>(motion.spin),
+                                (first_name(key) + static_cast<std::uint32_t>(at)) << 1};
         const bool present = number && in_range(shape) && in_range(motion);
-        table.set(count++, present ? collider : Collider{});
+        entry.meshes += shape.form == Form::mesh ? world.scene.meshes.table.records[number.value_or(0)].version : 0;
+        changed_ |= table.set(count++, present ? collider : Collider{});
         entry.forms |= bit(shape.form);
     }
     return entry;
 }
 
-void Obstacles::follow(World& world, Hulls& hulls, std::uint32_t tick) {
+bool Obstacles::follow(World& world, Hulls& hulls, std::uint32_t tick) {
+    const std::uint32_t count_before = count;
     count = forms = 0;
+    changed_ = waiting = false;
     entries_.resize(world.colliders.sets.size());
     auto entry = entries_.begin();
     for (const bool listing : {true, false}) {
@@ -78,7 +85,8 @@ void Obstacles::follow(World& world, Hulls& hulls, std::uint32_t tick) {
             const bool meshes = (entry->forms & (bit(Form::hull) | bit(Form::mesh))) != 0;
             if (set.moving || meshes || entry->version != set.version || entry->first != count) {
                 const bool troubled = !set.trouble.empty();
-                *entry = add(world, set, hulls, tick);
+                const Entry before = std::exchange(*entry, add(world, key, set, hulls, tick));
+                changed_ |= before.meshes != entry->meshes;
                 if (!troubled && !set.trouble.empty()) {
                     world.wake(key);
                 }
@@ -88,6 +96,7 @@ void Obstacles::follow(World& world, Hulls& hulls, std::uint32_t tick) {
             forms |= entry++->forms;
         }
     }
+    return !changed_ && count == count_before;
 }
 
 } // namespace ghost::physics::device

@@ -7,6 +7,11 @@ namespace ghost::physics::device {
 
 constexpr std::uint32_t bit(Form form) { return 1U << std::to_underlying(form); }
 
+/// That of the first of a node's colliders, or of the bodies in one of its batches. The others count on from it.
+constexpr std::uint32_t first_name(std::uint64_t key, std::uint64_t batch = 0) {
+    return static_cast<std::uint32_t>(((key + batch) * 0x9e3779b97f4a7c15) >> 32);
+}
+
 /// A bit for the form of each set's first collider.
 std::uint32_t forms_among(const Colliders& colliders);
 
@@ -15,13 +20,15 @@ class Obstacles {
 public:
     explicit Obstacles(gpu::Gpu& gpu) : table(gpu, gpu::Label("physics.colliders")) {}
 
-    /// Has the table hold them as one of this frame's ticks begins. Only what differs is uploaded.
-    void follow(World& world, Hulls& hulls, std::uint32_t tick);
+    /// Has the table hold them as one of this frame's ticks begins. Only what differs is uploaded. Returns whether
+    /// they are as they were in the tick before.
+    bool follow(World& world, Hulls& hulls, std::uint32_t tick);
 
     scene::Table<Collider> table;
     std::uint32_t count = 0;
     std::uint32_t listed = 0; ///< As in Tick.
     std::uint32_t forms = 0;  ///< A bit for each that is among them.
+    bool waiting = false;     ///< For a hull, through which bodies would fall.
 
 private:
     /// A set, as the table has it.
@@ -29,11 +36,13 @@ private:
         std::uint64_t version = 0;
         std::uint32_t first = 0;
         std::uint32_t forms = 0;
+        std::uint64_t meshes = 0; ///< The sum of their versions.
     };
 
-    Entry add(const World& world, ColliderSet& set, Hulls& hulls, std::uint32_t tick);
+    Entry add(const World& world, std::uint64_t key, ColliderSet& set, Hulls& hulls, std::uint32_t tick);
 
     std::vector<Entry> entries_;
+    bool changed_ = false;
 };
 
 } // namespace ghost::physics::device

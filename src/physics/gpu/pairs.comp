@@ -59,20 +59,30 @@ void add_pair(uvec2 pair, uint places) {
     }
 }
 
+// A body that is struck in this tick must not be driven through a collider.
+Solid with_care(Solid body, uint other) {
+    Solid solid = as_met_by(body, other);
+    solid.margin += other >= constants.bodies ? least(body.halves) : 0.0;
+    return solid;
+}
+
+void try_mesh(uvec2 pair) {
+    const Solid body = SOLID(pair.x), mesh = with_care(body, pair.y);
+    const vec4 sphere = Meshes(TICK.meshes).at[number_of(mesh)].sphere;
+    const vec3 offset = body.position - mesh.position - turning(mesh.rotation) * (sphere.xyz * mesh.halves);
+    if (length(offset) - radius_of(body) - sphere.w * most(mesh.halves) <
+        closing(body, mesh, safe_normalize(offset, vec3(0)))) {
+        add_pair(pair, mesh_contacts);
+    }
+}
+
 void try_pair(uint other) {
-    Solid solid = as_met_by(own, other);
+    const Solid solid = with_care(own, other);
     if (min(self, other) >= constants.bodies || solid.halves.x == 0.0 || are_kin(other, solid)) {
         return;
     }
-    // A body that is struck in this tick must not be driven through a collider.
-    solid.margin += other >= constants.bodies ? least(own.halves) : 0.0;
-    if (form_of(solid) == mesh_form) {
-        const vec4 sphere = Meshes(TICK.meshes).at[number_of(solid)].sphere;
-        const vec3 offset = own.position - solid.position - turning(solid.rotation) * (sphere.xyz * solid.halves);
-        if (length(offset) - radius_of(own) - sphere.w * most(solid.halves) <
-            closing(own, solid, safe_normalize(offset, vec3(0)))) {
-            add_pair(uvec2(self, other), mesh_contacts);
-        }
+    if (form_of(own) == mesh_form || form_of(solid) == mesh_form) {
+        try_mesh(uvec2(min(self, other), max(self, other)));
     } else if (!stay_apart(own, solid)) {
         const float mine = rank_of(self, own), theirs = rank_of(other, solid);
         add_pair(mine < theirs || (mine == theirs && self < other) ? uvec2(self, other) : uvec2(other, self), 1);
@@ -111,18 +121,23 @@ void main() {
             atomicOr(COUNTERS.troubles, too_many_pairs);
         }
     }
-    if (self >= constants.things || NODE(self, 1).w == absent) {
+    if (self >= constants.things || rests() || NODE(self, 1).w == absent) {
         return;
     }
     own = SOLID(self);
     own_axes = turning(own.rotation);
-    const vec3 low = uintBitsToFloat(NODE(self, 0).xyz), high = uintBitsToFloat(NODE(self, 1).xyz);
+    vec3 low = uintBitsToFloat(NODE(self, 0).xyz), high = uintBitsToFloat(NODE(self, 1).xyz);
     const uint own_level = level_of(NODE(self, 1).w);
+    // One of a throng still takes its whole way to the listed colliders, and to what is as large as that way.
+    const uint throng = THRONG_KEY(self), far_level = max(level_of(throng), own_level + 1);
     // Grains of one fluid are never a pair.
     const bool fluid = matter_of(own) == fluid_matter;
     const uint first_kin = fluid ? FLOCK(number_of(own)).first : self, kin = fluid ? FLOCK(number_of(own)).count : 1;
     for (uint levels = COUNTERS.levels >> own_level << own_level; levels != 0; levels &= levels - 1) {
         const uint level = findLSB(levels);
+        if (level >= far_level) {
+            sweep(own, own.velocity * constants.seconds, low, high);
+        }
         ivec3 first, last;
         cells_around(low, high, level, first, last);
         // On its own level, a pair is found from the earlier cell.
@@ -145,11 +160,14 @@ void main() {
                                      : ivec3(first.xy, cell.z + 1);
         }
     }
+    if (throng != absent) {
+        sweep(own, own.velocity * constants.seconds, low, high);
+    }
     const uint listed = self < constants.bodies ? TICK.listed : 0;
     for (uint next = 0; next < listed; ++next) {
         const uint other = constants.bodies + min(next, listed - 1);
         const float more = least(own.halves);
-        if (form_of(SOLID(other)) >= plane_form || overlaps(low - more, high + more, NODE(other, 0), NODE(other, 1))) {
+        if (form_of(SOLID(other)) == plane_form || overlaps(low - more, high + more, NODE(other, 0), NODE(other, 1))) {
             meet(other);
         }
     }

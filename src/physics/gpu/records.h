@@ -14,12 +14,14 @@ const uint matter_shift = 3, number_shift = 5;
 
 const uint grid_levels = 24;
 const uint most_in_a_cell = 512;
-const uint most_triangles = 2048; ///< That one body meets of one mesh.
-const uint mesh_contacts = 4;     ///< And the contacts that it has with it.
-const uint most_neighbours = 96;  ///< Of a grain of fluid.
-const uint grain_team = 8;        ///< The threads that share them.
-const uint most_hits = 64;        ///< That a frame describes, of one flock.
-const float sleep_after = 0.5F;   ///< Seconds of calm.
+const uint most_in_a_throng = 256; ///< Fast bodies in a cell. Any more look only a little way ahead.
+const uint most_triangles = 2048;  ///< That one body meets of one mesh.
+const uint mesh_contacts = 4;      ///< And the contacts that it has with it.
+const uint most_neighbours = 96;   ///< Of a grain of fluid.
+const uint grain_team = 8;         ///< The threads that share them.
+const uint most_hits = 64;         ///< That a frame describes, of one flock.
+const uint hit_lanes = 1024;       ///< Of the bodies that share one, only the hardest hit is described.
+const float sleep_after = 0.5F;    ///< Seconds of calm.
 
 /// How a body starts.
 struct Seed {
@@ -33,6 +35,10 @@ struct Seed {
     uint unused;
 };
 
+/// A body that has had a tick is `settled`: the impulses that are kept for its place are its own. One that has left the
+/// range has `strayed`.
+const uint newborn = 0, settled = 1, strayed = 2;
+
 /// All that lasts from tick to tick, but for the impulses of its contacts. Zeros are no body.
 struct Body {
     vec3 position; ///< Of its centre of mass.
@@ -43,13 +49,13 @@ struct Body {
     vec3 spin;
     float hit; ///< The speed of its hardest impact since it was last shown.
     vec3 position_before;
-    uint lost; ///< It has left the range, and is gone.
+    uint life;
     vec4 rotation_before;
     vec3 size;
     float shown_hit;
     uvec2 color;
-    uint settled; ///< It has had a tick, so the impulses that are kept for its place are its own.
-    uint unused;
+    uint hit_arm; ///< From its centre to where it was hit: 10 bits an axis, across the ball around it.
+    uint name;    ///< By which others remember it, wherever it is kept. It is never `absent`.
 };
 
 /// A body or a collider, as one tick's collision detection sees it.
@@ -66,7 +72,7 @@ struct Solid {
 struct Collider {
     Solid solid;
     vec3 spin;
-    uint unused;
+    uint name; ///< As a body's.
 };
 
 const uint hull_vertices = 32, hull_faces = 60, hull_edges = 90, hull_sides = 8;
@@ -114,16 +120,19 @@ struct FlockRecord {
 /// The limits that a tick has met.
 const uint too_many_pairs = 1, too_crowded = 2, too_fine = 4;
 
-/// Zeros between ticks, but for `troubles`.
+/// Zeros between ticks, but for `troubles`, `stirred` and `rested`.
 struct Counters {
     uint pairs;
     uint fewer_pairs; ///< At the second try, if there were too many.
     uint contacts;
     uint slots;
-    uint levels; ///< A bit for each level of the grid that is in use,
-    uint troubles;
-    uvec2 unused;
+    uint levels;                             ///< A bit for each level of the grid that is in use,
     SHARED_ARRAY(uint, widest, grid_levels); ///< and the bits of the widest box on it.
+    uint carried;                            ///< The contacts that were remembered from other arrays.
+    uint troubles;
+    uint stirred; ///< The ordinal of the last tick in which a body was awake,
+    uint rested;  ///< and of the last that did nothing, if that has not been reported.
+    uvec3 unused;
 };
 
 const uint mover_rows = 6, progress_rows = 3, contact_rows = 10, memory_rows = 3, grain_rows = 5;
@@ -141,10 +150,11 @@ struct Tick {
     uint flock_count;
     uint listed; ///< The first so many colliders are tried by every body, and the rest are in the grid.
     float cell;  ///< Of the grid's lowest level.
-    uint unused;
+    uint ordinal;
 };
 
 const uint first_pass = 1, last_pass = 2, has_grains = 4;
+const uint may_rest = 8; ///< Nothing that acts on the bodies has changed for `sleep_after`.
 
 struct TickConstants {
     Address tick;
@@ -174,6 +184,26 @@ struct SpawnConstants {
     Address bodies;
     vec3 center; ///< Of mass, in a shape of size 1.
     uint count;
+    uint first_name;
+    uint unused;
+};
+
+/// One flock's part of some of a tick's arrays.
+struct Recollection {
+    Address ranges;
+    Address partners;
+    Address memory;
+    Address grains; ///< Or 0.
+    uint capacity;
+    uint places; ///< Of a batch.
+};
+
+struct CarryConstants {
+    Recollection from;
+    Recollection to;
+    Address counters;
+    uint count;
+    uint unused;
 };
 
 struct WidenConstants {
@@ -191,6 +221,8 @@ struct Sighting {
     vec4 rotation;
     vec3 velocity;
     float hit;
+    vec3 hit_point;
+    uint unused;
 };
 
 /// What comes back of a flock. The hardest hits follow it, and then the watched bodies.
@@ -200,19 +232,22 @@ struct Census {
     uint hits;
     uint lost;
     uint first_lost; ///< With every bit flipped.
-    uint troubles;
-    uvec2 unused;
+    uint troubles;   ///< These two are of the Counters.
+    uint rested;
+    uint unused;
 };
 
 struct ShowConstants {
     Address bodies;
     Address locals;
-    Address census; ///< Or 0. `most_hits` words follow it, each a hit's speed and body.
+    Address census; ///< Or 0. `hit_lanes` words follow it, each a hit's speed and body.
     Address report;
     Address watched;
     Address counters; ///< Or 0, if another flock tells of their troubles.
     vec3 center;
     float share;
+    vec3 halves; ///< These and `center` are its hull's.
+    uint unused;
     uint count;
     uint watched_count;
     float least_hit;

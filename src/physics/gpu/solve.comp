@@ -121,9 +121,9 @@ void take_step(uint number) {
 #ifdef LINK
     ends.zw += uvec2(RANGE(ends.x).x, ends.w != absent ? RANGE(ends.y).x : 0);
     ENDS(number) = ends;
-    PARTNER(ends.z) = uvec2(ends.y, number);
+    PARTNER(ends.z) = uvec2(NAME(ends.y), number);
     if (ends.w != absent) {
-        PARTNER(ends.w) = uvec2(absent);
+        PARTNER(ends.w) = uvec2(absent, number);
     }
     vec4 state = vec4(0);
 #else

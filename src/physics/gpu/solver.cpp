@@ -24,6 +24,7 @@ void Solver::notice_loss() {
     }
     const bool lost = std::exchange(device_epoch_, world_.scene.gpu.epoch()) != world_.scene.gpu.epoch();
     traced_.clear();
+    stepper_.disturb();
     for (Flock* flock : flocks) {
         flock->awaited_ = {};
         flock->due_ = true;
@@ -39,14 +40,28 @@ void Solver::advance() {
     runs_ = true;
     for (Flock* flock : flocks) {
         flock->listen();
+        stepper_.hear(flock->news_.census.rested);
     }
 }
 
-void Solver::prepare(Flock& flock) {
+std::uint64_t Solver::fingerprint() const {
+    const Step& step = world_.step();
+    const glm::vec4 settings(step.gravity, step.seconds);
+    std::uint64_t sum = hash(std::as_bytes(std::span(&settings, 1)), stepper_.hulls.version);
+    for (const Flock* flock : flocks) {
+        sum = flock->fingerprint(sum);
+    }
+    return sum;
+}
+
+void Solver::prepare(Flock& flock, bool moves) {
     scene::World& things = world_.scene;
     const Flock::Settings& settings = flock.settings;
-    flock.hull_ = settings.form == Form::hull ? stepper_.hulls.find(surface_of(things.meshes, settings.mesh)) : 0;
-    flock.due_ |= runs_ || flock.restarting_ || !flock.seeds_.empty() || has_saved(flock.key);
+    const Hulls::Found found = settings.form == Form::hull ? stepper_.hulls.find(settings.mesh) : Hulls::Found{0};
+    flock.hull_ = found.number;
+    flock.waiting_ = found.pending;
+    flock.due_ |= moves || (runs_ && flock.watched != flock.reported_) || flock.restarting_ || !flock.seeds_.empty() ||
+                  has_saved(flock.key);
     if (!flock.due_) {
         return;
     }
@@ -68,14 +83,35 @@ void Solver::prepare(Flock& flock) {
 bool Solver::settle(bool hurried) {
     notice_loss();
     const std::uint32_t collider_forms = flocks.empty() ? 0 : forms_among(world_.colliders);
+    const bool still =
+        stepper_.rests() && fingerprint() == fingerprint_ && world_.colliders.version() == colliders_version_;
+    stepper_.hulls.hurried = hurried;
     for (Flock* flock : flocks) {
         flock->hull_.reset();
-        flock->waiting_ = !stepper_.ready(*flock, collider_forms) && hurried;
-        if (!flock->waiting_) {
-            attempt(*flock, [&] { prepare(*flock); });
-        }
+        attempt(*flock, [&] {
+            flock->waiting_ = !stepper_.ready(*flock, collider_forms) && hurried;
+            if (!flock->waiting_) {
+                prepare(*flock, runs_ && !still);
+            }
+        });
     }
     return std::ranges::any_of(flocks, &Flock::waiting_);
+}
+
+bool Solver::tick(std::uint32_t index) {
+    constexpr std::uint64_t frames_between_tries = 60;
+    while (!live_.empty()) {
+        try {
+            return stepper_.tick(live_, index);
+        } catch (const gpu::OutOfMemory& error) {
+            const auto largest = std::ranges::max_element(live_, {}, &Flock::count_);
+            (*largest)->failing_ = error.what();
+            (*largest)->starved_until_ = world_.scene.frame() + frames_between_tries;
+            live_.erase(largest);
+        }
+    }
+    stepper_.release();
+    return false;
 }
 
 void Solver::run_ticks() {
@@ -92,20 +128,26 @@ void Solver::run_ticks() {
     for (Flock* flock : flocks) {
         flock->stepped_ = false;
     }
-    for (std::uint32_t tick = 0; tick < step.ticks; ++tick) {
-        stepper_.tick(live_, tick);
+    if (const std::uint64_t now = fingerprint(); std::exchange(fingerprint_, now) != now) {
+        stepper_.disturb();
+    }
+    colliders_version_ = world_.colliders.version();
+    for (std::uint32_t index = 0; index < step.ticks; ++index) {
+        const bool ran = tick(index);
         for (Flock* flock : live_) {
-            flock->version_ = ++versions_;
-            flock->fresh_ = false;
-            flock->stepped_ = true;
+            if (ran) {
+                flock->version_ = ++versions_;
+                flock->fresh_ = false;
+                flock->stepped_ = flock->due_ = true;
+            }
             if (world_.tracing()) {
-                traced_.push_back({step.first + tick, flock->key, world_.scene.gpu.read_back(flock->bodies_)});
+                traced_.push_back({step.first + index, flock->key, world_.scene.gpu.read_back(flock->bodies_)});
             }
         }
     }
 }
 
-void Solver::show(Flock& flock, gpu::Buffer counters) {
+void Solver::show(Flock& flock, gpu::Buffer counters, bool drawn) {
     const Hull& hull = stepper_.hulls.table.records[flock.hull_.value_or(0)];
     if (flock.hull_ && (flock.restarting_ || (!flock.void_ && !flock.seeds_.empty()))) {
         flock.plant(hull);
@@ -116,7 +158,7 @@ void Solver::show(Flock& flock, gpu::Buffer counters) {
     }
     if (flock.due_) {
         const bool reports = runs_ && (world_.step().ticks != 0 || !flock.watched.empty());
-        flock.show(hull, reports, counters);
+        flock.show(hull, drawn, reports, counters);
     }
     // Whatever has the scene deform its mesh again puts that back at rest.
     if (const std::uint32_t version =
@@ -136,7 +178,12 @@ void Solver::record() {
         return;
     }
     trace(false);
-    attempt(*flocks[0], [&] { world_.scene.send(); });
+    // What goes wrong for all is told by the likeliest cause.
+    bool drawn = false;
+    attempt(*std::ranges::max(flocks, {}, &Flock::count), [&] {
+        world_.scene.send();
+        drawn = true;
+    });
     const std::uint64_t driven_epoch = world_.scene.objects.driven_epoch;
     const bool wiped = std::exchange(driven_epoch_, driven_epoch) != driven_epoch;
     std::ranges::sort(flocks, {}, [](const Flock* flock) { return std::pair(flock->has_grains(), flock->key); });
@@ -150,7 +197,9 @@ void Solver::record() {
             }
             saved_.erase(saved);
         }
-        if (flock->is_live()) {
+        if (world_.scene.frame() < flock->starved_until_) {
+            flock->failing_ = flock->failure_;
+        } else if (flock->is_live()) {
             live_.push_back(flock);
         }
     }
@@ -160,16 +209,16 @@ void Solver::record() {
             return flock->key == entry.first && (flock->waiting_ || world_.scene.meshes.awaited(flock->settings.mesh));
         });
     });
-    // What goes wrong for all is told by the likeliest cause.
-    Flock* largest = live_.empty() ? nullptr : std::ranges::max(live_, {}, &Flock::count_);
-    if (largest != nullptr && world_.step().ticks != 0) {
-        attempt(*largest, [&] { run_ticks(); });
+    const auto find_largest = [this] { return live_.empty() ? nullptr : std::ranges::max(live_, {}, &Flock::count_); };
+    if (!live_.empty() && world_.step().ticks != 0) {
+        attempt(*find_largest(), [&] { run_ticks(); });
     }
+    const Flock* largest = find_largest();
     for (Flock* flock : flocks) {
         flock->due_ |= wiped;
-        attempt(*flock, [&] { show(*flock, flock == largest ? stepper_.work() : gpu::Buffer()); });
-        flock->due_ &= flock->waiting_;
-        if (!flock->failing_.empty() || world_.step().ticks != 0) {
+        attempt(*flock, [&] { show(*flock, flock == largest ? stepper_.work() : gpu::Buffer(), drawn); });
+        flock->due_ &= flock->waiting_ || !drawn;
+        if (!flock->failing_.empty() || (world_.step().ticks != 0 && !flock->waiting_)) {
             flock->fail_with(std::exchange(flock->failing_, {}));
         }
     }

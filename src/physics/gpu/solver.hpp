@@ -35,9 +35,13 @@ private:
     };
 
     void notice_loss();
-    void prepare(Flock& flock);
+    /// Of all that a tick takes from the flocks and the world's settings.
+    std::uint64_t fingerprint() const;
+    void prepare(Flock& flock, bool moves);
+    /// As Stepper::tick. While there is no memory for all, the largest are left out.
+    bool tick(std::uint32_t index);
     void run_ticks();
-    void show(Flock& flock, gpu::Buffer counters);
+    void show(Flock& flock, gpu::Buffer counters, bool drawn);
     void trace(bool all);
     /// Runs `work`. What goes wrong, unless that is the device, is the flock's trouble.
     void attempt(Flock& flock, const auto& work);
@@ -48,6 +52,8 @@ private:
     std::map<std::uint64_t, std::vector<std::byte>> saved_;
     std::vector<Traced> traced_;
     std::uint64_t versions_ = 0;
+    std::uint64_t fingerprint_ = 0; ///< These two are as the last tick found them.
+    std::uint64_t colliders_version_ = 0;
     std::uint64_t driven_epoch_ = 0;
     std::uint64_t world_epoch_;
     std::uint32_t device_epoch_;

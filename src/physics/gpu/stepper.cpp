@@ -3,10 +3,12 @@
 #include "scene/scene.hpp"
 #include "scene/world.hpp"
 #include "shaders/physics_allot.hpp"
+#include "shaders/physics_carry.hpp"
 #include "shaders/physics_density.hpp"
 #include "shaders/physics_enter.hpp"
 #include "shaders/physics_finish.hpp"
 #include "shaders/physics_fluid_skin.hpp"
+#include "shaders/physics_hasten.hpp"
 #include "shaders/physics_inner.hpp"
 #include "shaders/physics_link.hpp"
 #include "shaders/physics_move.hpp"
@@ -53,7 +55,8 @@ std::array<const gpu::Shader*, 3> touch_kernels(std::span<Flock* const> flocks, 
 
 } // namespace
 
-Stepper::Stepper(World& world) : hulls(world.scene.gpu), world_(world), gpu_(world.scene.gpu), obstacles_(gpu_) {}
+Stepper::Stepper(World& world)
+    : hulls(world.scene.gpu, world.scene.meshes), world_(world), gpu_(world.scene.gpu), obstacles_(gpu_) {}
 
 Stepper::~Stepper() { release(); }
 
@@ -61,12 +64,14 @@ void Stepper::release() {
     gpu_.destroy(std::exchange(work_, {}));
     gpu_.destroy(std::exchange(contacts_, {}));
     room_ = {};
+    berths_.clear();
+    disturb();
 }
 
 bool Stepper::ready(Flock& flock, std::uint32_t collider_forms) const {
-    bool ready = scene::all_ready(gpu_, {&physics_spawn, &physics_widen, &physics_enter, &physics_pairs, &physics_allot,
-                                         &physics_link, &physics_solve, &physics_move, &physics_finish, &physics_show,
-                                         &physics_report});
+    bool ready = scene::all_ready(gpu_, {&physics_spawn, &physics_widen, &physics_carry, &physics_enter,
+                                         &physics_hasten, &physics_pairs, &physics_allot, &physics_link, &physics_solve,
+                                         &physics_move, &physics_finish, &physics_show, &physics_report});
     ready &= world_.scene.ready();
     for (const gpu::Shader* kernel : touch_kernels(std::array{&flock}, collider_forms)) {
         ready &= kernel == nullptr || scene::all_ready(gpu_, {kernel});
@@ -96,29 +101,75 @@ void Stepper::make_room(std::span<Flock* const> flocks) {
     if (room == room_) {
         return;
     }
-    release();
+    disturb();
     std::uint64_t end = 0;
     const auto take = [&end](std::uint64_t bytes) { return std::exchange(end, (end + bytes + 255) / 256 * 256); };
     const std::uint32_t buckets = std::bit_ceil(2 * room.things);
     const std::uint64_t slots = std::uint64_t{2} * room.contacts;
-    constants_ = {.counters = take(sizeof(Counters)),
-                  .grid = take((buckets + (std::uint64_t{2} * room.things)) * row),
-                  .solids = take(room.things * sizeof(Solid)),
-                  .pairs = take(room.contacts * sizeof(uvec2)),
-                  .ranges = take(room.bodies * sizeof(uvec3)),
-                  .partners = take(slots * sizeof(uvec2)),
-                  .movers = take(row * mover_rows * room.things),
-                  .progress = take(row * progress_rows * room.bodies),
-                  .kicks = take(slots * 2 * row),
-                  .grains =
-                      take(room.grains * ((grain_rows * row) + (room.fluid ? most_neighbours * sizeof(uint) : 0))),
-                  .bodies = room.bodies,
-                  .capacity = room.contacts,
-                  .first_grain = room.bodies - room.grains,
-                  .buckets = buckets};
-    work_ = gpu_.create_buffer(end);
-    contacts_ = gpu_.create_buffer(row * (contact_rows + memory_rows) * room.contacts);
+    const TickConstants places{
+        .counters = take(sizeof(Counters)),
+        .grid = take(((std::uint64_t{buckets} / 4 * 5) + (std::uint64_t{2} * room.things)) * row),
+        .solids = take(room.things * sizeof(Solid)),
+        .pairs = take(room.contacts * sizeof(uvec2)),
+        .ranges = take(room.bodies * sizeof(uvec3)),
+        .partners = take(slots * sizeof(uvec2)),
+        .movers = take(row * mover_rows * room.things),
+        .progress = take(row * progress_rows * room.bodies),
+        .kicks = take(slots * 2 * row),
+        .grains = take(room.grains * ((grain_rows * row) + (room.fluid ? most_neighbours * sizeof(uint) : 0))),
+        .bodies = room.bodies,
+        .capacity = room.contacts,
+        .first_grain = room.bodies - room.grains,
+        .buckets = buckets};
+    gpu::Buffer work;
+    gpu::Buffer memory;
+    try {
+        work = gpu_.create_buffer(end);
+        memory = gpu_.create_buffer(row * (contact_rows + memory_rows) * room.contacts);
+        carry(flocks, places, work, memory);
+    } catch (const Error&) { // Fewer flocks can go on in the old arrays.
+        gpu_.destroy(work);
+        gpu_.destroy(memory);
+        throw;
+    }
+    gpu_.destroy(std::exchange(work_, work));
+    gpu_.destroy(std::exchange(contacts_, memory));
+    constants_ = places;
     room_ = room;
+    berths_.clear();
+    for (const Flock* flock : flocks) {
+        berths_.push_back({flock->key, flock->first_, flock->count_});
+    }
+}
+
+void Stepper::carry(std::span<Flock* const> flocks, const TickConstants& places, gpu::Buffer work,
+                    gpu::Buffer contacts) {
+    for (const Flock* flock : flocks) {
+        const auto berth = std::ranges::find(berths_, flock->key, &Berth::key);
+        if (berth == berths_.end() || flock->fresh_ || berth->count > flock->count_) {
+            continue;
+        }
+        const std::uint32_t batches = berth->count == flock->count_ ? 1 : flock->batches_;
+        if (berth->count % batches != 0) {
+            continue;
+        }
+        const auto part = [&](const TickConstants& in, Address base, Address memory, const Berth& own) {
+            return Recollection{.ranges = base + in.ranges + (own.first * sizeof(uvec2)),
+                                .partners = base + in.partners,
+                                .memory = memory + (row * contact_rows * in.capacity),
+                                .grains = flock->has_grains()
+                                              ? base + in.grains + (row * grain_rows * (own.first - in.first_grain))
+                                              : 0,
+                                .capacity = in.capacity,
+                                .places = own.count / batches};
+        };
+        gpu::Pass pass = gpu_.pass(enter_label);
+        const Address base = pass.write(work);
+        pass.dispatch(gpu_.pipeline(physics_carry), scene::list_groups(berth->count),
+                      CarryConstants{part(constants_, pass.read(work_), pass.read(contacts_), *berth),
+                                     part(places, base, pass.write(contacts), {0, flock->first_, flock->count_}),
+                                     base + places.counters, berth->count});
+    }
 }
 
 TickConstants Stepper::constants(gpu::Pass& pass, std::uint32_t flags) const {
@@ -129,7 +180,7 @@ TickConstants Stepper::constants(gpu::Pass& pass, std::uint32_t flags) const {
         *address += base;
     }
     all.contacts = pass.write(contacts_);
-    all.flags = flags | (room_.grains != 0 ? has_grains : 0);
+    all.flags = flags | (room_.grains != 0 ? has_grains : 0) | (may_rest_ ? may_rest : 0);
     return all;
 }
 
@@ -172,7 +223,8 @@ void Stepper::enter(std::span<Flock* const> flocks, std::uint32_t index) {
         .time = static_cast<float>(std::fmod(static_cast<double>(step.first + index) * step.seconds, 86400)),
         .flock_count = static_cast<uint>(flocks.size()),
         .listed = obstacles_.listed,
-        .cell = std::max(cell, 0.01F)};
+        .cell = std::max(cell, 0.01F),
+        .ordinal = ordinal_};
     constants_.tick = staged.address;
     pass.dispatch(gpu_.pipeline(physics_enter), scene::list_groups(constants_.things), constants(pass, 0));
 }
@@ -186,13 +238,21 @@ void Stepper::search(gpu::Label label, const gpu::Shader& kernel, std::uint64_t 
     pass.dispatch(gpu_.pipeline(kernel), scene::list_groups(threads), constants(pass, flags));
 }
 
-void Stepper::tick(std::span<Flock* const> flocks, std::uint32_t index) {
-    obstacles_.follow(world_, hulls, index);
+bool Stepper::tick(std::span<Flock* const> flocks, std::uint32_t index) {
+    // Grains never sleep, and a force may change with the time.
+    const auto restless = [](const Flock* flock) { return flock->has_grains() || flock->forces_; };
+    if (!obstacles_.follow(world_, hulls, index) || std::ranges::any_of(flocks, restless)) {
+        disturb();
+    }
     const bool whole = sent_epoch_ != world_.scene.epoch();
     obstacles_.table.send(whole);
     hulls.table.send(whole);
     sent_epoch_ = world_.scene.epoch();
     make_room(flocks);
+    if (obstacles_.waiting || rests()) {
+        return false;
+    }
+    may_rest_ = static_cast<float>(++ordinal_ - disturbed_) * world_.step().seconds > sleep_after;
     std::uint32_t substeps = 1;
     for (const Flock* flock : flocks) {
         substeps = std::max(substeps, flock->settings.substeps);
@@ -205,6 +265,7 @@ void Stepper::tick(std::span<Flock* const> flocks, std::uint32_t index) {
     const std::uint64_t grain_threads = std::uint64_t{room_.grains} * grain_team;
 
     enter(flocks, index);
+    run(enter_label, physics_hasten, room_.bodies);
     search(pairs_label, physics_pairs, constants_.things, first_pass);
     search(pairs_label, physics_pairs, constants_.things, 0);
     if (room_.fluid) {
@@ -233,6 +294,7 @@ void Stepper::tick(std::span<Flock* const> flocks, std::uint32_t index) {
         pass.write(flock->bodies_);
     }
     pass.dispatch(gpu_.pipeline(physics_finish), scene::list_groups(constants_.things), constants(pass, 0));
+    return true;
 }
 
 void Stepper::skin(const Flock& flock) {

@@ -9,7 +9,6 @@ CONSTANTS(TickConstants);
 
 BUFFER_(readonly, Ticks, Tick, 8);
 BUFFER_(readonly, Flocks, FlockRecord, 8);
-BUFFER_(, Couples, uvec2, 8);
 READ_BUFFER(Hulls, Hull);
 WRITE_BUFFER(Solids, Solid);
 WRITE_BUFFER(Kicks, ivec4);
@@ -25,7 +24,7 @@ WRITE_BUFFER(Kicks, ivec4);
 // the tally counts them while the range is still the last tick's.
 #define RANGE(body) Couples(constants.ranges).at[body]
 #define TALLY(body) WordsOut(constants.ranges).at[2 * constants.bodies + (body)]
-// For a contact's first body, its second and its number.
+// The name of a contact's second body, or `absent` in that one's own slot; and the contact's number.
 #define PARTNER(slot) Couples(constants.partners).at[slot]
 // What the contact does to the body in one substep: its velocity and whether the contact is near, then its spin and
 // the bits of the hit's speed. In place of a spin, a grain of fluid gets the density that the other body adds.
@@ -40,6 +39,9 @@ const uint spin_row = 1;              // w: 1 if it is awake.
 const uint expected_velocity_row = 2; // w: the inverse of its mass.
 const uint expected_spin_row = 3;     // w: its matter.
 const uint inertia_row = 4;           // The inverse's diagonal, and in the next row the rest.
+// The last words of those two rows: its name, and the key of the cell that counts it among the fast, or `absent`.
+#define NAME(thing) WordRows(constants.movers).at[mover_rows * (thing) + inertia_row].w
+#define THRONG_KEY(thing) WordRows(constants.movers).at[mover_rows * (thing) + inertia_row + 1].w
 
 #define PROGRESS(body, row) Rows(constants.progress).at[(row) * constants.bodies + (body)]
 const uint push_row = 0;   // Its acceleration, and its radius.
@@ -99,6 +101,9 @@ Solid as_met_by(Solid body, uint thing) {
 bvec4 are_near(vec4 gaps, vec4 speeds, float slack) {
     return lessThan(gaps + 3.0 * constants.substep * min(speeds, 0.0), vec4(4.0 * slack));
 }
+
+// Such a tick changes nothing, so that it makes no difference when the CPU hears of that and records no more.
+bool rests() { return (constants.flags & may_rest) != 0 && TICK.ordinal - COUNTERS.stirred > 2; }
 
 uint pair_count() {
     return min(COUNTERS.pairs > constants.capacity ? COUNTERS.fewer_pairs : COUNTERS.pairs, constants.capacity);

@@ -38,10 +38,11 @@ void add_contact(uvec2 pair, Solid a, Solid b, vec3 offset, Manifold manifold) {
     vec4 pressure = vec4(0), grip = vec4(0);
     uint known = absent;
     const uvec2 range = touching != vec4(0) ? RANGE(pair.x) : uvec2(0);
+    const uint name = NAME(pair.y);
     float likest = 0.99;
     for (uint next = 0; next < range.y; ++next) {
         const uvec2 partner = PARTNER(range.x + min(next, range.y - 1));
-        if (partner.x == pair.y) {
+        if (partner.x == name) {
             const float likeness = dot(MEMORY(partner.y, 0).xyz, manifold.normal);
             known = likeness > likest ? partner.y : likeness == likest ? absent : known;
             likest = max(likest, likeness);

@@ -1,9 +1,12 @@
 #include "physics/jolt/shards.hpp"
 
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace ghost::physics::jolt {
 namespace {
@@ -68,6 +71,22 @@ Shard shard_of(const std::vector<Face>& faces, glm::vec3 center) {
     return shard;
 }
 
+std::vector<Shard> cells(const std::vector<Face>& outside, std::span<const glm::vec3> seeds, glm::vec3 center) {
+    std::vector<Shard> shards;
+    float volume = 0;
+    for (const glm::vec3& own : seeds) {
+        std::vector<Face> faces = outside;
+        for (const glm::vec3& other : seeds) {
+            if (&other != &own) {
+                cut(faces, (own + other) / 2.0F, glm::normalize(other - own));
+            }
+        }
+        volume += shards.emplace_back(shard_of(faces, own - center)).share;
+    }
+    std::ranges::for_each(shards, [volume](Shard& shard) { shard.share /= volume; });
+    return shards;
+}
+
 } // namespace
 
 std::vector<Shard> shatter(const scene::MeshData& whole, std::uint32_t pieces) {
@@ -76,20 +95,33 @@ std::vector<Shard> shatter(const scene::MeshData& whole, std::uint32_t pieces) {
         const auto corner = [&](std::size_t which) { return whole.positions[whole.indices[at + which]]; };
         outside.push_back({corner(0), corner(1), corner(2)});
     }
-    std::vector<Shard> shards;
-    float volume = 0;
+    std::vector<glm::vec3> seeds(pieces);
     for (std::uint32_t piece = 0; piece < pieces; ++piece) {
-        const glm::vec3 own = seed(piece, pieces);
-        std::vector<Face> faces = outside;
-        for (std::uint32_t other = 0; other < pieces; ++other) {
-            if (other != piece) {
-                cut(faces, (own + seed(other, pieces)) / 2.0F, glm::normalize(seed(other, pieces) - own));
-            }
-        }
-        volume += shards.emplace_back(shard_of(faces, own)).share;
+        seeds[piece] = seed(piece, pieces);
     }
-    std::ranges::for_each(shards, [volume](Shard& shard) { shard.share /= volume; });
-    return shards;
+    return cells(outside, seeds, glm::vec3(0));
+}
+
+std::vector<Shard> shatter(const Convex& whole, std::uint32_t pieces) {
+    std::vector<Face> outside;
+    for (const Convex::Face& face : whole.faces) {
+        outside.emplace_back(std::from_range, face.corners | std::views::transform([&](std::uint32_t corner) {
+                                                  return glm::vec3(whole.points[corner]);
+                                              }));
+    }
+    // The seeds are stretched as it is, and each lies as far towards its surface as it would in the ball.
+    std::vector<glm::vec3> seeds(pieces);
+    for (std::uint32_t piece = 0; piece < pieces; ++piece) {
+        const glm::dvec3 round = seed(piece, pieces);
+        const glm::dvec3 way = round * glm::sqrt(whole.squares);
+        double nearness = 0;
+        for (const auto& [normal, corners] : whole.faces) {
+            nearness =
+                std::max(nearness, glm::dot(way, normal) / glm::dot(whole.points[corners[0]] - whole.center, normal));
+        }
+        seeds[piece] = whole.center + (way * (2 * glm::length(round) / nearness));
+    }
+    return cells(outside, seeds, whole.center);
 }
 
 } // namespace ghost::physics::jolt

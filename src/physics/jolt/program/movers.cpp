@@ -72,8 +72,9 @@ public:
         // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast): Jolt has no RTTI
         static_cast<JPH::WheeledVehicleController*>(constraint_->GetController())
             ->SetDriverInput(controls.x, controls.y, controls.z, 0);
-        if (std::exchange(last_controls_, controls) != controls || controls.x != 0) {
-            physics_.GetBodyInterfaceNoLock().ActivateBody(constraint_->GetVehicleBody()->GetID());
+        if (const JPH::Body& chassis = *constraint_->GetVehicleBody();
+            std::exchange(last_controls_, controls) != controls || (controls.x != 0 && !chassis.IsActive())) {
+            physics_.GetBodyInterfaceNoLock().ActivateBody(chassis.GetID());
         }
     }
 
