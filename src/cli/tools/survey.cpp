@@ -29,8 +29,12 @@ std::vector<std::size_t> outputs_of(const show::Document& document) {
     if (const auto shown = source_node(document, document.settings().output)) {
         outputs.push_back(*shown);
     }
+    const bool is_show = !outputs.empty();
     for (std::size_t node = 0; node < document.size(); ++node) {
-        if (document.node(node).type == graph::subpatch::output) {
+        // A joint, a collider or the world's settings act on bodies that no wire leads to.
+        if (const std::string_view type = document.node(node).type;
+            type == graph::subpatch::output ||
+            (is_show && (type == "physics.joint" || type == "physics.collider" || type == "physics.world"))) {
             outputs.push_back(node);
         }
     }
