@@ -69,7 +69,12 @@ def main() -> None:
     kind = parser.add_mutually_exclusive_group(required=True)
     kind.add_argument("--programs", type=Path, nargs="+", default=[])
     kind.add_argument("--drivers", type=Path, nargs="+", default=[])
+    kind.add_argument("--fonts", type=Path, nargs="+", default=[])
     options = parser.parse_args()
+
+    for font in options.fonts:
+        (options.prefix / "share/ghostlight/fonts").mkdir(parents=True, exist_ok=True)
+        shutil.copy(font, options.prefix / "share/ghostlight/fonts")
 
     libraries = {driver.name: driver for driver in options.drivers}
     for file in options.programs + options.drivers:
@@ -85,7 +90,7 @@ def main() -> None:
         copy_binary(library, target, "$ORIGIN", options.strip)
         if renamed:
             rename_libraries(target, renamed)
-    copy_licences(list(libraries.values()), options.prefix / "share/ghostlight/licences")
+    copy_licences([*libraries.values(), *options.fonts], options.prefix / "share/ghostlight/licences")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 #include "engine/owners.hpp"
 #include "graph/element.hpp"
 #include "guard/trace.hpp"
+#include "image/text/typesetter.hpp"
 #include "io/audio/sounds.hpp"
 #include "nodes/perform/perform.hpp"
 #include "nodes/preload.hpp"
@@ -25,6 +26,8 @@ Engine::Engine(Options options, const std::function<void()>& wake)
     services_.pins = &pin_requests_;
     shaders_ = std::make_unique<nodes::Shaders>(gpu_, assets_, compiler_);
     services_.shaders = shaders_.get();
+    text_ = std::make_unique<image::text::Typesetter>();
+    services_.text = text_.get();
     sounds_ = std::make_unique<audio::Sounds>(wake);
     services_.sounds = sounds_.get();
     world_ = std::make_shared<scene::World>(gpu_, assets_, compiler_);
@@ -94,6 +97,7 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     } else {
         evaluator().wake(nodes::perform::redraw_key);
     }
+    collect_text(patience);
     physics_->begin(frame, evaluator());
     evaluate();
     lap(phases_.graph);
@@ -128,6 +132,16 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     lap(phases_.record);
     guard::trace_phase(guard::Phase::checkpoint);
     return changed;
+}
+
+void Engine::collect_text(Patience patience) {
+    if (patience == Patience::exact && text_->busy()) {
+        const gpu::Waiting marked = gpu_.waiting();
+        text_->wait();
+    }
+    text_->collect();
+    std::ranges::for_each(text_->collected(), [this](std::uint64_t node) { evaluator().wake(node); });
+    text_->collected().clear();
 }
 
 bool Engine::await(bool& arrived, int& relinks) {

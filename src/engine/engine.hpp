@@ -100,6 +100,8 @@ public:
 
 private:
     bool draw(const graph::Frame* frame, Patience patience);
+    /// Has the nodes whose texts have been set run again.
+    void collect_text(Patience patience);
     /// Waits for loads, or else for pins. Returns false if there is nothing to wait for.
     bool await(bool& arrived, int& relinks);
 
@@ -112,6 +114,7 @@ private:
     std::shared_ptr<scene::World> world_;
     std::shared_ptr<physics::World> physics_;
     std::unique_ptr<nodes::Shaders> shaders_;
+    std::unique_ptr<image::text::Typesetter> text_;
     std::unique_ptr<control::Service> control_;
     std::unique_ptr<audio::Sounds> sounds_;
 

@@ -1,5 +1,8 @@
 ghostlight_library(image PUBLIC ghost_gpu PRIVATE ghost_shader)
 
+target_link_libraries(ghost_image PRIVATE ${CMAKE_DL_LIBS})
+add_subdirectory(text/program)
+
 add_executable(write_kernel write_kernel_main.cpp recipe.cpp signature.cpp)
 target_link_libraries(write_kernel PRIVATE ghost_base)
 set_target_properties(write_kernel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -14,6 +14,9 @@ class PinRequests;
 
 namespace ghost::image {
 class Compositor;
+namespace text {
+class Typesetter;
+} // namespace text
 } // namespace ghost::image
 
 namespace ghost::io {
@@ -43,6 +46,7 @@ struct Services {
     /// Set by a node that does, to be run again on the next frame.
     bool uploading = false;
     Shaders* shaders = nullptr;
+    image::text::Typesetter* text = nullptr;
     scene::World* world = nullptr;
     physics::World* physics = nullptr;
     graph::PinRequests* pins = nullptr;  ///< For nodes/follower.hpp.

@@ -13,5 +13,6 @@ void add_drawing(graph::Registry& registry);
 void add_picture_files(graph::Registry& registry);
 void add_blurs(graph::Registry& registry);
 void add_shapes(graph::Registry& registry);
+void add_text(graph::Registry& registry);
 
 } // namespace ghost::nodes
