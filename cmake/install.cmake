@@ -21,6 +21,7 @@ ghostlight_bundle(minimal --fonts ${fonts})
 ghostlight_bundle(minimal --drivers ${WGPU} ${PROJECT_BINARY_DIR}/lib/ghostlight/libvulkan-stand-in.so)
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 ghostlight_bundle(models --programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ghostlight-models)
+ghostlight_bundle(editor --programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ghostlight-editor)
 find_library(SNDFILE_BY_SONAME libsndfile.so.1 REQUIRED) # Loaded on demand.
 ghostlight_bundle(minimal --drivers ${SNDFILE_BY_SONAME})
 

@@ -30,6 +30,7 @@ struct Arguments {
     std::string recording;
     std::string mcp; ///< "stdio", a port, or empty for none.
     std::vector<std::string> scenarios;
+    std::vector<std::string> plugin_folders;
     std::string junit;
     std::optional<unsigned> jobs;
     bool update = false;
@@ -52,6 +53,8 @@ struct Arguments {
 };
 
 int play(const Arguments& arguments);
+/// Becomes the editor, which is a program of its own.
+int edit(const Arguments& arguments);
 /// What a keeper starts.
 int be_engine(const Arguments& arguments);
 int render(const Arguments& arguments);

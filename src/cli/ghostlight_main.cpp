@@ -45,7 +45,7 @@ public:
         app_.require_subcommand(1)->fallthrough();
         app_.add_option("--gpu", arguments_.gpu, "\"cpu\", or part of a device's name; by default the best present")
             ->type_name("cpu|NAME");
-        app_.add_option("--plugins", plugin_folders_, "Load native nodes from this folder; may be repeated")
+        app_.add_option("--plugins", arguments_.plugin_folders, "Load native nodes from this folder; may be repeated")
             ->allow_extra_args(false)
             ->type_name("DIR");
         add(nodes::plugins::describing_command, "", describe_plugin)
@@ -67,6 +67,11 @@ public:
         play.add_option("--record", arguments_.recording, "Record the clock, the inputs and the edits to a new file")
             ->type_name("FILE");
         size(play);
+
+        CLI::App& edit = add("edit", "Open the editor on a show, and start the show unless it is playing", cli::edit);
+        edit.add_option("SHOW", arguments_.show, "The show file; without one, the welcome screen");
+        edit.add_flag("--offscreen", arguments_.offscreen, "A show that it starts opens no window, and ends with it");
+        size(edit);
 
         CLI::App& engine = *add("engine", "", be_engine).group(""); // In no group, and so not in the help.
         engine.add_option("--window", arguments_.window)->required();
@@ -133,8 +138,8 @@ public:
             }
             return app_.exit(error) == 0 ? 0 : 2;
         }
-        if (!plugin_folders_.empty()) {
-            for (const std::string& problem : nodes::plugins::discover(plugin_folders_)) {
+        if (!arguments_.plugin_folders.empty()) {
+            for (const std::string& problem : nodes::plugins::discover(arguments_.plugin_folders)) {
                 std::cerr << "ghostlight: " << problem << '\n';
             }
         }
@@ -212,7 +217,6 @@ private:
 
     CLI::App app_{"Ghostlight: real-time visuals for shows that cannot stop.", "ghostlight"};
     Arguments arguments_;
-    std::vector<std::string> plugin_folders_;
     int (*chosen_)(const Arguments&) = nullptr;
 };
 

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "engine/engine_process.hpp"
+#include "keeper/door.hpp"
 #include "keeper/keeper.hpp"
 #include "keeper/mcp/transport.hpp"
 #include "keeper/output_window.hpp"
@@ -62,6 +63,7 @@ int play(const Arguments& arguments) {
         keeper.observe([&](const keeper::Condition& condition) { return service.report(condition); });
     }
     const Interrupts interrupts(keeper);
+    const keeper::Door door(keeper);
     std::unique_ptr<keeper::mcp::Transport> transport;
     if (arguments.mcp == "stdio") {
         transport = keeper::mcp::serve_stdio(keeper);

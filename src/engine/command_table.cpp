@@ -10,6 +10,7 @@
 #include "engine/physics_hashes.hpp"
 #include "engine/session.hpp"
 #include "engine/time/commands.hpp"
+#include "engine/watch/commands.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -236,6 +237,8 @@ std::span<const Command> commands() {
     static const std::vector<Command> table = [] {
         std::vector<Command> all = reading();
         all.append_range(editing());
+        all.append_range(watch_commands());
+        all.append_range(editor_commands());
         all.append_range(transport());
         all.append_range(clock_commands());
         all.append_range(perform_commands());

@@ -60,7 +60,8 @@ Clock::time_point Host::next_turn() const {
     if (warm_up_deadline_) {
         return *warm_up_deadline_ > Clock::now() ? *warm_up_deadline_ : next;
     }
-    if ((!grants_.empty() && !saving_) || !screenshots_.empty()) {
+    if ((!grants_.empty() && !saving_) || !screenshots_.empty() ||
+        (loaded_ && watcher_.waiting() && (standing_.paused || !may_run()))) {
         return {};
     }
     next = still_.due();
@@ -74,6 +75,8 @@ void Host::turn() {
     const bool playing = !standing_.paused && may_run();
     arrived_ |= engine_.poll_files();
     const std::optional<Patience> redraw = recovery_.begin_turn(standing_.timeline.frames_run(), playing);
+    const std::int64_t drawn = standing_.frames_drawn;
+    bool only_watched = false;
     if (warm_up_deadline_) {
         warm_up();
     } else if (redraw) {
@@ -90,10 +93,15 @@ void Host::turn() {
         draw(nullptr, playing ? Patience::live : Patience::exact);
     } else if (!playing && (arrived_ || (stale_ && (window_ || engine_.sounds().is_heard()))) && pins_settled()) {
         draw(nullptr, Patience::exact);
+    } else if (!playing && watcher_.waiting()) {
+        only_watched = !stale_ && !arrived_;
+        draw(nullptr, Patience::exact);
     }
     engine_.sounds().play(playing && may_run());
     attend_to_pins();
     if (!warm_up_deadline_) {
+        watcher_.serve(standing_.frames_drawn != drawn, playing);
+        standing_.frames_drawn -= only_watched ? 1 : 0; // Watchers take it as a sign that the picture has changed.
         present();
         commit();
     }
@@ -171,6 +179,7 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
         remember_pins();
     }
     install();
+    watcher_.before_draw();
     engine_.shaders().starting = warm_up_deadline_.has_value();
     using enum Governor::Draw;
     const bool live = patience == Patience::live && !standing_.paused && (frame != nullptr || may_run());
@@ -385,6 +394,7 @@ void Host::cancel(RequestId id) {
     if (controls_->receiving()) {
         controls_->receiver().cancel(id);
     }
+    watcher_.cancel(id);
     std::erase_if(grants_, [id](const Grant& grant) { return grant.id == id; });
     for (std::vector<Call>* calls : {&screenshots_, &awaiting_pins_}) {
         std::erase_if(*calls, [id](const Call& call) { return call.id() == id; });

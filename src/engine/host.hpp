@@ -11,6 +11,7 @@
 #include "engine/state_log.hpp"
 #include "engine/still.hpp"
 #include "engine/time/conductor.hpp"
+#include "engine/watch/watcher.hpp"
 #include "gpu/window.hpp"
 
 #include <deque>
@@ -67,6 +68,7 @@ public:
     // For the commands.
 
     Engine& engine() { return engine_; }
+    Watcher& watcher() { return watcher_; }
     Conductor& conductor() { return conductor_; }
     Reply position() const { return {standing_.json()}; }
     /// From any thread.
@@ -130,6 +132,7 @@ private:
     Mailbox inbox_;
     Engine engine_;
     Governor governor_{engine_, board_, send_};
+    Watcher watcher_{*this, governor_};
     std::unique_ptr<control::Live> controls_;
     std::optional<gpu::Window> window_;
     StillWriter still_{engine_.gpu(), board_.memory(Board::Part::still)};

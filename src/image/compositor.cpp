@@ -6,7 +6,9 @@ namespace ghost::image {
 
 struct Compositor::State {
     State(gpu::Gpu& gpu, shader::Compiler& compiler, std::function<void()> on_ready)
-        : stages(gpu), fusion(gpu, compiler, std::move(on_ready)) {}
+        : stages(gpu), fusion(gpu, compiler, std::move(on_ready)) {
+        stages.main = &main;
+    }
 
     static void display(Stage& stage, Wire shown, Alpha alpha) {
         static const Operator& op = find_operator("display");

@@ -30,6 +30,7 @@ public:
     void set_next(Wire stage, gpu::Image image);
 
 private:
+    friend class Glimpse;
     Stages& stages_;
 };
 

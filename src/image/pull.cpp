@@ -42,6 +42,8 @@ void Pull::want(std::uint32_t node, bool keep) {
         Kept& kept = wanted.record->kept;
         if (wanted.group == Plan::none) {
             images_[node] = wanted.kind() == Kind::empty ? gpu::Image{} : wanted.record->texture;
+        } else if (!lent.empty() && lent[node]) {
+            images_[node] = lent[node];
         } else if (is_fresh(wanted) ||
                    (kept.image && kept.form == wanted.form && plan.groups[wanted.group].sits_out(stages_.frame))) {
             images_[node] = kept.image;
@@ -235,6 +237,12 @@ void Pull::draw() {
     stages_.gpu.set_owner(gpu::no_owner);
     due_.clear();
     last_drawn_ = now_;
+    drawn_serial_ = stages_.gpu.serial();
+}
+
+bool Pull::in_memory(std::uint32_t node) const {
+    return due_.empty() && drawn_serial_ == stages_.gpu.serial() && node < marks_.size() &&
+           marks_[node].schedule == schedules_ && stages_.gpu.exists(images_[node]);
 }
 
 void Pull::drop_unplanned() {

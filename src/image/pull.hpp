@@ -14,6 +14,9 @@ public:
 
     Plan plan;
     bool wide_kernels = false;
+    std::vector<gpu::Image> lent; ///< By node, if not empty: images that need not be drawn.
+
+    Fusion& fusion() const { return fusion_; }
 
     /// Works out what must be drawn. `picture` is the root whose pixels are for display.
     void schedule(std::span<const Wire> roots, Wire picture, Tick now);
@@ -27,6 +30,8 @@ public:
 
     /// After `draw`.
     gpu::Image image(Wire wire) const { return images_[plan.node_of(wire)]; }
+    /// Whether that image can still be read.
+    bool in_memory(std::uint32_t node) const;
     /// The stage with the largest transient of the last `draw`.
     Wire largest() const { return largest_; }
     /// Frees the kept images that the plan has no use for.
@@ -61,6 +66,7 @@ private:
     std::vector<std::uint32_t> due_; ///< The roots of the groups to draw.
     std::vector<Wire> kept_;
     std::uint64_t schedules_ = 0;
+    std::uint64_t drawn_serial_ = 0; ///< The GPU's, at the last `draw`.
     Tick now_ = 0;
     Tick last_drawn_ = 0;
     Wire picture_;

@@ -7,6 +7,8 @@
 
 namespace ghost::image {
 
+class Pull;
+
 enum class Kind : std::uint8_t { empty, pixels, painted, texture, feedback };
 
 /// The part of a stage's description that a plan depends on.
@@ -109,6 +111,7 @@ public:
     void distrust_writers();
 
     gpu::Gpu& gpu;
+    const Pull* main = nullptr; ///< That which draws the output.
     Pool<StageTag, Record> pool;
     Structure structure;
     Values values;

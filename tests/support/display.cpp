@@ -25,13 +25,13 @@ void confirm(xcb_connection_t* connection, xcb_void_cookie_t request) {
 
 } // namespace
 
-Display::Display(Size screen) {
+Display::Display(Size screen, bool opengl) {
     // The server picks a free number, and writes it and a line end once it is ready.
     Pipe number = make_pipe();
     const std::string shape = std::to_string(screen.width) + "x" + std::to_string(screen.height) + "x24";
     server_ = std::make_unique<Process>(
         Launch{.arguments = {"Xvfb", "-displayfd", std::to_string(first_passed_descriptor), "-nolisten", "tcp",
-                             "-noreset", "-extension", "GLX", "-screen", "0", shape},
+                             "-noreset", opengl ? "+extension" : "-extension", "GLX", "-screen", "0", shape},
                .errors = -1,
                .descriptors = {number.write.get()}});
     number.write = Descriptor();

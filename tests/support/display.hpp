@@ -22,7 +22,8 @@ struct WindowPixels {
 /// An Xvfb server of the test's own, with no window manager. Each change has been made when its call returns.
 class Display {
 public:
-    explicit Display(Size screen = {1280, 720});
+    /// OpenGL makes it slower to start.
+    explicit Display(Size screen = {1280, 720}, bool opengl = false);
     ~Display();
     Display(const Display&) = delete;
     Display& operator=(const Display&) = delete;

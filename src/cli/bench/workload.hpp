@@ -68,6 +68,7 @@ std::span<const Workload> runaway_workloads();
 std::span<const Workload> control_workloads();
 std::span<const Workload> file_workloads();
 std::span<const Workload> host_workloads();
+std::span<const Workload> editor_workloads();
 std::span<const Workload> checkpoint_workloads();
 std::span<const Workload> clock_workloads();
 std::span<const Workload> shader_node_workloads();
