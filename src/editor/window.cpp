@@ -172,6 +172,10 @@ Context::Context() {
     io.ConfigInputTextCursorBlink = false; // It would keep the editor awake.
     io.ConfigDragClickToInputText = true;
     io.ConfigDebugHighlightIdConflicts = false;
+    io.ConfigErrorRecoveryEnableTooltip = false;
+    ImGui::GetCurrentContext()->ErrorCallback = [](ImGuiContext*, void*, const char* misuse) {
+        ui::mark("misuse", misuse, {});
+    };
     ImGui::GetCurrentContext()->ConfigNavWindowingKeyNext = ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
     theme::load_fonts(share_folder() / "editor");
     theme::apply(1);

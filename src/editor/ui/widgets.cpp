@@ -62,10 +62,11 @@ void section(std::string_view words) {
 void tooltip(std::string_view words) {
     if (!words.empty() && ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_AllowWhenDisabled) &&
         !ImGui::IsAnyMouseDown() && ImGui::BeginTooltip()) {
-        const Font font(theme::fonts().regular, theme::text_size);
+        ImGui::PushFont(theme::fonts().regular, theme::text_size);
         ImGui::PushTextWrapPos(px(380));
         text(words);
         ImGui::PopTextWrapPos();
+        ImGui::PopFont();
         ImGui::EndTooltip();
     }
 }

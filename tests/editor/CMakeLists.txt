@@ -1,0 +1,2 @@
+ghostlight_test(editor ghost_editor ${XCB})
+add_dependencies(test_editor ghostlight-editor fault_layer)
