@@ -1,5 +1,5 @@
 # What a package holds. The component `minimal` runs on a machine's own GPU, `cpu_driver` adds lavapipe,
-# and `models` adds model import.
+# `models` adds model import, and `editor` the editor.
 find_program(PYTHON python REQUIRED)
 
 # Installs files through tools/bundle.py. KIND is its option for them.

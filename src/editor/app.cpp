@@ -122,7 +122,8 @@ void App::draw_waiting() {
         ui::placeholder(file_.empty() ? "" : "Starting " + name + "…", "");
         return;
     }
-    ui::placeholder(name + " is no longer playing", "The editor attaches again as soon as it does. Edits that were not saved can then be recovered");
+    ui::placeholder(name + " is no longer playing",
+                    "The editor attaches again as soon as it does. Edits that were not saved can then be recovered");
     ui::center(px(286));
     if (ui::button("Start it again", ui::Tone::primary, px(140, 32))) {
         choice_ = [file = file_] { return file; };
@@ -140,7 +141,9 @@ void App::draw() {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2());
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
-    ImGui::Begin("editor", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::Begin("editor", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar(3);
     if (workspace_) {
         workspace_->draw();
@@ -166,7 +169,8 @@ std::string App::title() const {
         return "Ghostlight editor";
     }
     const Client& client = workspace_->desk.client;
-    return fmt::format("{}{}{} - Ghostlight editor", workspace_->desk.unsaved() ? "*" : "", client.file().filename().string(), client.locked ? " (locked)" : "");
+    return fmt::format("{}{}{} - Ghostlight editor", workspace_->desk.unsaved() ? "*" : "",
+                       client.file().filename().string(), client.locked ? " (locked)" : "");
 }
 
 void App::drop(std::vector<std::filesystem::path> files) {

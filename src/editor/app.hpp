@@ -7,7 +7,7 @@
 namespace ghost::editor {
 
 struct Options {
-    std::filesystem::path show;     ///< Empty for the welcome screen.
+    std::filesystem::path show;    ///< Empty for the welcome screen.
     std::vector<std::string> play; ///< For `ghostlight play`, when a show has to be started.
 };
 

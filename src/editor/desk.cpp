@@ -54,7 +54,8 @@ std::vector<std::string> extensions_for(std::string_view type) {
     std::vector<std::string> extensions;
     for (auto [kind, rest] : file_kinds) {
         while (kind == type && !rest.empty()) {
-            rest.remove_prefix(std::min(extensions.emplace_back(rest.substr(0, rest.find(' '))).size() + 1, rest.size()));
+            rest.remove_prefix(
+                std::min(extensions.emplace_back(rest.substr(0, rest.find(' '))).size() + 1, rest.size()));
         }
     }
     return extensions;
@@ -78,7 +79,9 @@ void Desk::edit(Patch patch) {
 }
 
 void Desk::edit_show(Patch patch) {
-    later([this, patch = std::move(patch), gesture = gesture()] { client.edit(*client.levels().front(), patch, gesture); });
+    later([this, patch = std::move(patch), gesture = gesture()] {
+        client.edit(*client.levels().front(), patch, gesture);
+    });
 }
 
 void Desk::add(edits::Addition addition) {
@@ -128,7 +131,8 @@ void Desk::reveal(const std::string& path) {
     later([this, path] {
         client.leave(1);
         std::string rest = path;
-        for (std::size_t slash = rest.find('/'); graph().find(rest) == nullptr && slash != std::string::npos; slash = rest.find('/')) {
+        for (std::size_t slash = rest.find('/'); graph().find(rest) == nullptr && slash != std::string::npos;
+             slash = rest.find('/')) {
             const Node* subpatch = graph().find(rest.substr(0, slash));
             if (subpatch == nullptr) {
                 return;

@@ -54,9 +54,9 @@ public:
     bool dock_open = false;
     bool viewer_is_large = false;
     bool venue_was_edited = false; ///< Last, so that undo is the venue's while its panel is open.
-    bool show_selection = false; ///< The canvas is to move to it.
-    bool rename = false;         ///< The inspector is to start on the name.
-    std::string viewed;          ///< The path of the node that the viewer keeps to, if any.
+    bool show_selection = false;   ///< The canvas is to move to it.
+    bool rename = false;           ///< The inspector is to start on the name.
+    std::string viewed;            ///< The path of the node that the viewer keeps to, if any.
     std::vector<std::filesystem::path> dropped;
     Clock::time_point next_frame = Clock::time_point::max(); ///< If a panel needs one without any news.
 

@@ -43,7 +43,8 @@ constexpr auto gestures = std::to_array<std::pair<const char*, const char*>>({
 
 bool Workspace::save() {
     shader_.attend(desk, true);
-    const bool saved = (!desk.client.status()["venue"]["edited"].flag() || desk.client.command("venue_save")) && desk.client.command("show_save");
+    const bool saved = (!desk.client.status()["venue"]["edited"].flag() || desk.client.command("venue_save")) &&
+                       desk.client.command("show_save");
     if (saved) {
         desk.client.notify("Saved " + desk.client.file().filename().string());
     }
@@ -56,7 +57,9 @@ void Workspace::toggle_pause() {
     }
 }
 
-void Workspace::zoom(float factor) { preferences_.zoom = std::clamp(factor == 0 ? 1 : preferences_.zoom * factor, 0.6F, 3.0F); }
+void Workspace::zoom(float factor) {
+    preferences_.zoom = std::clamp(factor == 0 ? 1 : preferences_.zoom * factor, 0.6F, 3.0F);
+}
 
 void Workspace::wish(Wish wanted) {
     desk.later([this, wanted] {
@@ -66,7 +69,8 @@ void Workspace::wish(Wish wanted) {
         shader_.attend(desk, true);
         const Reply info = desk.client.link().ask("show_info", R"({"compare":true})");
         wish_ = ends_with_editor && wanted == Wish::close ? Wish::end_show : wanted;
-        if (Value{info.json}["edited"].flag() || shader_.unwritten() || desk.client.status()["venue"]["edited"].flag()) {
+        if (Value{info.json}["edited"].flag() || shader_.unwritten() ||
+            desk.client.status()["venue"]["edited"].flag()) {
             dialog_ = "unsaved";
         } else if (wish_ == Wish::end_show && !ends_with_editor) {
             dialog_ = "end";
@@ -88,7 +92,8 @@ void Workspace::draw_menus() {
         if (ui::menu_item("Revert to the saved show", nullptr, client.edited() && !client.locked)) {
             desk.later([&client] { client.command("show_reload", R"({"discard":true})"); });
         }
-        if (ui::menu_item("Recover unsaved edits…", nullptr, !client.status()["journal"]["recoverable"].items().empty() && !client.locked)) {
+        if (ui::menu_item("Recover unsaved edits…", nullptr,
+                          !client.status()["journal"]["recoverable"].items().empty() && !client.locked)) {
             dialog_ = "recovery";
         }
         ImGui::Separator();
@@ -107,7 +112,8 @@ void Workspace::draw_menus() {
         if (ui::menu_item("Redo", "Ctrl+Shift+Z", !client.locked)) {
             desk.later([this] { desk.undo(true); });
         }
-        if (client.undo_is_blocked && ui::menu_item("Give up the step that cannot be undone", nullptr, !client.locked)) {
+        if (client.undo_is_blocked &&
+            ui::menu_item("Give up the step that cannot be undone", nullptr, !client.locked)) {
             desk.later([&client] { client.undo_is_blocked = !client.command("undo", R"({"skip":true})"); });
         }
         ImGui::Separator();
@@ -118,7 +124,9 @@ void Workspace::draw_menus() {
         desk.viewer_is_large ^= ui::menu_item("Large viewer", "Ctrl+E", true, desk.viewer_is_large);
         desk.dock_open ^= ui::menu_item("Lower panel", "Ctrl+J", true, desk.dock_open);
         ImGui::Separator();
-        for (const auto& [words, keys, factor] : {std::tuple("Larger text", "Ctrl+=", 1.125F), std::tuple("Smaller text", "Ctrl+-", 1 / 1.125F), std::tuple("Usual size", "Ctrl+0", 0.0F)}) {
+        for (const auto& [words, keys, factor] :
+             {std::tuple("Larger text", "Ctrl+=", 1.125F), std::tuple("Smaller text", "Ctrl+-", 1 / 1.125F),
+              std::tuple("Usual size", "Ctrl+0", 0.0F)}) {
             if (ui::menu_item(words, keys)) {
                 zoom(factor);
             }
@@ -133,8 +141,10 @@ void Workspace::draw_transport() {
     Client& client = desk.client;
     const Value master = client.status()["master"];
     const std::string_view lock = client.locked ? "Locked" : "Lock";
-    ui::align_right((2 * ImGui::GetFrameHeight()) + ui::button_width("Tap") + px(116) + (master ? ui::button_width("Blackout") + px(132) : 0));
-    if (ui::icon_button("play", client.paused() ? ui::Icon::play : ui::Icon::pause, client.paused() ? "Play (Ctrl+P)" : "Pause (Ctrl+P)", client.paused())) {
+    ui::align_right((2 * ImGui::GetFrameHeight()) + ui::button_width("Tap") + px(116) +
+                    (master ? ui::button_width("Blackout") + px(132) : 0));
+    if (ui::icon_button("play", client.paused() ? ui::Icon::play : ui::Icon::pause,
+                        client.paused() ? "Play (Ctrl+P)" : "Pause (Ctrl+P)", client.paused())) {
         toggle_pause();
     }
     ImGui::SameLine(0, px(2));
@@ -162,8 +172,11 @@ void Workspace::draw_transport() {
         ui::tooltip("Ctrl+B");
     }
     ImGui::SameLine(0, px(16));
-    client.locked ^= ui::button(fmt::format("     {}", lock), client.locked ? ui::Tone::primary : ui::Tone::plain, px(92, 0));
-    ui::draw_icon(*ImGui::GetWindowDrawList(), client.locked ? ui::Icon::lock : ui::Icon::unlock, {ui::item_box().low.x + px(18), ui::item_box().center().y}, px(12), client.locked ? theme::well : theme::dim);
+    client.locked ^=
+        ui::button(fmt::format("     {}", lock), client.locked ? ui::Tone::primary : ui::Tone::plain, px(92, 0));
+    ui::draw_icon(*ImGui::GetWindowDrawList(), client.locked ? ui::Icon::lock : ui::Icon::unlock,
+                  {ui::item_box().low.x + px(18), ui::item_box().center().y}, px(12),
+                  client.locked ? theme::well : theme::dim);
     ui::tooltip("For show time: nothing can be edited or paused, and decks and cues still play (Ctrl+L)");
 }
 
@@ -173,7 +186,8 @@ void Workspace::draw_top_bar() {
     ImGui::SameLine();
     draw_menus();
     const std::string name = desk.client.file().filename();
-    ImGui::SameLine(std::max((ImGui::GetWindowWidth() - ui::width_of(name)) / 2 - px(60), ImGui::GetCursorPosX() + px(10)));
+    ImGui::SameLine(
+        std::max((ImGui::GetWindowWidth() - ui::width_of(name)) / 2 - px(60), ImGui::GetCursorPosX() + px(10)));
     {
         const ui::Font font(theme::fonts().strong);
         ui::label(name, theme::text);
@@ -189,7 +203,9 @@ void Workspace::draw_top_bar() {
 void Workspace::take_keys() {
     Client& client = desk.client;
     const auto pressed = [](ImGuiKeyChord chord) { return ImGui::IsKeyChordPressed(chord); };
-    const auto repeated = [](ImGuiKeyChord chord) { return ImGui::IsKeyChordPressed(chord, ImGuiInputFlags_Repeat, ImGuiKeyOwner_Any); };
+    const auto repeated = [](ImGuiKeyChord chord) {
+        return ImGui::IsKeyChordPressed(chord, ImGuiInputFlags_Repeat, ImGuiKeyOwner_Any);
+    };
     constexpr ImGuiKeyChord ctrl = ImGuiMod_Ctrl;
     if (pressed(ctrl | ImGuiKey_B) && client.status()["master"]) {
         client.send("master", R"({"toggle":"blackout"})");
@@ -225,7 +241,8 @@ void Workspace::take_keys() {
     if (ImGui::GetIO().WantTextInput || ImGui::IsAnyItemActive()) {
         return;
     }
-    if (const bool again = repeated(ctrl | ImGuiMod_Shift | ImGuiKey_Z) || repeated(ctrl | ImGuiKey_Y); again || repeated(ctrl | ImGuiKey_Z)) {
+    if (const bool again = repeated(ctrl | ImGuiMod_Shift | ImGuiKey_Z) || repeated(ctrl | ImGuiKey_Y);
+        again || repeated(ctrl | ImGuiKey_Z)) {
         desk.later([this, again] { desk.undo(again); });
     }
     if (!desk.dock_open || !dock_is_large_) {
@@ -236,7 +253,8 @@ void Workspace::take_keys() {
 void Workspace::draw_unsaved_dialog() {
     const bool ends = wish_ == Wish::end_show;
     ui::wrapped(ends ? "The show will end, and edits that are not saved will be lost."
-                     : "The show keeps playing with these edits, and they can still be saved later. They are not in its file yet.");
+                     : "The show keeps playing with these edits, and they can still be saved later. They are not in "
+                       "its file yet.");
     if (shader_.unwritten()) {
         ui::wrapped("What was typed in the shader pane could not be written, and will be lost.", theme::bad);
     }
@@ -262,15 +280,18 @@ void Workspace::draw_recovery_dialog() {
     const Value journal = desk.client.status()["journal"]["recoverable"].at(0);
     std::string time = journal["time"].string();
     std::ranges::replace(time, 'T', ' ');
-    ui::wrapped(fmt::format("This show {} at {} UTC with edits that were not saved. They come back as one step that can be undone.",
-                            journal["interrupted"].flag() ? "was interrupted" : "was ended", time.substr(0, 16)));
+    ui::wrapped(fmt::format(
+        "This show {} at {} UTC with edits that were not saved. They come back as one step that can be undone.",
+        journal["interrupted"].flag() ? "was interrupted" : "was ended", time.substr(0, 16)));
     ImGui::Dummy(px(0, 8));
     bool done = ui::button("Not now") || ImGui::IsKeyPressed(ImGuiKey_Escape) || !journal;
     ui::align_right(px(186));
     const bool discards = ui::button("Discard", ui::Tone::plain, px(90, 0));
     ImGui::SameLine();
     if (ui::button("Recover", ui::Tone::primary, px(90, 0)) || discards) {
-        desk.later([this, arguments = fmt::format(R"({{"name":{},"discard":{}}})", journal["name"].text, discards)] { desk.client.command("show_recover", arguments); });
+        desk.later([this, arguments = fmt::format(R"({{"name":{},"discard":{}}})", journal["name"].text, discards)] {
+            desk.client.command("show_recover", arguments);
+        });
         done = true;
     }
     if (done) {
@@ -299,7 +320,8 @@ void Workspace::draw_dialogs() {
         ImGui::Dummy(px(0, 8));
         const bool cancelled = ui::button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape);
         ui::align_right(ui::button_width("End the show") + px(4));
-        granted = ui::button("End the show", ui::Tone::danger, {ui::button_width("End the show") + px(4), 0}) ? wish_ : granted;
+        granted = ui::button("End the show", ui::Tone::danger, {ui::button_width("End the show") + px(4), 0}) ? wish_
+                                                                                                              : granted;
         if (cancelled || granted != Wish::none) {
             ImGui::CloseCurrentPopup();
         }

@@ -38,11 +38,13 @@ void Preferences::save() const try {
         }
     }
     std::filesystem::create_directories(state_folder());
-    write_file(state_folder() / "editor.json",
-               fmt::format(R"({{"ghostlight_editor": 1, "zoom": {}, "side_width": {}, "viewer_height": {}, "dock_height": {}, "recent": {}}})"
-                           "\n",
-                           spell(zoom), spell(side_width), spell(viewer_height), spell(dock_height), list_of(shows)),
-               Durability::crash);
+    write_file(
+        state_folder() / "editor.json",
+        fmt::format(
+            R"({{"ghostlight_editor": 1, "zoom": {}, "side_width": {}, "viewer_height": {}, "dock_height": {}, "recent": {}}})"
+            "\n",
+            spell(zoom), spell(side_width), spell(viewer_height), spell(dock_height), list_of(shows)),
+        Durability::crash);
 } catch (const std::exception& error) {
     log::warning("the editor's layout is not kept: {}", error.what());
 }

@@ -69,7 +69,8 @@ public:
         app_->draw();
         ImGui::Render();
         for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
-            texture->SetStatus(texture->Status == ImTextureStatus_WantDestroy ? ImTextureStatus_Destroyed : ImTextureStatus_OK);
+            texture->SetStatus(texture->Status == ImTextureStatus_WantDestroy ? ImTextureStatus_Destroyed
+                                                                              : ImTextureStatus_OK);
         }
     }
 
@@ -121,7 +122,8 @@ std::string time_editing(const Options& options, int frames) {
     show::Document twin = graph.document;
     show::History history;
     const auto edit = [&](int number) {
-        const std::string& node = graph.nodes[1 + (static_cast<std::size_t>(number) * 97 % (graph.nodes.size() - 1))].name;
+        const std::string& node =
+            graph.nodes[1 + (static_cast<std::size_t>(number) * 97 % (graph.nodes.size() - 1))].name;
         const Patch patch = Patch().add(input_path(node, "b"), spell(number + 2.0));
         history.record(show::apply_patch(twin, patch.text()));
         client.edit(patch);
@@ -146,10 +148,11 @@ std::string time_editing(const Options& options, int frames) {
         rewires.push_back(time_of([&] { client.edit(edits::disconnect(graph, graph.wires[0])); }));
         rig.run_for(100ms);
     }
-    return fmt::format(R"({{"nodes":{},"vertices":{},"open_ms":{},"idle_frame_ms":{},"overview_frame_ms":{},"undo_ms":{},)"
-                       R"("save_ms":{},"rewire_ms":{},"history_documents":{},"undone_exactly":{:d},"saved_exactly":{:d}}})",
-                       graph.nodes.size(), vertices, open_ms, idle_ms, overview_ms, median(undos), median(saves),
-                       median(rewires), documents, undone, saved);
+    return fmt::format(
+        R"({{"nodes":{},"vertices":{},"open_ms":{},"idle_frame_ms":{},"overview_frame_ms":{},"undo_ms":{},)"
+        R"("save_ms":{},"rewire_ms":{},"history_documents":{},"undone_exactly":{:d},"saved_exactly":{:d}}})",
+        graph.nodes.size(), vertices, open_ms, idle_ms, overview_ms, median(undos), median(saves), median(rewires),
+        documents, undone, saved);
 }
 
 std::string time_watching(const Options& options, int frames) {
@@ -166,7 +169,8 @@ std::string time_watching(const Options& options, int frames) {
         const Reply reply = rig.probe->ask("node_times", R"({"frames":0})");
         for (auto [key, times] : {std::pair("cpu_ms", &cpu.at(watched)), std::pair("gpu_ms", &gpu.at(watched))}) {
             const std::vector<double> recent = Value{reply.json}["recent"][key].numbers();
-            times->insert(times->end(), recent.end() - std::min<std::ptrdiff_t>(wanted, std::ssize(recent)), recent.end());
+            times->insert(times->end(), recent.end() - std::min<std::ptrdiff_t>(wanted, std::ssize(recent)),
+                          recent.end());
         }
     };
     double pictures = 0;
@@ -185,7 +189,9 @@ std::string time_watching(const Options& options, int frames) {
         pins = live.readings_shown();
         rig.detach();
     }
-    const auto longest = [](const std::vector<double>& times) { return std::ranges::fold_left(times, 0.0, std::ranges::max); };
+    const auto longest = [](const std::vector<double>& times) {
+        return std::ranges::fold_left(times, 0.0, std::ranges::max);
+    };
     return fmt::format(R"({{"alone_cpu_ms":{},"alone_gpu_ms":{},"cpu_ms":{},"gpu_ms":{},"alone_longest_cpu_ms":{},)"
                        R"("longest_cpu_ms":{},"thumbnails_shown":{},"pins_shown":{},"pictures_per_second":{}}})",
                        mean(cpu[0]), mean(gpu[0]), mean(cpu[1]), mean(gpu[1]), longest(cpu[0]), longest(cpu[1]),

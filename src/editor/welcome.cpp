@@ -20,10 +20,12 @@ std::unique_ptr<Texture> load_picture(const fs::path& file) try {
     const Size size{picture.size.width / step, picture.size.height / step};
     std::vector<std::byte> pixels(size.area() * 4);
     for (std::size_t at = 0; at < pixels.size(); ++at) {
-        const std::size_t corner = (((at / 4 / size.width * picture.size.width) + (at / 4 % size.width)) * step * 4) + (at % 4);
+        const std::size_t corner =
+            (((at / 4 / size.width * picture.size.width) + (at / 4 % size.width)) * step * 4) + (at % 4);
         unsigned sum = 0;
         for (std::uint32_t tap = 0; tap < step * step; ++tap) {
-            sum += std::to_integer<unsigned>(picture.bytes()[corner + ((std::size_t{tap / step} * picture.size.width + (tap % step)) * 4)]);
+            sum += std::to_integer<unsigned>(
+                picture.bytes()[corner + ((std::size_t{tap / step} * picture.size.width + (tap % step)) * 4)]);
         }
         pixels[at] = static_cast<std::byte>(sum / (step * step));
     }
@@ -42,11 +44,13 @@ Welcome::Welcome() {
         const fs::path file = fs::is_directory(entry, ignored) ? entry / "show.json" : entry;
         try {
             const std::string about = show::value_at(show::Document::read(file), "/about");
-            examples_.push_back({file, entry.stem(), Value{about}.string(), load_picture((share_folder() / "pictures" / entry.stem()).concat(".jpg"))});
+            examples_.push_back({file, entry.stem(), Value{about}.string(),
+                                 load_picture((share_folder() / "pictures" / entry.stem()).concat(".jpg"))});
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is a part of some example, and not one itself
         }
     }
-    std::ranges::sort(examples_, {}, [](const Example& example) { return std::pair(example.name != "demo", example.name); });
+    std::ranges::sort(examples_, {},
+                      [](const Example& example) { return std::pair(example.name != "demo", example.name); });
 }
 
 bool Welcome::look_around() {
@@ -64,8 +68,10 @@ void Welcome::draw_show(const fs::path& file, ImU32 dot) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float left = box.low.x + px(24);
     list.AddCircleFilled({box.low.x + px(11), box.low.y + px(13)}, px(3.5F), dot);
-    ui::draw_text(list, theme::fonts().strong, px(theme::text_size), {left, box.low.y + px(12)}, box.high.x - left, (file.stem() == "show" ? file.parent_path().filename() : file.stem()).native(), theme::text);
-    ui::draw_text(list, theme::fonts().regular, px(14), {left, box.low.y + px(30)}, box.high.x - left - px(4), file.native(), theme::faint);
+    ui::draw_text(list, theme::fonts().strong, px(theme::text_size), {left, box.low.y + px(12)}, box.high.x - left,
+                  (file.stem() == "show" ? file.parent_path().filename() : file.stem()).native(), theme::text);
+    ui::draw_text(list, theme::fonts().regular, px(14), {left, box.low.y + px(30)}, box.high.x - left - px(4),
+                  file.native(), theme::faint);
 }
 
 void Welcome::draw_start(const Preferences& preferences) {
@@ -86,7 +92,9 @@ void Welcome::draw_start(const Preferences& preferences) {
     ImGui::SameLine();
     if (ui::button("Open…", ui::Tone::plain, {(size.x - px(6)) / 2, size.y})) {
         std::error_code unknown;
-        picker_.open({"Open a show", fs::current_path(unknown), {".json"}, [this](const fs::path& file) { choice_ = [file] { return file; }; }});
+        picker_.open({"Open a show", fs::current_path(unknown), {".json"}, [this](const fs::path& file) {
+                          choice_ = [file] { return file; };
+                      }});
     }
     ImGui::Dummy(px(0, 10));
     if (!running_.empty()) {
@@ -119,7 +127,8 @@ void Welcome::draw_example(const Example& example, float width) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(box.low, box.high, ImGui::IsItemHovered() ? theme::field : theme::panel, px(8));
     if (example.picture) {
-        list.AddImageRounded(example.picture->id(), box.low, {box.high.x, box.low.y + picture}, {0, 0}, {1, 1}, theme::rgb(0xffffff), px(8), ImDrawFlags_RoundCornersTop);
+        list.AddImageRounded(example.picture->id(), box.low, {box.high.x, box.low.y + picture}, {0, 0}, {1, 1},
+                             theme::rgb(0xffffff), px(8), ImDrawFlags_RoundCornersTop);
     } else {
         list.AddRectFilled(box.low, {box.high.x, box.low.y + picture}, theme::well, px(8), ImDrawFlags_RoundCornersTop);
         ui::draw_lamp(list, {box.center().x, box.low.y + (picture / 2)}, px(8));
@@ -127,11 +136,16 @@ void Welcome::draw_example(const Example& example, float width) {
     list.AddRect(box.low, box.high, ImGui::IsItemHovered() ? theme::accent : theme::line, px(8));
     std::string name = example.name;
     name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
-    ui::draw_text(list, theme::fonts().strong, px(18), box.low + ImVec2(px(12), picture + px(19)), width - px(24), name, theme::text);
+    ui::draw_text(list, theme::fonts().strong, px(18), box.low + ImVec2(px(12), picture + px(19)), width - px(24), name,
+                  theme::text);
     const char* end = example.about.data() + example.about.size();
-    const char* split = theme::fonts().regular->CalcWordWrapPosition(std::round(px(theme::small_size)), example.about.data(), end, width - px(24));
-    for (float y = picture + px(44); const std::string_view line : {std::string_view(example.about.data(), split), std::string_view(split + (split != end && *split == ' ' ? 1 : 0), end)}) {
-        ui::draw_text(list, theme::fonts().regular, px(theme::small_size), box.low + ImVec2(px(12), std::exchange(y, y + px(18))), width - px(22), line, theme::dim);
+    const char* split = theme::fonts().regular->CalcWordWrapPosition(std::round(px(theme::small_size)),
+                                                                     example.about.data(), end, width - px(24));
+    for (float y = picture + px(44);
+         const std::string_view line : {std::string_view(example.about.data(), split),
+                                        std::string_view(split + (split != end && *split == ' ' ? 1 : 0), end)}) {
+        ui::draw_text(list, theme::fonts().regular, px(theme::small_size),
+                      box.low + ImVec2(px(12), std::exchange(y, y + px(18))), width - px(22), line, theme::dim);
     }
 }
 

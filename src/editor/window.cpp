@@ -21,10 +21,31 @@ using namespace std::chrono_literals;
     fail("{}: {}", what, reason != nullptr ? reason : "no reason is given");
 }
 
+/// Starts a frame with the input up to the first event that has to be in a later one, however slow frames are: a press
+/// comes after the move that led to it, and the release of Ctrl after the key that went with it.
+void begin_frame() {
+    ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+    bool moved = false;
+    bool acted = false;
+    const ImGuiInputEvent* first_later = std::find_if(queue.begin(), queue.end(), [&](const ImGuiInputEvent& event) {
+        const bool is_key = event.Type == ImGuiInputEventType_Key;
+        const bool is_button = event.Type == ImGuiInputEventType_MouseButton;
+        const bool is_modifier = is_key && (ImGui::IsLRModKey(event.Key.Key) || (event.Key.Key & ImGuiMod_Mask_) != 0);
+        const bool waits = (is_modifier && acted) || (is_button && moved);
+        moved |= event.Type == ImGuiInputEventType_MousePos;
+        acted |= is_button || (is_key && !is_modifier && event.Key.Down);
+        return waits;
+    });
+    const std::vector<ImGuiInputEvent> later(first_later, std::as_const(queue).end());
+    queue.shrink(queue.Size - static_cast<int>(later.size()));
+    ImGui::NewFrame();
+    std::ranges::for_each(later, [&](const ImGuiInputEvent& event) { queue.push_back(event); });
+}
+
 class Window {
 public:
     Window() {
-        if (std::getenv("WAYLAND_DISPLAY") == nullptr) { // NOLINT(concurrency-mt-unsafe): no thread has started
+        if (std::getenv("WAYLAND_DISPLAY") == nullptr) {    // NOLINT(concurrency-mt-unsafe): no thread has started
             glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11); // Looking for Wayland would print an error.
         }
         if (glfwInit() == GLFW_FALSE) {
@@ -42,9 +63,11 @@ public:
             int width = 0;
             int height = 0;
             glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
-            size = ImClamp(size * ImGui_ImplGlfw_GetContentScaleForMonitor(monitor), {640, 480}, ImMax(ImVec2(static_cast<float>(width), static_cast<float>(height)), {640, 480}));
+            size = ImClamp(size * ImGui_ImplGlfw_GetContentScaleForMonitor(monitor), {640, 480},
+                           ImMax(ImVec2(static_cast<float>(width), static_cast<float>(height)), {640, 480}));
         }
-        window_ = glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "Ghostlight editor", nullptr, nullptr);
+        window_ =
+            glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "Ghostlight editor", nullptr, nullptr);
         if (window_ == nullptr) {
             fail_glfw("the editor needs OpenGL 3.2");
         }
@@ -54,7 +77,9 @@ public:
         glfwSetWindowUserPointer(window_, this);
         glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { of(window).disturbed_ = true; });
         glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int, int) { of(window).disturbed_ = true; });
-        glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) { of(window).dropped_.assign(paths, paths + count); });
+        glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+            of(window).dropped_.assign(paths, paths + count);
+        });
         ImGui_ImplGlfw_InitForOpenGL(window_, true);
         if (!ImGui_ImplOpenGL3_Init("#version 150")) {
             fail("the editor cannot use this OpenGL driver");
@@ -108,7 +133,9 @@ private:
         if (frames_owed_ > 0 || ImGui::IsAnyMouseDown() || is_key_down()) {
             return began_ + 7ms;
         }
-        return std::min(tooltip_due_, app.changes() != drawn_changes_ ? began_ + std::max<Clock::duration>(30ms, 3 * cost_) : Clock::time_point::max());
+        return std::min(tooltip_due_, app.changes() != drawn_changes_
+                                          ? began_ + std::max<Clock::duration>(30ms, 3 * cost_)
+                                          : Clock::time_point::max());
     }
 
     static bool is_key_down() {
@@ -127,7 +154,7 @@ private:
         }
         ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplGlfw_NewFrame();
-        ImGui::NewFrame();
+        begin_frame();
         app.draw();
         ImGui::Render();
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
@@ -135,16 +162,24 @@ private:
         if (const std::string title = app.title(); title != glfwGetWindowTitle(window_)) {
             glfwSetWindowTitle(window_, title.c_str());
         }
-        cost_ = std::min<Clock::duration>(from_seconds(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC), 200ms);
+        cost_ =
+            std::min<Clock::duration>(from_seconds(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC), 200ms);
         if (!landmarks_.empty()) {
             const bool settled = frames_owed_ == 0 && ImGui::GetCurrentContext()->InputEventsQueue.empty();
             const ImGuiIO& io = ImGui::GetIO();
-            write_file(landmarks_, fmt::format(R"({{"frame": {}, "inputs": {}, "settled": {}, "pointer": {}, "typing": {}, "marks": {}}})", ImGui::GetFrameCount(), ImGui::GetCurrentContext()->InputEventsNextEventId, settled, edits::spell_point(ImGui::IsMousePosValid() ? io.MousePos : ImVec2(-1, -1)), io.WantTextInput, ui::take_marks()), Durability::crash);
+            write_file(
+                landmarks_,
+                fmt::format(R"({{"frame": {}, "inputs": {}, "settled": {}, "pointer": {}, "typing": {}, "marks": {}}})",
+                            ImGui::GetFrameCount(), ImGui::GetCurrentContext()->InputEventsNextEventId, settled,
+                            edits::spell_point(ImGui::IsMousePosValid() ? io.MousePos : ImVec2(-1, -1)),
+                            io.WantTextInput, ui::take_marks()),
+                Durability::crash);
         }
     }
 
     static std::filesystem::path find_landmarks() {
-        const char* file = std::getenv("GHOSTLIGHT_EDITOR_LANDMARKS"); // NOLINT(concurrency-mt-unsafe): no thread has started
+        const char* file =
+            std::getenv("GHOSTLIGHT_EDITOR_LANDMARKS"); // NOLINT(concurrency-mt-unsafe): no thread has started
         if (file == nullptr || *file == '\0') {
             return {};
         }

@@ -7,12 +7,14 @@
 namespace ghost::editor {
 namespace {
 
-constexpr auto tab_names = std::to_array<std::string_view>({"Shader", "Problems", "Profiler", "Hitches", "Decks", "Cues", "Timeline", "Outputs"});
+constexpr auto tab_names = std::to_array<std::string_view>(
+    {"Shader", "Problems", "Profiler", "Hitches", "Decks", "Cues", "Timeline", "Outputs"});
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 /// A strip one line of widgets high.
 void begin_bar(const char* name, Box box, ImU32 color) {
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(px(10), std::floor((box.size().y - ImGui::GetFrameHeight()) / 2)));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
+                        ImVec2(px(10), std::floor((box.size().y - ImGui::GetFrameHeight()) / 2)));
     ui::begin_panel(name, box, color, true, fixed);
     ImGui::PopStyleVar();
 }
@@ -54,7 +56,8 @@ Box Workspace::draw_banners(Box area) {
         begin_bar("banner", cut(area, px(44)), theme::rgb(0xc62830));
         const ui::Font font(theme::fonts().strong);
         const std::string_view words = failed ? "GPU RECOVERY FAILED. RESTART NEEDED" : "NO ENGINE WILL RUN";
-        const std::string_view advice = "Your edits are safe, and can be saved. The show returns as soon as an engine draws";
+        const std::string_view advice =
+            "Your edits are safe, and can be saved. The show returns as soon as an engine draws";
         ui::center(ui::width_of(words) + ui::width_of(advice) + px(20));
         ui::label(words, theme::rgb(0xffffff));
         ImGui::SameLine(0, px(20));
@@ -66,7 +69,10 @@ Box Workspace::draw_banners(Box area) {
         for (const bool keeps : {true, false}) {
             ImGui::SameLine(0, px(10));
             if (ui::button(keeps ? "Keep the show's version" : "Take the file's version") && desk.client.may_edit()) {
-                desk.later([this, keeps] { desk.client.command(keeps ? "show_save" : "show_reload", keeps ? R"({"overwrite":true})" : R"({"discard":true})"); });
+                desk.later([this, keeps] {
+                    desk.client.command(keeps ? "show_save" : "show_reload",
+                                        keeps ? R"({"overwrite":true})" : R"({"discard":true})");
+                });
             }
         }
     } else {
@@ -82,7 +88,8 @@ void Workspace::draw_dock(Box box) {
         const auto tab = static_cast<Tab>(index);
         const std::vector<Fault>& faults = desk.client.faults();
         const bool shown = desk.dock_open && desk.tab == tab;
-        if (ui::tab(tab_names.at(index), shown, tab == Tab::problems && !faults.empty() ? std::to_string(faults.size()) : "",
+        if (ui::tab(tab_names.at(index), shown,
+                    tab == Tab::problems && !faults.empty() ? std::to_string(faults.size()) : "",
                     !faults.empty() && faults[0].is_warning ? theme::caution : theme::bad)) {
             desk.tab = tab;
             desk.dock_open = !shown;
@@ -91,7 +98,8 @@ void Workspace::draw_dock(Box box) {
     }
     if (desk.dock_open) {
         ui::align_right((2 * ImGui::GetFrameHeight()) + px(2));
-        dock_is_large_ ^= ui::icon_button("enlarge the panel", dock_is_large_ ? ui::Icon::shrink : ui::Icon::expand, dock_is_large_ ? "Bring the canvas back" : "Give it the canvas's room");
+        dock_is_large_ ^= ui::icon_button("enlarge the panel", dock_is_large_ ? ui::Icon::shrink : ui::Icon::expand,
+                                          dock_is_large_ ? "Bring the canvas back" : "Give it the canvas's room");
         ImGui::SameLine(0, px(2));
         desk.dock_open = !ui::icon_button("close the panel", ui::Icon::down, "Close it (Ctrl+J)");
     }
@@ -113,7 +121,8 @@ void Workspace::draw_panels(Box area) {
     };
     const float side_room = std::max(area.size().x - px(320), px(200));
     const float middle = area.high.x - within(preferences_.side_width, 0, 280, side_room);
-    within(preferences_.side_width, -ui::splitter("side", {{middle - gap, area.low.y}, {middle, area.high.y}}, true), 280, side_room);
+    within(preferences_.side_width, -ui::splitter("side", {{middle - gap, area.low.y}, {middle, area.high.y}}, true),
+           280, side_room);
 
     Box side{{middle, area.low.y}, area.high};
     const float viewer_room = std::max(area.size().y - px(120), px(60));
@@ -159,7 +168,8 @@ void Workspace::draw_notices(Box area) {
         list.AddRectFilled(box.low + px(0, 3), box.high + px(0, 3), theme::rgb(0, 90), px(8));
         list.AddRectFilled(box.low, box.high, theme::field, px(8));
         list.AddRect(box.low, box.high, notice.bad ? theme::faded(theme::bad, 0.7F) : theme::hover, px(8));
-        list.AddCircleFilled(corner + ImVec2(-px(14), ImGui::GetFontSize() / 2), px(4), notice.bad ? theme::bad : theme::accent);
+        list.AddCircleFilled(corner + ImVec2(-px(14), ImGui::GetFontSize() / 2), px(4),
+                             notice.bad ? theme::bad : theme::accent);
         list.AddText(ImGui::GetFont(), ImGui::GetFontSize(), corner, theme::text, notice.text.data(), end, widest);
         ui::mark("notice", notice.text, box);
         bottom = box.low.y - px(16);

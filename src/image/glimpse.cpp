@@ -62,8 +62,9 @@ void Glimpse::shrink(std::uint32_t side) {
         const bool painted = node.kind() == Kind::painted;
         const bool shown = stages_.main->plan.node_of(record.part_of ? record.part_of : node.wire) != Plan::none;
         const auto lined_up = [&](const Plan::Use& use) { return lines_up(plan, node, use); };
-        const bool whole = feeds_painter_[index] || (painted && (shown || record.structure.painting.data ||
-                                                                 std::ranges::any_of(plan.uses(node), lined_up)));
+        const bool whole =
+            feeds_painter_[index] ||
+            (painted && (shown || record.structure.painting.data || std::ranges::any_of(plan.uses(node), lined_up)));
         Plan::Group& group = plan.groups[node.group];
         group.period = 1;
         if (!whole) {

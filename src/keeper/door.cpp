@@ -106,7 +106,7 @@ private:
         try {
             guest.channel.flush();
             while (const auto bytes = guest.channel.receive()) {
-                take(number, guest, Message::unpack(*bytes));
+                take(number, guest, bytes->empty() ? Message{} : Message::unpack(*bytes));
             }
             if (guest.channel.queued_bytes() > most_unread_bytes) {
                 fail("it reads no replies");
@@ -124,27 +124,25 @@ private:
     }
 
     void take(int number, Guest& guest, const Message& message) {
-        const std::uint64_t id = message.number(0);
+        const std::uint64_t id = message.fields.empty() ? 0 : message.number(0);
         if (message.kind == Message::Kind::cancel) {
             if (const auto cancelled = guest.calls.extract(id)) {
                 keeper_.cancel(cancelled.mapped());
             }
             return;
         }
-        if (message.kind != Message::Kind::call || guest.calls.size() >= most_calls) {
+        if (message.kind != Message::Kind::call || message.fields.size() < 3 || guest.calls.size() >= most_calls) {
             fail("it sent something other than a call, or over {} at once", most_calls);
         }
-        guest.calls[id] =
-            call({std::string(message.fields.at(1)), std::string(message.fields.at(2)), fmt::format("editor {}", number)},
-                 [this, number, id, serial = guest.serial](const engine::Reply& reply) {
-                     if (const auto found = guests_.find(number);
-                         found != guests_.end() && found->second.serial == serial) {
-                         found->second.calls.erase(id);
-                         found->second.channel.send(
-                             Message{Message::Kind::reply, {std::to_string(id), reply.json, reply.png, reply.error}}
-                                 .pack());
-                     }
-                 });
+        guest.calls[id] = call(
+            {std::string(message.fields.at(1)), std::string(message.fields.at(2)), fmt::format("editor {}", number)},
+            [this, number, id, serial = guest.serial](const engine::Reply& reply) {
+                if (const auto found = guests_.find(number); found != guests_.end() && found->second.serial == serial) {
+                    found->second.calls.erase(id);
+                    found->second.channel.send(
+                        Message{Message::Kind::reply, {std::to_string(id), reply.json, reply.png, reply.error}}.pack());
+                }
+            });
     }
 
     Keeper& keeper_;

@@ -16,7 +16,8 @@ using testing::HasSubstr;
 /// The middle of one of a reply's thumbnails.
 Rgba middle_of(const editor::Reply& reply, std::size_t index) {
     const Value image = Value{reply.json}["images"].at(index);
-    return pixel(io::decode_png(reply.png, "the sheet"), image["width"].integer() / 2, image["top"].integer() + (image["height"].integer() / 2));
+    return pixel(io::decode_png(reply.png, "the sheet"), image["width"].integer() / 2,
+                 image["top"].integer() + (image["height"].integer() / 2));
 }
 
 TEST(Commands, ThumbnailsShowFusedAndUnshownNodesAndLeaveTheShowAlone) {
@@ -29,7 +30,8 @@ TEST(Commands, ThumbnailsShowFusedAndUnshownNodesAndLeaveTheShowAlone) {
         "noise": {"type": "image.noise", "inputs": {"evolve": {"from": "time.seconds"}}},
         "last": {"type": "image.feedback", "inputs": {"image": {"from": "mix"}}},
         "trail": {"type": "image.blend", "inputs": {"a": {"from": "noise"}, "b": {"from": "last"}, "opacity": 0.5}},
-        "mix": {"type": "image.blend", "inputs": {"a": {"from": "trail"}, "b": {"from": "cyan"}, "opacity": 0.1}})", R"("output": "mix",)"));
+        "mix": {"type": "image.blend", "inputs": {"a": {"from": "trail"}, "b": {"from": "cyan"}, "opacity": 0.1}})",
+                                         R"("output": "mix",)"));
     const auto host = play(folder);
     Remote show(folder / "show.json");
     const std::string nodes = R"("nodes": ["red", "cyan", "soft", "noise", "", "time", "nothing"], "side": 32)";
@@ -50,7 +52,8 @@ TEST(Commands, ThumbnailsShowFusedAndUnshownNodesAndLeaveTheShowAlone) {
     EXPECT_THAT(rendered.output, HasSubstr(show.call("state_hash")["state_hash"].string()));
 
     // Only what has changed is sent again, also from a branch that is not shown.
-    const std::string again = '{' + nodes + R"(, "known": [)" + std::string(images.at(2)["version"].text) + ',' + std::string(images.at(3)["version"].text) + "]}";
+    const std::string again = '{' + nodes + R"(, "known": [)" + std::string(images.at(2)["version"].text) + ',' +
+                              std::string(images.at(3)["version"].text) + "]}";
     show.call("clock_resume");
     EXPECT_TRUE(eventually([&] { return !!show.call("thumbnails", again)["images"].at(3)["top"]; }));
     EXPECT_FALSE(show.call("thumbnails", again)["images"].at(2)["top"]);
@@ -67,7 +70,8 @@ TEST(Commands, ManyPinsAndTheTimesOfNodesAreReadAtOnce) {
         "many": {"type": "math.add", "inputs": {"a": {"from": "line"}}},
         "slow": {"type": "debug.fault", "inputs": {"mode": "slow", "ms": 3}},
         "noise": {"type": "image.noise", "inputs": {"evolve": {"from": "time.seconds"}}},
-        "time": {"type": "time.clock"})", R"("output": "noise", "guard": {"enabled": false},)"));
+        "time": {"type": "time.clock"})",
+                                         R"("output": "noise", "guard": {"enabled": false},)"));
     const auto host = play(folder, {});
     Remote show(folder / "show.json");
     const Value pins = show.call("pins_get", R"({"pins": ["few", "many", "noise", "few.no"], "limit": 1})")["pins"];
@@ -95,7 +99,8 @@ TEST(Commands, PickingFindsTrianglesAndAFreeCameraChangesNothing) {
         "hoop": {"type": "scene.object", "inputs": {"mesh": {"from": "ring"}, "material": {"from": "flat"}, "rotation": [0.25, 0, 0], "color": "#ff0000"}},
         "boxes": {"type": "scene.object", "inputs": {"mesh": {"from": "box"}, "material": {"from": "flat"}, "position": [[9, 0, 0], [0, 0, -1]], "color": "#00ff00"}},
         "far": {"type": "scene.group", "inputs": {"objects": {"from": "boxes"}, "scale": 2}},
-        "view": {"type": "scene.render", "inputs": {"scene": [{"from": "hoop"}, {"from": "far"}], "preset": "eco"}})", R"("output": "view",)"));
+        "view": {"type": "scene.render", "inputs": {"scene": [{"from": "hoop"}, {"from": "far"}], "preset": "eco"}})",
+                                         R"("output": "view",)"));
     const auto host = play(folder);
     Remote show(folder / "show.json");
     const Value through = show.call("scene_pick", R"({"at": [0.5, 0.5]})")["hit"];
@@ -109,7 +114,8 @@ TEST(Commands, PickingFindsTrianglesAndAFreeCameraChangesNothing) {
     EXPECT_THAT(object["axes"].at(0).numbers(), ElementsAre(2, 0, 0));
 
     const std::string before = show.ask("screenshot").png;
-    const Rgba from_above = middle_of(show.ask("thumbnails", R"({"nodes": ["view"], "camera": [0, 4, 0.01, 0, 0, 0]})"), 0);
+    const Rgba from_above =
+        middle_of(show.ask("thumbnails", R"({"nodes": ["view"], "camera": [0, 4, 0.01, 0, 0, 0]})"), 0);
     EXPECT_GT(from_above[0], from_above[1] + 100);
     EXPECT_EQ(show.ask("screenshot").png, before);
     EXPECT_THAT(show.ask("scene_pick", R"({"node": "box", "at": [0, 0]})").error, HasSubstr("neither"));
@@ -119,7 +125,8 @@ TEST(Commands, PickingFindsTrianglesAndAFreeCameraChangesNothing) {
 TEST(Commands, OnlyTheShowsSourcesAreReadAndWrittenAndNothingIsLost) {
     const Scratch folder;
     const Scratch elsewhere;
-    const std::string part = R"({"ghostlight": 1, "nodes": {"out": {"type": "subpatch.output", "inputs": {"value": 1}}}})";
+    const std::string part =
+        R"({"ghostlight": 1, "nodes": {"out": {"type": "subpatch.output", "inputs": {"value": 1}}}})";
     folder.write("part.json", part);
     folder.write("show.json", small_show(R"("part": {"type": "subpatch", "inputs": {"file": "part.json"}},
                                             "sum": {"type": "math.add", "inputs": {"a": {"from": "part.out"}}})"));
@@ -128,7 +135,10 @@ TEST(Commands, OnlyTheShowsSourcesAreReadAndWrittenAndNothingIsLost) {
     auto host = play(folder);
     Remote show(folder / "show.json");
     const auto write = [&](const std::string& file, const std::string& text, std::string_view replaces = "null") {
-        return show.ask("file_write", R"({"file":)" + editor::quote(file) + R"(,"text":)" + editor::quote(text) + R"(,"replaces":)" + std::string(replaces) + '}').error;
+        return show
+            .ask("file_write", R"({"file":)" + editor::quote(file) + R"(,"text":)" + editor::quote(text) +
+                                   R"(,"replaces":)" + std::string(replaces) + '}')
+            .error;
     };
     EXPECT_THAT(write("link/other.wgsl", ""), HasSubstr("outside"));
     EXPECT_THAT(write("../new.wgsl", ""), HasSubstr("outside"));
@@ -147,7 +157,8 @@ TEST(Commands, OnlyTheShowsSourcesAreReadAndWrittenAndNothingIsLost) {
     stranger.send("");
     EXPECT_TRUE(eventually([&] { return !stranger.receive() && stranger.closed(); }));
     show.call("show_open", R"({"file": "part.json"})");
-    EXPECT_TRUE(eventually([&] { return show.call("shows_running")["shows"].at(0)["file"].string().ends_with("part.json"); }));
+    EXPECT_TRUE(
+        eventually([&] { return show.call("shows_running")["shows"].at(0)["file"].string().ends_with("part.json"); }));
     host.reset();
     EXPECT_THAT(engine::running_shows(), testing::IsEmpty());
 }

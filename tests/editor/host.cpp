@@ -9,7 +9,8 @@
 namespace ghost::test {
 
 std::string small_show(std::string_view nodes, std::string_view settings) {
-    return R"({"ghostlight": 1, "size": [64, 36], )" + std::string(settings) + R"( "nodes": {)" + std::string(nodes) + "}}";
+    return R"({"ghostlight": 1, "size": [64, 36], )" + std::string(settings) + R"( "nodes": {)" + std::string(nodes) +
+           "}}";
 }
 
 Remote::Remote(const std::filesystem::path& file) {
@@ -54,7 +55,8 @@ Value Remote::pin(std::string_view name) {
     return call("pins_get", R"({"pins":[)" + editor::quote(name) + "]}")["pins"].at(0)["value"].at(0);
 }
 
-std::unique_ptr<Process> play(const Scratch& folder, const std::vector<std::string>& options, std::vector<std::string> environment) {
+std::unique_ptr<Process> play(const Scratch& folder, const std::vector<std::string>& options,
+                              std::vector<std::string> environment) {
     Launch launch{{ghostlight_program(), "play", "show.json", "--offscreen"}, std::move(environment), folder.path()};
     launch.arguments.append_range(options);
     return std::make_unique<Process>(launch);

@@ -39,13 +39,20 @@ void apply(Graph& graph, const Patch& patch) {
 Graph random_graph(std::mt19937& dice, const std::filesystem::path& file) {
     std::string nodes;
     const auto name = [](std::size_t index) { return (index % 3 == 0 ? "a.b~" : "n") + std::to_string(index); };
-    const auto wire = [&](std::size_t before) { return R"({"from": ")" + name(dice() % before) + (dice() % 2 == 0 ? ".out" : "") + "\"}"; };
+    const auto wire = [&](std::size_t before) {
+        return R"({"from": ")" + name(dice() % before) + (dice() % 2 == 0 ? ".out" : "") + "\"}";
+    };
     const std::size_t count = 3 + (dice() % 20);
     for (std::size_t index = 0; index < count; ++index) {
-        const std::string a = index == 0 ? "1" : (dice() % 3 == 0 ? '[' + wire(index) + ", " + wire(index) + ']' : wire(index));
-        nodes += '"' + name(index) + R"(": {"type": "math.add", "inputs": {"a": )" + a + R"(, "b": )" + (index != 0 && dice() % 2 == 0 ? wire(index) : std::to_string(index)) + "}},";
+        const std::string a =
+            index == 0 ? "1" : (dice() % 3 == 0 ? '[' + wire(index) + ", " + wire(index) + ']' : wire(index));
+        nodes += '"' + name(index) + R"(": {"type": "math.add", "inputs": {"a": )" + a + R"(, "b": )" +
+                 (index != 0 && dice() % 2 == 0 ? wire(index) : std::to_string(index)) + "}},";
     }
-    Graph graph(show::Document::parse(test::small_show(nodes + R"("total": {"type": "spread.sum", "inputs": {"x": {"from": ")" + name(count - 1) + "\"}}}"), file));
+    Graph graph(
+        show::Document::parse(test::small_show(nodes + R"("total": {"type": "spread.sum", "inputs": {"x": {"from": ")" +
+                                               name(count - 1) + "\"}}}"),
+                              file));
     graph.rebuild(type_of);
     return graph;
 }
@@ -85,7 +92,8 @@ TEST(Edits, RenamingBypassingTwicePastingAndGroupingChangeNoResult) {
         EXPECT_TRUE(graph.find(skipped)->bypassed);
         EXPECT_FALSE(std::ranges::contains(graph.wires, graph.index_of(*graph.find(skipped)), &Wire::from));
         for (const char* name : {"first", "second"}) {
-            if (const Node& node = graph.nodes[dice() % graph.nodes.size()]; node.name != skipped && node.name != "total") {
+            if (const Node& node = graph.nodes[dice() % graph.nodes.size()];
+                node.name != skipped && node.name != "total") {
                 apply(graph, edits::rename(graph, node, name));
             }
         }
@@ -99,7 +107,8 @@ TEST(Edits, RenamingBypassingTwicePastingAndGroupingChangeNoResult) {
         apply(graph, edits::remove(graph, graph.selection()));
         EXPECT_EQ(total_of(graph), total);
 
-        const edits::Grouping grouping = edits::group(graph, some_of(graph, dice), "group", "group.json", [](const Node&, std::uint32_t) { return Type::number; });
+        const edits::Grouping grouping = edits::group(graph, some_of(graph, dice), "group", "group.json",
+                                                      [](const Node&, std::uint32_t) { return Type::number; });
         folder.write("group.json", grouping.subpatch);
         apply(graph, grouping.addition.patch);
         EXPECT_EQ(total_of(graph), total);
@@ -121,18 +130,24 @@ TEST(Layout, NodesNeverOverlapAndWiresRunToTheRight) {
             EXPECT_LT(graph.nodes[wire.from].box().high.x, graph.nodes[wire.to].position.x);
         }
         apply(graph, edits::keep_layout(graph));
-        apply(graph, Patch().add("/nodes/loop", R"({"type": "flow.delay", "inputs": {"x": {"from": "ring"}}})")
-                         .add("/nodes/ring", R"({"type": "math.add", "inputs": {"a": {"from": "loop"}, "b": {"from": "n1"}}})"));
+        apply(graph, Patch()
+                         .add("/nodes/loop", R"({"type": "flow.delay", "inputs": {"x": {"from": "ring"}}})")
+                         .add("/nodes/ring",
+                              R"({"type": "math.add", "inputs": {"a": {"from": "loop"}, "b": {"from": "n1"}}})"));
         for (const Node& node : graph.nodes) {
-            EXPECT_EQ(std::ranges::count_if(graph.nodes, [&](const Node& other) { return other.box().meets(node.box()); }), 1);
+            EXPECT_EQ(
+                std::ranges::count_if(graph.nodes, [&](const Node& other) { return other.box().meets(node.box()); }),
+                1);
         }
     }
 }
 
 TEST(Search, TheObviousTypeComesFirst) {
-    for (const auto& [typed, wanted] : {std::pair("blur", "image.blur"), std::pair("lfo", "time.lfo"), std::pair("imnoise", "image.noise"),
-                                        std::pair("Scene Ren", "scene.render"), std::pair("sin", "math.sin")}) {
-        const auto best = std::ranges::max_element(catalog(), {}, [&](const auto& entry) { return fuzzy_score(typed, entry.first); });
+    for (const auto& [typed, wanted] :
+         {std::pair("blur", "image.blur"), std::pair("lfo", "time.lfo"), std::pair("imnoise", "image.noise"),
+          std::pair("Scene Ren", "scene.render"), std::pair("sin", "math.sin")}) {
+        const auto best =
+            std::ranges::max_element(catalog(), {}, [&](const auto& entry) { return fuzzy_score(typed, entry.first); });
         EXPECT_EQ(best->first, wanted);
     }
     EXPECT_FALSE(fuzzy_score("rulb", "image.blur"));
@@ -140,7 +155,8 @@ TEST(Search, TheObviousTypeComesFirst) {
 
 TEST(Highlighting, SpansCoverAnyTextAndErrorsFindTheirLines) {
     std::mt19937 dice(3); // NOLINT(bugprone-random-generator-seed): the same cases on every run
-    const std::array pieces{"fn", " ", "\n", "/*", "*/", "//", "--[[", "]]", "\"", "'", "1.5e3", ".", "vec3f", "#", "@", "é", "("};
+    const std::array pieces{"fn", " ",     "\n", "/*",    "*/", "//", "--[[", "]]", "\"",
+                            "'",  "1.5e3", ".",  "vec3f", "#",  "@",  "é",    "("};
     for (int round = 0; round < 500; ++round) {
         std::string text;
         for (std::size_t count = dice() % 30; count > 0; --count) {
@@ -148,7 +164,8 @@ TEST(Highlighting, SpansCoverAnyTextAndErrorsFindTheirLines) {
         }
         std::string covered;
         for (const std::vector<Span>& line : highlight(text, round % 2 == 0)) {
-            std::ranges::for_each(line, [&](const Span& span) { covered += text.substr(span.start, span.end - span.start); });
+            std::ranges::for_each(line,
+                                  [&](const Span& span) { covered += text.substr(span.start, span.end - span.start); });
             covered += '\n';
         }
         EXPECT_EQ(covered, text + '\n');
@@ -156,9 +173,11 @@ TEST(Highlighting, SpansCoverAnyTextAndErrorsFindTheirLines) {
     const std::vector<Span> line = highlight("fn f() -> vec3f // x", false).at(0);
     EXPECT_EQ(line.front().ink, Ink::keyword);
     EXPECT_EQ(line.back().ink, Ink::comment);
-    const auto found = find_diagnostics("shaders/a.wgsl:3:7: no\nshaders/data.wgsl:9:1: other\nshaders/a.wgsl:12: nor", "a.wgsl");
+    const auto found =
+        find_diagnostics("shaders/a.wgsl:3:7: no\nshaders/data.wgsl:9:1: other\nshaders/a.wgsl:12: nor", "a.wgsl");
     ASSERT_EQ(found.size(), 2U);
-    EXPECT_EQ(std::tuple(found[0].line, found[0].column, found[0].message, found[1].line), std::tuple(3U, 7U, "no", 12U));
+    EXPECT_EQ(std::tuple(found[0].line, found[0].column, found[0].message, found[1].line),
+              std::tuple(3U, 7U, "no", 12U));
 }
 
 } // namespace

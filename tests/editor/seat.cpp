@@ -30,7 +30,8 @@ auto own(T* reply) {
 
 } // namespace
 
-Seat::Seat(const Scratch& folder, std::vector<std::string> arguments) : folder_(folder), arguments_(std::move(arguments)) {
+Seat::Seat(const Scratch& folder, std::vector<std::string> arguments)
+    : folder_(folder), arguments_(std::move(arguments)) {
     start();
 }
 
@@ -52,7 +53,9 @@ std::string Seat::landmarks() const try {
     return "{}";
 }
 
-bool Seat::sees(std::string_view mark) { return landmarks().contains(editor::quote(mark).substr(0, editor::quote(mark).size() - 1)); }
+bool Seat::sees(std::string_view mark) {
+    return landmarks().contains(editor::quote(mark).substr(0, editor::quote(mark).size() - 1));
+}
 
 bool Seat::will_see(std::string_view mark) {
     return eventually([&] { return sees(mark); });
@@ -75,7 +78,9 @@ Spot Seat::find(std::string_view mark, double across, double down) {
     return {static_cast<int>(box[0] + (box[2] * across)), static_cast<int>(box[1] + (box[3] * down))};
 }
 
-std::uint32_t Seat::color_at(Spot spot) { return display_.pixels(display_.windows().at(0)).at(spot.x, spot.y) & 0xffffff; }
+std::uint32_t Seat::color_at(Spot spot) {
+    return display_.pixels(display_.windows().at(0)).at(spot.x, spot.y) & 0xffffff;
+}
 
 std::string Seat::title() {
     const std::string line = xdotool({"getwindowname", std::to_string(display_.windows().at(0))});
@@ -108,7 +113,8 @@ void Seat::input(std::vector<std::string> arguments) {
 }
 
 void Seat::move(Spot to) {
-    if (Value{landmarks()}["pointer"].numbers() != std::vector<double>{static_cast<double>(to.x), static_cast<double>(to.y)}) {
+    if (Value{landmarks()}["pointer"].numbers() !=
+        std::vector<double>{static_cast<double>(to.x), static_cast<double>(to.y)}) {
         input({"mousemove", std::to_string(to.x), std::to_string(to.y)});
     }
 }
@@ -160,22 +166,28 @@ void Seat::add_node(Spot at, const std::string& typed) {
 }
 
 void Seat::drop(const std::filesystem::path& file, Spot at) {
-    const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> owner(xcb_connect(display_.name().c_str(), nullptr), xcb_disconnect);
+    const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> owner(
+        xcb_connect(display_.name().c_str(), nullptr), xcb_disconnect);
     xcb_connection_t* x = owner.get();
     const auto atom = [&](std::string_view name) {
-        return own(xcb_intern_atom_reply(x, xcb_intern_atom(x, 0, static_cast<std::uint16_t>(name.size()), name.data()), nullptr))->atom;
+        return own(xcb_intern_atom_reply(x, xcb_intern_atom(x, 0, static_cast<std::uint16_t>(name.size()), name.data()),
+                                         nullptr))
+            ->atom;
     };
     const std::uint32_t target = display_.windows().at(0);
     const std::uint32_t source = xcb_generate_id(x);
-    xcb_create_window(x, 0, source, xcb_setup_roots_iterator(xcb_get_setup(x)).data->root, 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY, 0, 0, nullptr);
+    xcb_create_window(x, 0, source, xcb_setup_roots_iterator(xcb_get_setup(x)).data->root, 0, 0, 1, 1, 0,
+                      XCB_WINDOW_CLASS_INPUT_ONLY, 0, 0, nullptr);
     xcb_set_selection_owner(x, source, atom("XdndSelection"), XCB_CURRENT_TIME);
     const auto send = [&](std::string_view kind, std::array<std::uint32_t, 5> words) {
-        xcb_client_message_event_t message{.response_type = XCB_CLIENT_MESSAGE, .format = 32, .window = target, .type = atom(kind)};
+        xcb_client_message_event_t message{
+            .response_type = XCB_CLIENT_MESSAGE, .format = 32, .window = target, .type = atom(kind)};
         std::ranges::copy(words, message.data.data32);
         xcb_send_event(x, 0, target, 0, reinterpret_cast<const char*>(&message));
     };
     send("XdndEnter", {source, 5U << 24, atom("text/uri-list")});
-    send("XdndPosition", {source, 0, static_cast<std::uint32_t>((at.x << 16) | at.y), XCB_CURRENT_TIME, atom("XdndActionCopy")});
+    send("XdndPosition",
+         {source, 0, static_cast<std::uint32_t>((at.x << 16) | at.y), XCB_CURRENT_TIME, atom("XdndActionCopy")});
     send("XdndDrop", {source, 0, XCB_CURRENT_TIME});
     const std::string list = "file://" + file.string() + "\r\n";
     const xcb_atom_t finished = atom("XdndFinished");
@@ -185,14 +197,17 @@ void Seat::drop(const std::filesystem::path& file, Spot at) {
         const int kind = event ? event->response_type & 0x7f : 0;
         if (kind == XCB_SELECTION_REQUEST) {
             const auto& asked = reinterpret_cast<const xcb_selection_request_event_t&>(*event);
-            xcb_change_property(x, XCB_PROP_MODE_REPLACE, asked.requestor, asked.property, asked.target, 8, static_cast<std::uint32_t>(list.size()), list.data());
+            xcb_change_property(x, XCB_PROP_MODE_REPLACE, asked.requestor, asked.property, asked.target, 8,
+                                static_cast<std::uint32_t>(list.size()), list.data());
             const struct {
                 xcb_selection_notify_event_t event;
                 std::array<char, 8> padding;
-            } answer{{XCB_SELECTION_NOTIFY, 0, 0, asked.time, asked.requestor, asked.selection, asked.target, asked.property}};
+            } answer{{XCB_SELECTION_NOTIFY, 0, 0, asked.time, asked.requestor, asked.selection, asked.target,
+                      asked.property}};
             xcb_send_event(x, 0, asked.requestor, 0, reinterpret_cast<const char*>(&answer));
         }
-        return kind == XCB_CLIENT_MESSAGE && reinterpret_cast<const xcb_client_message_event_t&>(*event).type == finished;
+        return kind == XCB_CLIENT_MESSAGE &&
+               reinterpret_cast<const xcb_client_message_event_t&>(*event).type == finished;
     });
 }
 

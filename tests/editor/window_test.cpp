@@ -16,7 +16,8 @@ using testing::Not;
 
 /// Whether a part of the show comes to be this JSON.
 testing::AssertionResult becomes(Remote& show, std::string_view path, std::string_view json) {
-    return eventually([&] { return show.get(path) == json; }) ? testing::AssertionSuccess() : testing::AssertionFailure() << show.get("");
+    return eventually([&] { return show.get(path) == json; }) ? testing::AssertionSuccess()
+                                                              : testing::AssertionFailure() << show.get("");
 }
 
 const std::string two_images = R"(
@@ -77,7 +78,8 @@ TEST(Window, ANewcomerBuildsAPatchUndoesAndSaves) {
 
 TEST(Window, NodesAreInsertedBypassedCopiedGroupedAndDropped) {
     const Scratch folder;
-    folder.write("show.json", small_show(two_images + R"(, "flip": {"type": "image.invert", "position": [280, 260]})", R"("output": "soft",)"));
+    folder.write("show.json", small_show(two_images + R"(, "flip": {"type": "image.invert", "position": [280, 260]})",
+                                         R"("output": "soft",)"));
     const auto host = play(folder);
     Remote show(folder / "show.json");
     Seat seat(folder);
@@ -225,7 +227,8 @@ TEST(Window, AnObjectIsPickedAndMovedAndTheCameraOrbits) {
         "box": {"type": "mesh.box"},
         "cubes": {"type": "scene.object", "inputs": {"mesh": {"from": "box"}, "position": [[2, 0, 0], [0, 0, 0]]}},
         "camera": {"type": "scene.camera"},
-        "view": {"type": "scene.render", "inputs": {"scene": {"from": "cubes"}, "camera": {"from": "camera"}, "preset": "eco"}})", R"("output": "view",)"));
+        "view": {"type": "scene.render", "inputs": {"scene": {"from": "cubes"}, "camera": {"from": "camera"}, "preset": "eco"}})",
+                                         R"("output": "view",)"));
     const auto host = play(folder);
     Remote show(folder / "show.json");
     Seat seat(folder);
@@ -235,7 +238,9 @@ TEST(Window, AnObjectIsPickedAndMovedAndTheCameraOrbits) {
         return seat.sees("handle y");
     }));
     const Spot tip = seat.find("handle y");
-    seat.drag(tip, tip + Spot{0, -static_cast<int>(std::lround((seat.find("picture viewer", 0, 1).y - seat.find("picture viewer", 0, 0).y) / 4.142))});
+    seat.drag(tip,
+              tip + Spot{0, -static_cast<int>(std::lround(
+                                (seat.find("picture viewer", 0, 1).y - seat.find("picture viewer", 0, 0).y) / 4.142))});
     EXPECT_NEAR(Value{show.get("/nodes/cubes/inputs/position/1/1")}.number(), 1, 0.05);
     EXPECT_EQ(show.get("/nodes/cubes/inputs/position/0"), "[2, 0, 0]");
     seat.drag(seat.find("picture viewer", 0.3, 0.7), seat.find("picture viewer", 0.1, 0.7));
@@ -246,9 +251,14 @@ TEST(Window, AnObjectIsPickedAndMovedAndTheCameraOrbits) {
 
 TEST(Window, HealthShowsOverloadHitchesAndAFailedGpu) {
     const Scratch folder;
-    folder.write("show.json", small_show(R"("slow": {"type": "debug.fault", "inputs": {"mode": "slow", "ms": 80}})", R"("fps": 30,)"));
+    folder.write("show.json", small_show(R"("slow": {"type": "debug.fault", "inputs": {"mode": "slow", "ms": 80}},
+        "time": {"type": "time.clock"}, "noise": {"type": "image.noise", "inputs": {"evolve": {"from": "time.seconds"}}})",
+                                         R"("fps": 30, "output": "noise",)"));
     const std::filesystem::path layer = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "loss/layer";
-    const auto host = play(folder, {}, {"VK_ADD_LAYER_PATH=" + layer.string(), "GHOSTLIGHT_VALIDATE=0", "VK_INSTANCE_LAYERS=VK_LAYER_GHOSTLIGHT_faults", "FAULT_FILE=" + (folder / "faults").string()});
+    const auto host =
+        play(folder, {},
+             {"VK_ADD_LAYER_PATH=" + layer.string(), "GHOSTLIGHT_VALIDATE=0",
+              "VK_INSTANCE_LAYERS=VK_LAYER_GHOSTLIGHT_faults", "FAULT_FILE=" + (folder / "faults").string()});
     Remote show(folder / "show.json");
     Seat seat(folder);
     EXPECT_TRUE(eventually([&] { return seat.sees("chip Reduced: 1 node") || seat.sees("chip Survival"); }));

@@ -68,7 +68,8 @@ Result measure_editor(const Setup& setup) {
                         at_least("saved_exactly", figure("saved_exactly"), 1)},
             .targets = {at_most("idle_frame_ms", figure("idle_frame_ms"), 2),
                         at_most("overview_frame_ms", figure("overview_frame_ms"), 2),
-                        at_most("undo_ms", figure("undo_ms"), 2), at_most("save_ms", figure("save_ms"), 20),
+                        at_most("undo_ms", figure("undo_ms"), 2),
+                        at_most("save_ms", figure("save_ms"), 20),
                         at_most("history_documents", figure("history_documents"), 1.1),
                         {"rewire_ms", figure("rewire_ms")},
                         {"open_ms", figure("open_ms")}}};
@@ -93,9 +94,19 @@ Result measure_attached(const Setup& setup) {
 
 std::span<const Workload> editor_workloads() {
     static const std::array<Workload, 2> workloads{{
-        {"editor", "the editor's frame, undo, save and history on a large show", 10'000, 200, {64, 36}, large_show,
+        {"editor",
+         "the editor's frame, undo, save and history on a large show",
+         10'000,
+         200,
+         {64, 36},
+         large_show,
          measure_editor},
-        {"attached", "what an editor's thumbnails and values add to a frame", 16, 360, {1920, 1080}, watched_show,
+        {"attached",
+         "what an editor's thumbnails and values add to a frame",
+         16,
+         360,
+         {1920, 1080},
+         watched_show,
          measure_attached},
     }};
     return workloads;

@@ -1,5 +1,4 @@
 #include "editor/canvas/canvas.hpp"
-
 #include "show/operation.hpp"
 
 #include <fmt/format.h>
@@ -30,7 +29,8 @@ void Canvas::bypass() {
     const std::string gesture = std::to_string(Clock::now().time_since_epoch().count());
     std::vector<const Node*> nodes = graph().selection();
     // A chain is bypassed from its start, and put back from its end.
-    std::ranges::sort(nodes, {}, [](const Node* node) { return node->bypassed ? -node->position.x : node->position.x; });
+    std::ranges::sort(nodes, {},
+                      [](const Node* node) { return node->bypassed ? -node->position.x : node->position.x; });
     for (const Node* selected : nodes) {
         desk_.later([this, gesture, name = selected->name] {
             if (const Node* node = graph().find(name)) {
@@ -50,12 +50,15 @@ void Canvas::group() {
         return graph().find(wanted) != nullptr || std::filesystem::exists(folder / (wanted + ".json"), unknown);
     });
     const auto type_of = [&](const Node& node, std::uint32_t output) {
-        const Reply reply = desk_.client.link().ask("pins_get", fmt::format(R"({{"pins":[{}],"limit":0}})", quote(desk_.path_of(node.source(output)))));
+        const Reply reply = desk_.client.link().ask(
+            "pins_get", fmt::format(R"({{"pins":[{}],"limit":0}})", quote(desk_.path_of(node.source(output)))));
         const Value pin = Value{reply.json}["pins"].at(0);
         return pin ? type_named(pin["type"].string()) : desk_.type_of(node, output);
     };
     edits::Grouping grouping = edits::group(graph(), graph().selection(), name, name + ".json", type_of);
-    if (desk_.client.command("file_write", fmt::format(R"({{"file":{},"text":{}}})", quote((folder / (name + ".json")).native()), quote(grouping.subpatch)))) {
+    if (desk_.client.command("file_write",
+                             fmt::format(R"({{"file":{},"text":{}}})", quote((folder / (name + ".json")).native()),
+                                         quote(grouping.subpatch)))) {
         desk_.add(std::move(grouping.addition));
     }
 }
@@ -64,14 +67,17 @@ void Canvas::add_note() {
     const bool frames = !graph().selection().empty();
     const Box round = graph().bounds(true).grown(24);
     const Box box = frames ? Box{round.low - ImVec2(0, 28), round.high} : Box{spot(), spot() + ImVec2(280, 120)};
-    const std::string name = edits::free_name("note", [&](const std::string& wanted) { return std::ranges::contains(graph().notes, wanted, &Note::name); });
+    const std::string name = edits::free_name(
+        "note", [&](const std::string& wanted) { return std::ranges::contains(graph().notes, wanted, &Note::name); });
     Patch patch = edits::keep_layout(graph());
     for (const char* path : {"/editor", "/editor/notes"}) {
         if (graph().json(path).empty()) {
             patch.add(path, "{}");
         }
     }
-    patch.add(show::path_to("/editor/notes", name), fmt::format(R"({{"text": "Note", "position": {}, "size": {}}})", edits::spell_point(box.low), edits::spell_point(box.size())));
+    patch.add(show::path_to("/editor/notes", name),
+              fmt::format(R"({{"text": "Note", "position": {}, "size": {}}})", edits::spell_point(box.low),
+                          edits::spell_point(box.size())));
     if (desk_.client.edit(patch)) {
         note_ = name;
         note_text_ = "Note";
@@ -86,7 +92,9 @@ std::span<const Canvas::Action> Canvas::actions() {
         {"Add a node…", "Tab", 0, nothing, [](Canvas& on) { on.search_.open({on.spot()}); }},
         {"Add a file…", "Ctrl+I", ctrl | ImGuiKey_I, nothing,
          [](Canvas& on) {
-             on.desk_.picker.open({"Add a shader, video, image, sound or model", on.desk_.client.level().folder, {},
+             on.desk_.picker.open({"Add a shader, video, image, sound or model",
+                                   on.desk_.client.level().folder,
+                                   {},
                                    [&desk = on.desk_, at = on.spot()](const auto& file) { desk.add_file(file, at); }});
          }},
         {"Add a note", "C", ImGuiKey_C, nothing, [](Canvas& on) { on.add_note(); }, true},
@@ -115,9 +123,12 @@ std::span<const Canvas::Action> Canvas::actions() {
         {"Bypass", "B", ImGuiKey_B, selection, [](Canvas& on) { on.bypass(); }},
         {"Rename", "F2", ImGuiKey_F2, node, [](Canvas& on) { on.desk_.rename = true; }, true},
         {"Group into a subpatch", "Ctrl+G", ctrl | ImGuiKey_G, selection, [](Canvas& on) { on.group(); }},
-        {"Step inside", "Enter", ImGuiKey_Enter, subpatch, [](Canvas& on) { on.desk_.client.enter(*on.graph().current()); }},
-        {"Step out", "U", ImGuiKey_U, depth, [](Canvas& on) { on.desk_.client.leave(on.desk_.client.levels().size() - 1); }, true},
-        {"Find a node…", "Ctrl+F", ctrl | ImGuiKey_F, nothing, [](Canvas& on) { on.search_.open({.finds_nodes = true}); }},
+        {"Step inside", "Enter", ImGuiKey_Enter, subpatch,
+         [](Canvas& on) { on.desk_.client.enter(*on.graph().current()); }},
+        {"Step out", "U", ImGuiKey_U, depth,
+         [](Canvas& on) { on.desk_.client.leave(on.desk_.client.levels().size() - 1); }, true},
+        {"Find a node…", "Ctrl+F", ctrl | ImGuiKey_F, nothing,
+         [](Canvas& on) { on.search_.open({.finds_nodes = true}); }},
         {"Zoom to the selection", "F", ImGuiKey_F, selection, [](Canvas& on) { on.desk_.show_selection = true; }},
         {"Zoom to everything", "H", ImGuiKey_H, nothing, [](Canvas& on) { on.show_all(); }},
         {"Tidy the layout", nullptr, 0, nothing, [](Canvas& on) { on.desk_.edit(edits::tidy(on.graph())); }},

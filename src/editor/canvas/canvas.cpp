@@ -37,11 +37,13 @@ Canvas::Curve Canvas::curve(ImVec2 from, ImVec2 to) const {
 }
 
 Canvas::Curve Canvas::curve_of(const Wire& wire) const {
-    return curve(to_screen(place_of(graph().nodes[wire.from]) + wire.start), to_screen(place_of(graph().nodes[wire.to]) + wire.end));
+    return curve(to_screen(place_of(graph().nodes[wire.from]) + wire.start),
+                 to_screen(place_of(graph().nodes[wire.to]) + wire.end));
 }
 
 ImVec2 Canvas::spot() const {
-    return menu_at_.value_or(hovered_ ? to_graph(ImGui::GetMousePos()) : to_graph(area_.center()) - ImVec2(shape::width / 2, 60));
+    return menu_at_.value_or(hovered_ ? to_graph(ImGui::GetMousePos())
+                                      : to_graph(area_.center()) - ImVec2(shape::width / 2, 60));
 }
 
 PinName Canvas::name_of(const Wire& wire) const {
@@ -66,7 +68,8 @@ void Canvas::take_view() {
         if (level.zoom < 0.25F) {
             const auto output = graph().resolve(graph().document.settings().output);
             level.zoom = 0.7F;
-            level.center = graph().nodes[output && graph().nodes.size() < 500 ? output->first : graph().nodes.size() / 2].position;
+            level.center =
+                graph().nodes[output && graph().nodes.size() < 500 ? output->first : graph().nodes.size() / 2].position;
         }
     }
     if (std::exchange(desk_.show_selection, false)) {
@@ -90,9 +93,12 @@ const Wire* Canvas::find_wire_near(ImVec2 at, float reach) const {
     const Wire* nearest = nullptr;
     for (const Wire& wire : graph().wires) {
         const Curve points = curve_of(wire);
-        const Box round = Box{ImMin(points[0], points[2]), ImMax(points[0], points[2])}.with({ImMin(points[1], points[3]), ImMax(points[1], points[3])});
+        const Box round = Box{ImMin(points[0], points[2]), ImMax(points[0], points[2])}.with(
+            {ImMin(points[1], points[3]), ImMax(points[1], points[3])});
         if (round.grown(reach).holds(at)) {
-            if (const float away = distance(at, ImBezierCubicClosestPoint(points[0], points[1], points[2], points[3], at, 24)); away < reach) {
+            if (const float away =
+                    distance(at, ImBezierCubicClosestPoint(points[0], points[1], points[2], points[3], at, 24));
+                away < reach) {
                 nearest = &wire;
                 reach = away;
             }
@@ -119,7 +125,9 @@ Canvas::Hit Canvas::find_hit(ImVec2 at) const {
         for (const std::uint32_t input : wiring && !loose_.is_output ? std::span<const std::uint32_t>() : node.rows) {
             // A wire that is dropped on an input's row goes there.
             const ImVec2 away = point - node.position - node.input_place(input);
-            if (const float gap = wiring && away.x > 0 && away.x < shape::width ? std::abs(away.y) * reach / 10.5F : distance(away, {}); gap < nearest) {
+            if (const float gap = wiring && away.x > 0 && away.x < shape::width ? std::abs(away.y) * reach / 10.5F
+                                                                                : distance(away, {});
+                gap < nearest) {
                 hit = {.node = &node, .input = input};
                 nearest = gap;
             }
@@ -155,9 +163,11 @@ void Canvas::press() {
         }
         mode_ = Mode::wiring;
         const NodeType& type = *hit_.node->type;
-        loose_ = {hit_.node->name, hit_.input ? type.inputs[*hit_.input].name : type.outputs[hit_.output.value_or(0)].name, !hit_.input};
+        loose_ = {hit_.node->name,
+                  hit_.input ? type.inputs[*hit_.input].name : type.outputs[hit_.output.value_or(0)].name, !hit_.input};
         for (const Wire& wire : graph().wires) { // Pulling at a wired input lifts its last wire out.
-            if (const Node& from = graph().nodes[wire.from]; &graph().nodes[wire.to] == hit_.node && wire.input == hit_.input && !adds) {
+            if (const Node& from = graph().nodes[wire.from];
+                &graph().nodes[wire.to] == hit_.node && wire.input == hit_.input && !adds) {
                 lifted_ = name_of(wire);
                 loose_ = {from.name, from.type->outputs[wire.output].name, true};
             }
@@ -200,9 +210,11 @@ void Canvas::double_click() {
 
 void Canvas::drag() {
     const ImVec2 mouse = ImGui::GetMousePos();
-    dragged_ |= distance(mouse, to_screen(pressed_at_)) > px(4) || (mode_ == Mode::panning && ImGui::GetIO().MouseDelta != ImVec2());
+    dragged_ |= distance(mouse, to_screen(pressed_at_)) > px(4) ||
+                (mode_ == Mode::panning && ImGui::GetIO().MouseDelta != ImVec2());
     if (mode_ != Mode::panning && dragged_ && !area_.holds(mouse)) { // Dragging past the edge scrolls.
-        desk_.client.level().center += (mouse - ImClamp(mouse, area_.low, area_.high)) * std::min(ImGui::GetIO().DeltaTime, 0.05F) * 6 / scale_;
+        desk_.client.level().center +=
+            (mouse - ImClamp(mouse, area_.low, area_.high)) * std::min(ImGui::GetIO().DeltaTime, 0.05F) * 6 / scale_;
     }
     if (!dragged_ || (mode_ != Mode::moving && mode_ != Mode::moving_note) || !desk_.client.may_edit()) {
         return;
@@ -210,10 +222,13 @@ void Canvas::drag() {
     pull_ = to_graph(mouse) - pressed_at_;
     crossing_.reset();
     const std::vector<const Node*> moved = graph().selection();
-    const auto touches = [&](const Wire& wire) { return graph().nodes[wire.from].selected || graph().nodes[wire.to].selected; };
+    const auto touches = [&](const Wire& wire) {
+        return graph().nodes[wire.from].selected || graph().nodes[wire.to].selected;
+    };
     if (mode_ == Mode::moving && moved.size() == 1 && std::ranges::none_of(graph().wires, touches)) {
         if (const Wire* wire = find_wire_near(mouse, px(24));
-            wire != nullptr && edits::insert(graph(), *wire, desk_.type_of(graph().nodes[wire->from], wire->output), *moved[0])) {
+            wire != nullptr &&
+            edits::insert(graph(), *wire, desk_.type_of(graph().nodes[wire->from], wire->output), *moved[0])) {
             crossing_ = name_of(*wire);
         }
     }
@@ -223,7 +238,8 @@ void Canvas::finish_move() {
     const std::vector<const Node*> moved = graph().selection();
     Patch patch = edits::keep_layout(graph()).append(edits::move(moved, pull_));
     if (const Wire* wire = crossing_ && !moved.empty() ? find_wire(graph(), *crossing_) : nullptr) {
-        patch.append(edits::insert(graph(), *wire, desk_.type_of(graph().nodes[wire->from], wire->output), *moved[0]).value_or(Patch()));
+        patch.append(edits::insert(graph(), *wire, desk_.type_of(graph().nodes[wire->from], wire->output), *moved[0])
+                         .value_or(Patch()));
     }
     for (const Note& note : graph().notes) {
         if (note.name == note_) {
@@ -236,7 +252,9 @@ void Canvas::finish_move() {
 
 std::string Canvas::refusal_of(const Node& node, std::uint32_t pin) {
     const Node* held = graph().find(loose_.node);
-    const auto end = held == nullptr ? std::nullopt : (loose_.is_output ? held->type->output(loose_.pin) : held->type->input(loose_.pin));
+    const auto end = held == nullptr
+                         ? std::nullopt
+                         : (loose_.is_output ? held->type->output(loose_.pin) : held->type->input(loose_.pin));
     if (!end) {
         return "The wire's other end has gone";
     }
@@ -259,8 +277,10 @@ void Canvas::join(const Node& node, std::uint32_t pin) {
     }
     const bool joins = ImGui::GetIO().KeyShift;
     Patch patch = edits::keep_layout(graph()).append(lifted != nullptr ? edits::disconnect(graph(), *lifted) : Patch());
-    desk_.edit(patch.append(loose_.is_output ? edits::connect(graph(), held.source(held.type->output(loose_.pin).value_or(0)), node, pin, joins)
-                                             : edits::connect(graph(), node.source(pin), held, held.type->input(loose_.pin).value_or(0), joins)));
+    desk_.edit(patch.append(
+        loose_.is_output
+            ? edits::connect(graph(), held.source(held.type->output(loose_.pin).value_or(0)), node, pin, joins)
+            : edits::connect(graph(), node.source(pin), held, held.type->input(loose_.pin).value_or(0), joins)));
 }
 
 void Canvas::finish_wire() {
@@ -268,7 +288,8 @@ void Canvas::finish_wire() {
         join(*hit_.node, hit_.input.value_or(hit_.output.value_or(0)));
     } else if (hit_.node != nullptr) { // On its body: the one pin that fits, or else a list of them.
         std::vector<std::uint32_t> fitting;
-        for (std::uint32_t pin = 0; pin < (loose_.is_output ? hit_.node->type->inputs : hit_.node->type->outputs).size(); ++pin) {
+        for (std::uint32_t pin = 0;
+             pin < (loose_.is_output ? hit_.node->type->inputs : hit_.node->type->outputs).size(); ++pin) {
             if (refusal_of(*hit_.node, pin).empty()) {
                 fitting.push_back(pin);
             }
@@ -300,7 +321,8 @@ void Canvas::release() {
     } else if (mode_ == Mode::wiring && dragged_) {
         finish_wire();
     } else if (mode_ == Mode::panning) {
-        if (ImGui::IsMouseReleased(ImGuiMouseButton_Right) && ImGui::GetIO().MouseDragMaxDistanceSqr[1] < px(4) * px(4)) {
+        if (ImGui::IsMouseReleased(ImGuiMouseButton_Right) &&
+            ImGui::GetIO().MouseDragMaxDistanceSqr[1] < px(4) * px(4)) {
             if (hit_.node != nullptr && !hit_.node->selected) {
                 graph().select(hit_.node->name);
             }
@@ -354,9 +376,11 @@ void Canvas::draw_popups() {
     }
     if (const Node* node = graph().find(target_); ImGui::BeginPopup("pins")) {
         ui::section(loose_.is_output ? "Wire into" : "Wire from");
-        for (std::uint32_t pin = 0; node != nullptr && pin < (loose_.is_output ? node->type->inputs : node->type->outputs).size(); ++pin) {
+        for (std::uint32_t pin = 0;
+             node != nullptr && pin < (loose_.is_output ? node->type->inputs : node->type->outputs).size(); ++pin) {
             const Pin& offered = (loose_.is_output ? node->type->inputs : node->type->outputs)[pin];
-            if (refusal_of(*node, pin).empty() && ui::menu_item(offered.name.c_str(), std::string(graph::name(offered.type)).c_str())) {
+            if (refusal_of(*node, pin).empty() &&
+                ui::menu_item(offered.name.c_str(), std::string(graph::name(offered.type)).c_str())) {
                 join(*node, pin);
             }
         }
@@ -366,7 +390,10 @@ void Canvas::draw_popups() {
         if (ImGui::IsWindowAppearing()) {
             ImGui::SetKeyboardFocusHere();
         }
-        const bool entered = ImGui::InputTextMultiline("##note", &note_text_, {-FLT_MIN, px(110)}, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CtrlEnterForNewLine | ImGuiInputTextFlags_AutoSelectAll);
+        const bool entered =
+            ImGui::InputTextMultiline("##note", &note_text_, {-FLT_MIN, px(110)},
+                                      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CtrlEnterForNewLine |
+                                          ImGuiInputTextFlags_AutoSelectAll);
         ui::label("Ctrl+Enter starts a new line", theme::faint);
         ui::align_right(px(90));
         if (ui::button("Done", ui::Tone::primary, px(90, 0)) || entered) {
@@ -381,13 +408,16 @@ void Canvas::draw_popups() {
 }
 
 void Canvas::draw() {
-    area_ = ui::free_box();
+    if (const Box before = std::exchange(area_, ui::free_box()); before.low == area_.low && scale() != 0) {
+        desk_.client.level().center += (area_.center() - before.center()) / scale(); // A splitter moves no node.
+    }
     ImGui::SetNextItemAllowOverlap();
     ImGui::InvisibleButton("canvas", ImMax(area_.size(), {1, 1}), ImGuiButtonFlags_MouseButtonMask_);
     hovered_ = ImGui::IsItemHovered();
     if (hovered_ && !ImGui::GetIO().WantTextInput) { // Or Tab would also go to a field.
         ImGui::SetKeyOwner(ImGuiKey_Tab, ImGui::GetItemID());
-        if (ImGui::IsKeyPressed(ImGuiKey_Tab, 0, ImGui::GetItemID()) && ImGui::GetIO().KeyMods == 0 && desk_.client.may_edit()) {
+        if (ImGui::IsKeyPressed(ImGuiKey_Tab, 0, ImGui::GetItemID()) && ImGui::GetIO().KeyMods == 0 &&
+            desk_.client.may_edit()) {
             search_.open({spot(), std::nullopt, chosen_wire_});
         }
     }

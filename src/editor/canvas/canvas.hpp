@@ -111,8 +111,8 @@ private:
     std::optional<PinName> lifted_;   ///< The wire that was pulled out for it.
     std::optional<PinName> crossing_; ///< The wire that a node would be dropped into.
     std::optional<PinName> chosen_wire_;
-    std::string note_;        ///< The one that is selected.
-    std::string target_;      ///< The node whose pins a popup lists.
+    std::string note_;   ///< The one that is selected.
+    std::string target_; ///< The node whose pins a popup lists.
     std::optional<ImVec2> menu_at_;
     const char* popup_ = nullptr; ///< One to open.
     std::string note_text_;

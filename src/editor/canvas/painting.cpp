@@ -37,12 +37,14 @@ std::string summary(const show::Input* set, const Pin& pin) {
 }
 
 void paint_swatch(ImDrawList& list, ImVec2 right, float scale, ImVec4 color) {
-    list.AddRectFilled(right - (ImVec2(22, 5.5F) * scale), right + ImVec2(0, 5.5F * scale), ImGui::ColorConvertFloat4ToU32(color), 3 * scale);
+    list.AddRectFilled(right - (ImVec2(22, 5.5F) * scale), right + ImVec2(0, 5.5F * scale),
+                       ImGui::ColorConvertFloat4ToU32(color), 3 * scale);
     list.AddRect(right - (ImVec2(22, 5.5F) * scale), right + ImVec2(0, 5.5F * scale), theme::hover, 3 * scale);
 }
 
 void paint_curve(ImDrawList& list, std::span<const ImVec2, 4> points, ImU32 color, float width) {
-    const int pieces = std::clamp(static_cast<int>(std::sqrt(std::sqrt(ImLengthSqr(points[3] - points[0]))) * 1.6F), 4, 40);
+    const int pieces =
+        std::clamp(static_cast<int>(std::sqrt(std::sqrt(ImLengthSqr(points[3] - points[0]))) * 1.6F), 4, 40);
     list.AddBezierCubic(points[0], points[1], points[2], points[3], color, width, pieces);
 }
 
@@ -71,11 +73,13 @@ void Canvas::paint_notes(ImDrawList& list) const {
             continue;
         }
         list.AddRectFilled(box.low, box.high, theme::faded(theme::cool, 0.06F), 8 * scale_);
-        list.AddRect(box.low, box.high, note.name == note_ ? theme::accent : theme::faded(theme::cool, 0.25F), 8 * scale_);
+        list.AddRect(box.low, box.high, note.name == note_ ? theme::accent : theme::faded(theme::cool, 0.25F),
+                     8 * scale_);
         list.AddLine(box.high - (ImVec2(14, 5) * scale_), box.high - (ImVec2(5, 14) * scale_), theme::faint);
         const ImVec4 clip(box.low.x, box.low.y, box.high.x, box.high.y);
-        list.AddText(theme::fonts().strong, std::max(std::round(20 * scale_), 4.0F), ImFloor(box.low + (ImVec2(12, 8) * scale_)), theme::dim,
-                     note.text.data(), note.text.data() + note.text.size(), box.size().x - (24 * scale_), &clip);
+        list.AddText(theme::fonts().strong, std::max(std::round(20 * scale_), 4.0F),
+                     ImFloor(box.low + (ImVec2(12, 8) * scale_)), theme::dim, note.text.data(),
+                     note.text.data() + note.text.size(), box.size().x - (24 * scale_), &clip);
         ui::mark("note", note.text, {box.low, {box.high.x, box.low.y + (30 * scale_)}});
     }
 }
@@ -95,9 +99,11 @@ void Canvas::paint_wires(ImDrawList& list) {
             continue;
         }
         const bool lit = from.selected || to.selected || &wire == hit_.wire;
-        const ImU32 color = theme::faded(theme::color_of(desk_.type_of(from, wire.output)), to.bypassed ? 0.25F : (lit ? 1 : 0.62F));
+        const ImU32 color =
+            theme::faded(theme::color_of(desk_.type_of(from, wire.output)), to.bypassed ? 0.25F : (lit ? 1 : 0.62F));
         const Curve points = curve_of(wire);
-        paint_curve(list, points, &wire == chosen ? theme::accent : color, std::max((&wire == chosen || &wire == hit_.wire ? 3.4F : 2) * scale_, 1.0F));
+        paint_curve(list, points, &wire == chosen ? theme::accent : color,
+                    std::max((&wire == chosen || &wire == hit_.wire ? 3.4F : 2) * scale_, 1.0F));
         if (ui::marking()) {
             const ImVec2 middle = ImBezierCubicCalc(points[0], points[1], points[2], points[3], 0.5F);
             ui::mark("wire", to.name + '.' + to.type->inputs[wire.input].name, {middle, middle});
@@ -116,21 +122,24 @@ void Canvas::paint_from_afar(ImDrawList& list) {
         if (ImLengthSqr(along) > 9 && area_.meets({ImMin(start, end), ImMax(start, end) + ImVec2(1, 1)})) {
             const ImVec2 across = std::abs(along.x) > std::abs(along.y) ? ImVec2(0, 1) : ImVec2(1, 0);
             list.PrimReserve(6, 4);
-            list.PrimQuadUV(start, end, end + across, start + across, white, white, white, white, theme::faded(theme::faint, 0.7F));
+            list.PrimQuadUV(start, end, end + across, start + across, white, white, white, white,
+                            theme::faded(theme::faint, 0.7F));
         }
     }
     std::unordered_map<const NodeType*, ImU32> colors;
     for (const Node& node : shown.nodes) {
         if (const Box box = to_screen(box_of(node)); box.meets(area_)) {
             ImU32& color = colors[node.type.get()];
-            color = color != 0 ? color : theme::mixed(theme::raised, theme::color_of_family(node.type->family()), 0.45F);
+            color =
+                color != 0 ? color : theme::mixed(theme::raised, theme::color_of_family(node.type->family()), 0.45F);
             list.PrimReserve(6, 4);
             list.PrimRect(box.low, ImMax(box.high, box.low + ImVec2(1, 1)), node.selected ? theme::accent : color);
         }
     }
     const std::string& prefix = desk_.client.level().prefix;
     for (const Fault& fault : desk_.client.faults()) {
-        const std::string_view rest = fault.node.starts_with(prefix) ? std::string_view(fault.node).substr(prefix.size()) : "";
+        const std::string_view rest =
+            fault.node.starts_with(prefix) ? std::string_view(fault.node).substr(prefix.size()) : "";
         if (const Node* node = shown.find(rest.substr(0, rest.find('/'))); node != nullptr && !fault.is_warning) {
             list.AddCircleFilled(to_screen(box_of(*node).center()), px(5), theme::bad);
         }
@@ -138,13 +147,16 @@ void Canvas::paint_from_afar(ImDrawList& list) {
 }
 
 void Canvas::paint_picture(ImDrawList& list, const Node& node, Box box) {
-    const Box frame{box.low + ImVec2(1, shape::header * scale_), {box.high.x - 1, box.low.y + ((shape::header + shape::picture) * scale_)}};
+    const Box frame{box.low + ImVec2(1, shape::header * scale_),
+                    {box.high.x - 1, box.low.y + ((shape::header + shape::picture) * scale_)}};
     list.AddRectFilled(frame.low, frame.high, theme::rgb(0));
     const auto side = static_cast<std::uint32_t>(std::clamp(std::ceil(frame.size().x / 64) * 64, 64.0F, 448.0F));
     const Live::Picture& picture = desk_.live.thumbnail(desk_.path_of(node.source(0)), side);
     if (picture.full.area() != 0 && picture.error.empty()) {
-        const Box fitted = ui::fit(frame, {static_cast<float>(picture.full.width), static_cast<float>(picture.full.height)});
-        list.AddImage(picture.texture.id(), fitted.low, fitted.high, {0, 0}, {1, 1}, theme::rgb(0xffffff, node.bypassed ? 70 : 255));
+        const Box fitted =
+            ui::fit(frame, {static_cast<float>(picture.full.width), static_cast<float>(picture.full.height)});
+        list.AddImage(picture.texture.id(), fitted.low, fitted.high, {0, 0}, {1, 1},
+                      theme::rgb(0xffffff, node.bypassed ? 70 : 255));
         ui::mark("thumbnail", node.name, fitted);
     }
 }
@@ -157,12 +169,14 @@ void Canvas::paint_reading(ImDrawList& list, const Node& node, std::uint32_t out
     }
     ImFont* font = theme::fonts().regular;
     if (reading.count != 1) {
-        width -= ui::draw_text(list, font, 14 * scale_, at, width, fmt::format("×{}", reading.count), theme::faint, 1) + (5 * scale_);
+        width -= ui::draw_text(list, font, 14 * scale_, at, width, fmt::format("×{}", reading.count), theme::faint, 1) +
+                 (5 * scale_);
     }
     if (const auto color = reading.type == Type::color && first ? ui::color_in(first) : std::nullopt) {
         paint_swatch(list, at + ImVec2(width, 0), scale_, *color);
     } else if (!first.text.empty()) {
-        ui::draw_text(list, font, 16 * scale_, at, width, ui::brief(first), theme::mixed(theme::color_of(reading.type), theme::text, 0.35F), 1);
+        ui::draw_text(list, font, 16 * scale_, at, width, ui::brief(first),
+                      theme::mixed(theme::color_of(reading.type), theme::text, 0.35F), 1);
         if (ui::marking()) {
             ui::mark("value", node.name + '=' + ui::brief(first), {at, at});
         }
@@ -192,7 +206,8 @@ void Canvas::paint_pins(ImDrawList& list, const Node& node, Box box) {
             wiring && !loose_.is_output && !refusal_of(node, output).empty());
         if (legible && (output != 0 || !node.output_on_header)) {
             const Pin& pin = type.outputs[output];
-            const float name = ui::draw_text(list, font, size, {box.low.x + inset, at.y}, room, pin.name, theme::dim, 1);
+            const float name =
+                ui::draw_text(list, font, size, {box.low.x + inset, at.y}, room, pin.name, theme::dim, 1);
             if (!graph::is_handle(pin.type)) {
                 paint_reading(list, node, output, {box.low.x + inset, at.y}, room - name - (8 * scale_));
             }
@@ -209,12 +224,16 @@ void Canvas::paint_pins(ImDrawList& list, const Node& node, Box box) {
         const ImVec2 at = box.low + (node.input_place(input) * scale_);
         dot(at, pin.type, wired, hit_.node == &node && hit_.input == input, refused);
         if (legible) {
-            const float name = ui::draw_text(list, font, size, at + ImVec2(inset, 0), room, pin.name, theme::faded(wired ? theme::text : theme::dim, refused ? 0.35F : 1)) + (8 * scale_);
+            const float name = ui::draw_text(list, font, size, at + ImVec2(inset, 0), room, pin.name,
+                                             theme::faded(wired ? theme::text : theme::dim, refused ? 0.35F : 1)) +
+                               (8 * scale_);
             const std::string words = wired ? "" : summary(set, pin);
-            ui::draw_text(list, font, size, at + ImVec2(inset + name, 0), room - name, words, set != nullptr ? theme::dim : theme::faint, 1);
+            ui::draw_text(list, font, size, at + ImVec2(inset + name, 0), room - name, words,
+                          set != nullptr ? theme::dim : theme::faint, 1);
             if (pin.type == Type::color && !wired && words.empty()) {
                 const std::string written = graph().setting(node, pin.name);
-                const Value only = Value{written}.at(0).is_number() || !Value{written}.is_list() ? Value{written} : Value{written}.at(0);
+                const Value only = Value{written}.at(0).is_number() || !Value{written}.is_list() ? Value{written}
+                                                                                                 : Value{written}.at(0);
                 paint_swatch(list, at + ImVec2(inset + room, 0), scale_, ui::color_in(only).value_or(ImVec4()));
             }
         }
@@ -223,7 +242,8 @@ void Canvas::paint_pins(ImDrawList& list, const Node& node, Box box) {
         }
     }
     if (legible && node.rows.size() < type.inputs.size()) {
-        ui::draw_text(list, font, 14 * scale_, {box.low.x + inset, box.high.y - ((shape::foot + (shape::row / 2)) * scale_)}, room,
+        ui::draw_text(list, font, 14 * scale_,
+                      {box.low.x + inset, box.high.y - ((shape::foot + (shape::row / 2)) * scale_)}, room,
                       fmt::format("{} more", type.inputs.size() - node.rows.size()), theme::faint);
     }
 }
@@ -238,58 +258,79 @@ void Canvas::paint_node(ImDrawList& list, const Node& node) {
     const Box header{box.low, {box.high.x, box.low.y + (shape::header * scale_)}};
     list.AddRectFilled(box.low + ImVec2(0, 3 * scale_), box.high + ImVec2(0, 3 * scale_), theme::rgb(0, 70), rounding);
     list.AddRectFilled(box.low, box.high, node.bypassed ? theme::panel : theme::raised, rounding);
-    list.AddRectFilled(header.low, header.high, theme::mixed(theme::raised, family, 0.2F), rounding, ImDrawFlags_RoundCornersTop);
+    list.AddRectFilled(header.low, header.high, theme::mixed(theme::raised, family, 0.2F), rounding,
+                       ImDrawFlags_RoundCornersTop);
     if (node.pictured) {
         paint_picture(list, node, box);
     }
     const bool failing = fault != nullptr && !fault->is_warning;
-    list.AddRect(box.low, box.high, node.selected ? theme::accent : (failing ? theme::bad : (hit_.node == &node ? theme::faint : theme::hover)), rounding,
-                 node.selected || failing ? std::max(1.6F * scale_, 1.0F) : 1.0F);
+    list.AddRect(box.low, box.high,
+                 node.selected ? theme::accent
+                               : (failing ? theme::bad : (hit_.node == &node ? theme::faint : theme::hover)),
+                 rounding, node.selected || failing ? std::max(1.6F * scale_, 1.0F) : 1.0F);
     ui::mark("node", node.name, header);
     ImVec2 at(box.low.x + (11 * scale_), header.center().y);
     if (fault != nullptr) {
         const float radius = std::max(5 * scale_, px(3));
         list.AddCircleFilled(at + ImVec2(3 * scale_, 0), radius, failing ? theme::bad : theme::caution);
-        ui::mark(failing ? "error" : "warning", node.name, Box{at + ImVec2(3 * scale_, 0), at + ImVec2(3 * scale_, 0)}.grown(radius));
+        ui::mark(failing ? "error" : "warning", node.name,
+                 Box{at + ImVec2(3 * scale_, 0), at + ImVec2(3 * scale_, 0)}.grown(radius));
         at.x += 14 * scale_;
     }
     if (zoom < zoom_for_pins) {
         return;
     }
     const float room = box.high.x - at.x - (12 * scale_);
-    const float name = ui::draw_text(list, theme::fonts().strong, std::max(17 * scale_, px(11)), at, room, node.name, node.bypassed ? theme::dim : theme::text) + (8 * scale_);
+    const float name = ui::draw_text(list, theme::fonts().strong, std::max(17 * scale_, px(11)), at, room, node.name,
+                                     node.bypassed ? theme::dim : theme::text) +
+                       (8 * scale_);
     if (zoom >= zoom_for_text && room - name > 30 * scale_) {
         const std::string_view type = node.bypassed ? "bypassed" : std::string_view(node.type->name);
-        const bool fits = theme::fonts().regular->CalcTextSizeA(std::round(14 * scale_), FLT_MAX, 0, type.data(), type.data() + type.size()).x < room - name;
-        ui::draw_text(list, theme::fonts().regular, 14 * scale_, at + ImVec2(name, 0), room - name, fits ? type : type.substr(type.find('.') + 1), theme::faded(family, 0.85F), 1);
+        const bool fits =
+            theme::fonts()
+                .regular->CalcTextSizeA(std::round(14 * scale_), FLT_MAX, 0, type.data(), type.data() + type.size())
+                .x < room - name;
+        ui::draw_text(list, theme::fonts().regular, 14 * scale_, at + ImVec2(name, 0), room - name,
+                      fits ? type : type.substr(type.find('.') + 1), theme::faded(family, 0.85F), 1);
     }
     paint_pins(list, node, box);
     if (zoom >= zoom_for_text) {
-        const bool is_output = node.pictured && graph().resolve(graph().document.settings().output).value_or(std::pair(~0U, 0U)).first == graph().index_of(node);
+        const bool is_output =
+            node.pictured && graph().resolve(graph().document.settings().output).value_or(std::pair(~0U, 0U)).first ==
+                                 graph().index_of(node);
         if (is_output) {
             const ImVec2 corner(box.high.x - (6 * scale_), header.high.y + (6 * scale_));
-            list.AddRectFilled(corner - ImVec2(54 * scale_, 0), corner + ImVec2(0, 16 * scale_), theme::accent, 3 * scale_);
-            ui::draw_text(list, theme::fonts().strong, 13 * scale_, corner + (ImVec2(-54, 8) * scale_), 54 * scale_, "OUTPUT", theme::well, 0.5F);
+            list.AddRectFilled(corner - ImVec2(54 * scale_, 0), corner + ImVec2(0, 16 * scale_), theme::accent,
+                               3 * scale_);
+            ui::draw_text(list, theme::fonts().strong, 13 * scale_, corner + (ImVec2(-54, 8) * scale_), 54 * scale_,
+                          "OUTPUT", theme::well, 0.5F);
         }
-        ui::draw_text(list, theme::fonts().regular, 15 * scale_, box.low + (ImVec2(2, -11) * scale_), box.size().x * 1.3F, node.comment, theme::dim);
+        ui::draw_text(list, theme::fonts().regular, 15 * scale_, box.low + (ImVec2(2, -11) * scale_),
+                      box.size().x * 1.3F, node.comment, theme::dim);
         if (failing) {
-            ui::draw_text(list, theme::fonts().regular, 14 * scale_, {box.low.x + (2 * scale_), box.high.y + (12 * scale_)}, box.size().x * 1.3F, fault->message, theme::bad);
+            ui::draw_text(list, theme::fonts().regular, 14 * scale_,
+                          {box.low.x + (2 * scale_), box.high.y + (12 * scale_)}, box.size().x * 1.3F, fault->message,
+                          theme::bad);
         }
     }
 }
 
 void Canvas::paint_loose_wire(ImDrawList& list) {
     const Node* held = graph().find(loose_.node);
-    const auto pin = held == nullptr ? std::nullopt : (loose_.is_output ? held->type->output(loose_.pin) : held->type->input(loose_.pin));
+    const auto pin = held == nullptr
+                         ? std::nullopt
+                         : (loose_.is_output ? held->type->output(loose_.pin) : held->type->input(loose_.pin));
     if (!pin) {
         return;
     }
-    const ImVec2 fixed = to_screen(held->position + (loose_.is_output ? held->output_place(*pin) : held->input_place(*pin)));
+    const ImVec2 fixed =
+        to_screen(held->position + (loose_.is_output ? held->output_place(*pin) : held->input_place(*pin)));
     ImVec2 end = ImGui::GetMousePos();
     ImU32 color = theme::color_of(loose_.is_output ? desk_.type_of(*held, *pin) : held->type->inputs[*pin].type);
     if (const auto other = hit_.input ? hit_.input : hit_.output) {
         if (const std::string reason = refusal_of(*hit_.node, *other); reason.empty()) {
-            end = to_screen(hit_.node->position + (hit_.input ? hit_.node->input_place(*other) : hit_.node->output_place(*other)));
+            end = to_screen(hit_.node->position +
+                            (hit_.input ? hit_.node->input_place(*other) : hit_.node->output_place(*other)));
         } else if (ImGui::BeginTooltip()) {
             color = theme::bad;
             ui::text(reason, theme::bad);
@@ -329,8 +370,11 @@ void Canvas::paint() {
     } else if (mode_ == Mode::idle && hit_.node != nullptr) {
         const Fault* fault = desk_.client.fault_of(hit_.node->name);
         if (hit_.input || hit_.output) {
-            const Pin& pin = hit_.input ? hit_.node->type->inputs[*hit_.input] : hit_.node->type->outputs[hit_.output.value_or(0)];
-            ui::tooltip(fmt::format("{}: {}{}{}", pin.name, graph::name(hit_.output ? desk_.type_of(*hit_.node, *hit_.output) : pin.type), pin.doc.empty() ? "" : "\n", pin.doc));
+            const Pin& pin =
+                hit_.input ? hit_.node->type->inputs[*hit_.input] : hit_.node->type->outputs[hit_.output.value_or(0)];
+            ui::tooltip(fmt::format("{}: {}{}{}", pin.name,
+                                    graph::name(hit_.output ? desk_.type_of(*hit_.node, *hit_.output) : pin.type),
+                                    pin.doc.empty() ? "" : "\n", pin.doc));
         } else if (fault != nullptr) {
             ui::tooltip(fault->message);
         }
@@ -340,13 +384,15 @@ void Canvas::paint() {
 void Canvas::draw_overlay() {
     if (graph().nodes.empty()) {
         ImGui::SetCursorScreenPos(area_.low);
-        ui::placeholder("An empty stage", "Press Tab or double-click to add a node, or drop a shader, video or image here");
+        ui::placeholder("An empty stage",
+                        "Press Tab or double-click to add a node, or drop a shader, video or image here");
     }
     const auto levels = desk_.client.levels();
     ImGui::SetCursorScreenPos(area_.low + px(10, 10));
     for (std::size_t depth = 0; levels.size() > 1 && depth < levels.size(); ++depth) {
         const ui::Id id(depth);
-        if (ui::button(depth == 0 ? desk_.client.file().filename().string() : levels[depth]->node, depth + 1 == levels.size() ? ui::Tone::on : ui::Tone::plain)) {
+        if (ui::button(depth == 0 ? desk_.client.file().filename().string() : levels[depth]->node,
+                       depth + 1 == levels.size() ? ui::Tone::on : ui::Tone::plain)) {
             desk_.later([this, depth] { desk_.client.leave(depth + 1); });
         }
         ImGui::SameLine();

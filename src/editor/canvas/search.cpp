@@ -9,10 +9,10 @@ namespace {
 
 /// These lead the list while nothing is typed.
 constexpr auto favourites = std::to_array<std::string_view>(
-    {"image.noise", "shader.pixel", "image.shapes", "image.gradient", "video.file", "image.file", "image.text",
-     "image.blend", "image.blur", "image.bloom", "image.colorize", "image.kaleidoscope", "image.transform",
-     "image.feedback", "time.lfo", "time.clock", "time.beat", "math.multiply", "math.add", "math.remap", "scene.render",
-     "scene.object"});
+    {"image.noise",     "shader.pixel",   "image.shapes", "image.gradient", "video.file",     "image.file",
+     "image.text",      "image.blend",    "image.blur",   "image.bloom",    "image.colorize", "image.kaleidoscope",
+     "image.transform", "image.feedback", "time.lfo",     "time.clock",     "time.beat",      "math.multiply",
+     "math.add",        "math.remap",     "scene.render", "scene.object"});
 
 bool mentions(std::string_view doc, std::string_view typed) {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
@@ -24,7 +24,8 @@ bool mentions(std::string_view doc, std::string_view typed) {
 const Wire* find_wire(const Graph& graph, const PinName& input) {
     const Node* node = graph.find(input.node);
     const auto found = std::ranges::find_if(graph.wires, [&](const Wire& wire) {
-        return &graph.nodes[wire.to] == node && wire.index == input.index && node->type->inputs[wire.input].name == input.pin;
+        return &graph.nodes[wire.to] == node && wire.index == input.index &&
+               node->type->inputs[wire.input].name == input.pin;
     });
     return found == graph.wires.end() ? nullptr : &*found;
 }
@@ -43,7 +44,8 @@ std::optional<int> Search::suits(Desk& desk, const NodeType& type) const {
         carried = desk.type_of(graph.nodes[wire->from], wire->output);
     } else if (request_.loose && !request_.loose->is_output) {
         reader = request_.loose;
-    } else if (const auto source = request_.loose ? graph.resolve(request_.loose->node + '.' + request_.loose->pin) : std::nullopt) {
+    } else if (const auto source =
+                   request_.loose ? graph.resolve(request_.loose->node + '.' + request_.loose->pin) : std::nullopt) {
         carried = desk.type_of(graph.nodes[source->first], source->second);
     }
     int score = 0;
@@ -104,7 +106,8 @@ void Search::choose(Desk& desk, const Match& match) const {
     const Node added{.type = match.type, .name = addition.names[0]};
     const Node* other = request_.loose ? graph.find(request_.loose->node) : nullptr;
     if (const Wire* wire = request_.between ? find_wire(graph, *request_.between) : nullptr) {
-        addition.patch.append(edits::insert(graph, *wire, desk.type_of(graph.nodes[wire->from], wire->output), added).value_or(Patch()));
+        addition.patch.append(
+            edits::insert(graph, *wire, desk.type_of(graph.nodes[wire->from], wire->output), added).value_or(Patch()));
     } else if (other != nullptr && feeds) {
         const auto input = other->type->input(request_.loose->pin);
         if (const auto output = input ? best_output(type, *other->type, other->type->inputs[*input]) : std::nullopt) {
@@ -112,7 +115,8 @@ void Search::choose(Desk& desk, const Match& match) const {
         }
     } else if (const auto output = other != nullptr ? other->type->output(request_.loose->pin) : std::nullopt) {
         if (const auto input = best_input(desk.type_of(*other, *output), type)) {
-            addition.patch.append(edits::set_sources(added.name, type.inputs[*input], std::array{other->source(*output)}));
+            addition.patch.append(
+                edits::set_sources(added.name, type.inputs[*input], std::array{other->source(*output)}));
         }
     }
     desk.add(std::move(addition));
@@ -139,14 +143,17 @@ std::optional<std::size_t> Search::draw_matches() {
             ImDrawList& list = *ImGui::GetWindowDrawList();
             const float y = box.center().y;
             list.AddCircleFilled({box.low.x + px(12), y}, px(3.5F), theme::color_of_family(match.type->family()));
-            ui::draw_text(list, theme::fonts().regular, px(theme::text_size), {box.low.x + px(24), y}, px(150), match.name, theme::text);
-            ui::draw_text(list, theme::fonts().regular, px(theme::small_size), {box.low.x + px(178), y}, box.size().x - px(184),
-                          request_.finds_nodes ? match.type->name : match.type->doc, theme::faint);
+            ui::draw_text(list, theme::fonts().regular, px(theme::text_size), {box.low.x + px(24), y}, px(150),
+                          match.name, theme::text);
+            ui::draw_text(list, theme::fonts().regular, px(theme::small_size), {box.low.x + px(178), y},
+                          box.size().x - px(184), request_.finds_nodes ? match.type->name : match.type->doc,
+                          theme::faint);
         }
     }
     ImGui::PopStyleVar();
     if (matches_.empty()) {
-        ui::placeholder("Nothing matches", request_.loose || request_.between ? "Only nodes that suit the wire are listed" : "");
+        ui::placeholder("Nothing matches",
+                        request_.loose || request_.between ? "Only nodes that suit the wire are listed" : "");
     }
     ImGui::EndChild();
     return chosen;
@@ -170,14 +177,16 @@ void Search::draw(Desk& desk) {
     }
     ImGui::SetNextItemWidth(-FLT_MIN);
     const std::string before = typed_;
-    const bool entered = ImGui::InputTextWithHint("##typed", request_.finds_nodes ? "Find a node" : "Add a node", &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool entered = ImGui::InputTextWithHint("##typed", request_.finds_nodes ? "Find a node" : "Add a node",
+                                                  &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
     if (ImGui::IsItemActive()) {
         ui::mark("field", "search", ui::item_box());
     }
     if (typed_ != before) {
         find_matches(desk);
     }
-    if (const int step = (ImGui::IsKeyPressed(ImGuiKey_DownArrow) ? 1 : 0) - (ImGui::IsKeyPressed(ImGuiKey_UpArrow) ? 1 : 0);
+    if (const int step =
+            (ImGui::IsKeyPressed(ImGuiKey_DownArrow) ? 1 : 0) - (ImGui::IsKeyPressed(ImGuiKey_UpArrow) ? 1 : 0);
         step != 0 && !matches_.empty()) {
         highlighted_ = (highlighted_ + matches_.size() + step) % matches_.size();
         scroll_ = true;

@@ -115,7 +115,9 @@ std::string refusal(Type from, const NodeType& node, const Pin& input) {
     }
     if (to == Type::any) {
         const bool takes_handles = node.name == graph::subpatch::output || input.doc == unknown_pin;
-        return !graph::is_handle(from) || takes_handles ? "" : fmt::format("\"{}\" takes values, and not {}", input.name, with_article(from));
+        return !graph::is_handle(from) || takes_handles
+                   ? ""
+                   : fmt::format("\"{}\" takes values, and not {}", input.name, with_article(from));
     }
     if ((node.componentwise && to == Type::number && graph::is_vector(from)) || graph::conversions::between(from, to)) {
         return "";

@@ -188,9 +188,9 @@ void Client::enter(const Node& subpatch) try {
     const std::string reply =
         ask("file_read", fmt::format(R"({{"file":{}}})", quote((level().folder / Value{written}.string()).native())));
     const std::filesystem::path file = Value{reply}["file"].string();
-    auto inner = std::make_unique<Level>(Graph(show::Document::parse(Value{reply}["text"].string(), file)),
-                                         file.parent_path(), subpatch.name, level().prefix + subpatch.name + '/',
-                                         Value{reply}["hash"].string());
+    auto inner =
+        std::make_unique<Level>(Graph(show::Document::parse(Value{reply}["text"].string(), file)), file.parent_path(),
+                                subpatch.name, level().prefix + subpatch.name + '/', Value{reply}["hash"].string());
     if (auto left = left_.extract(file); left && left.mapped()->hash == inner->hash) {
         inner->history = std::move(left.mapped()->history);
     }

@@ -79,7 +79,8 @@ std::string passed_source(const Graph& graph, const Node& node) {
     for (const bool exact : {true, false}) {
         for (const Pin& pin : node.type->inputs) {
             const std::vector<std::string> sources = graph.sources(node, pin.name);
-            if (!sources.empty() && (pin.type == out || (!exact && !graph::is_handle(pin.type) && !graph::is_handle(out)))) {
+            if (!sources.empty() &&
+                (pin.type == out || (!exact && !graph::is_handle(pin.type) && !graph::is_handle(out)))) {
                 return sources[0];
             }
         }
@@ -213,7 +214,8 @@ Patch remove(const Graph& graph, Nodes nodes) {
 
 Patch rename(const Graph& graph, const Node& node, const std::string& name) {
     if (name.empty() || name.contains('.') || name.contains('/') || graph.find(name) != nullptr) {
-        fail("{}", graph.find(name) != nullptr ? "Another node has that name" : "A name needs letters, and no dot or slash");
+        fail("{}",
+             graph.find(name) != nullptr ? "Another node has that name" : "A name needs letters, and no dot or slash");
     }
     Patch patch = keep_layout(graph).append(rewire_all(
         graph,

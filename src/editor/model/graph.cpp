@@ -101,7 +101,9 @@ void Graph::read_notes() {
     for (const auto& [name, note] : Value{text}.members()) {
         const ImVec2 position = point_of(note["position"]);
         const ImVec2 size = point_of(note["size"]);
-        notes.push_back({name, note["text"].string(), {position, position + ImVec2(std::max(size.x, 80.0F), std::max(size.y, 40.0F))}});
+        notes.push_back({name,
+                         note["text"].string(),
+                         {position, position + ImVec2(std::max(size.x, 80.0F), std::max(size.y, 40.0F))}});
     }
 }
 

@@ -40,7 +40,7 @@ struct Node {
     bool placed = false; ///< Its position is in the document.
     bool laid_out = false;
     bool bypassed = false;
-    bool pictured = false;        ///< It has a thumbnail.
+    bool pictured = false;         ///< It has a thumbnail.
     bool output_on_header = false; ///< Its first output is a handle, which needs no row for a value.
     SharedType type;
     std::string name;

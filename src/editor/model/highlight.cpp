@@ -17,7 +17,8 @@ constexpr std::string_view shader_types = " array atomic bool f16 f32 float i32 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 bool is_word(char letter) {
-    return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter & 0x80) != 0;
+    return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter & 0x80) != 0;
 }
 
 Ink ink_of(std::string_view word, bool is_called, bool is_lua) {
@@ -26,8 +27,9 @@ Ink ink_of(std::string_view word, bool is_called, bool is_lua) {
         return Ink::keyword;
     }
     const std::string_view shape = word.substr(word.size() > 4 && std::string_view("iubd").contains(word[0]) ? 1 : 0);
-    if (!is_lua && (shader_types.contains(spaced) || word.starts_with("sampler") || word.starts_with("texture_") ||
-                    ((shape.starts_with("vec") || shape.starts_with("mat")) && shape.size() > 3 && is_digit(shape[3])))) {
+    if (!is_lua &&
+        (shader_types.contains(spaced) || word.starts_with("sampler") || word.starts_with("texture_") ||
+         ((shape.starts_with("vec") || shape.starts_with("mat")) && shape.size() > 3 && is_digit(shape[3])))) {
         return Ink::type;
     }
     return is_called ? Ink::call : Ink::plain;
@@ -89,7 +91,8 @@ std::vector<Diagnostic> find_diagnostics(std::string_view error, std::string_vie
     for (const auto part : error | std::views::split('\n')) {
         std::string_view line(part);
         Diagnostic diagnostic;
-        if (const std::size_t at = line.find(std::string(file_name) + ':'); at != std::string_view::npos && (at == 0 || line[at - 1] == '/' || line[at - 1] == ' ')) {
+        if (const std::size_t at = line.find(std::string(file_name) + ':');
+            at != std::string_view::npos && (at == 0 || line[at - 1] == '/' || line[at - 1] == ' ')) {
             const char* next = line.data() + at + file_name.size();
             for (std::size_t* number : {&diagnostic.line, &diagnostic.column}) {
                 if (line.end() - next > 1 && *next == ':' && is_digit(next[1])) {

@@ -63,7 +63,8 @@ StartedShow::StartedShow(const fs::path& file, const std::vector<std::string>& o
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log_.c_str(), O_WRONLY | O_CREAT | O_APPEND, S_IRUSR | S_IWUSR);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log_.c_str(), O_WRONLY | O_CREAT | O_APPEND,
+                                     S_IRUSR | S_IWUSR);
     posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     posix_spawnattr_t attributes;
@@ -84,7 +85,8 @@ Descriptor StartedShow::connect() const {
     if (!std::ranges::contains(started, process_id_)) {
         std::string said = read_file(log_, std::size_t{1} << 24);
         said.erase(said.find_last_not_of('\n') + 1);
-        fail("{}", said.empty() ? "the show ended as it started" : said.substr(said.starts_with("ghostlight: ") ? 12 : 0, 2000));
+        fail("{}", said.empty() ? "the show ended as it started"
+                                : said.substr(said.starts_with("ghostlight: ") ? 12 : 0, 2000));
     }
     return engine::connect_to_show(process_id_);
 }

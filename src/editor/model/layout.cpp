@@ -103,7 +103,8 @@ private:
             if (columns_[wire->to] < columns_[node]) {
                 const Node& reader = nodes_[wire->to];
                 sum += reader.position.y + wire->end.y + static_cast<float>(wire->index) -
-                       (reader.pictured && nodes_[node].pictured ? shape::picture + shape::header : nodes_[node].height / 2);
+                       (reader.pictured && nodes_[node].pictured ? shape::picture + shape::header
+                                                                 : nodes_[node].height / 2);
                 ++count;
             }
         }
@@ -143,7 +144,8 @@ private:
         std::ranges::stable_sort(part, {}, [&](std::uint32_t node) { return columns_[node]; });
         for (auto first = part.begin(); first != part.end();) {
             const int column = columns_[*first];
-            const auto end = std::find_if(first, part.end(), [&](std::uint32_t node) { return columns_[node] != column; });
+            const auto end =
+                std::find_if(first, part.end(), [&](std::uint32_t node) { return columns_[node] != column; });
             std::for_each(first, end, [&](std::uint32_t node) {
                 nodes_[node].position = {static_cast<float>(-column) * column_step, wanted_top(node)};
             });
@@ -174,8 +176,9 @@ ImVec2 find_room(std::span<const Node> nodes, std::span<const Wire> wires, ImVec
     ImVec2 place(all.low.x + (gap / 2), all.high.y + gap);
     for (const Wire& wire : wires) {
         if (nodes[wire.from].laid_out != nodes[wire.to].laid_out) {
-            place = nodes[wire.from].laid_out ? nodes[wire.from].position + ImVec2(column_step, 0)
-                                              : nodes[wire.to].position - ImVec2(size.x + column_step - shape::width, 0);
+            place = nodes[wire.from].laid_out
+                        ? nodes[wire.from].position + ImVec2(column_step, 0)
+                        : nodes[wire.to].position - ImVec2(size.x + column_step - shape::width, 0);
             break;
         }
     }

@@ -19,7 +19,9 @@ constexpr std::size_t most_readings = 1024;
 /// Of each kind that is out of sight.
 constexpr std::size_t most_kept = 256;
 
-bool has_renderer() { return ImGui::GetCurrentContext() != nullptr && ImGui::GetIO().BackendRendererUserData != nullptr; }
+bool has_renderer() {
+    return ImGui::GetCurrentContext() != nullptr && ImGui::GetIO().BackendRendererUserData != nullptr;
+}
 
 } // namespace
 
@@ -66,7 +68,8 @@ const Live::Picture& Live::thumbnail(const std::string& node, std::uint32_t side
 }
 
 const Live::Picture& Live::view(const std::string& node, std::uint32_t side, const std::string& camera) {
-    view_series_.stale |= view_.side != side || view_node_ != node || view_camera_ != camera || view_.wanted + 1 < frame_;
+    view_series_.stale |=
+        view_.side != side || view_node_ != node || view_camera_ != camera || view_.wanted + 1 < frame_;
     view_.side = side;
     view_.wanted = frame_;
     view_node_ = node;
@@ -81,7 +84,8 @@ const Live::Reading& Live::reading(const std::string& pin) {
     return reading;
 }
 
-Value Live::poll(std::string_view slot, std::string_view command, const std::string& arguments, Clock::duration period) {
+Value Live::poll(std::string_view slot, std::string_view command, const std::string& arguments,
+                 Clock::duration period) {
     Poll& poll = polls_[std::string(slot)];
     poll.series.stale |= poll.arguments != arguments || poll.wanted + 1 < frame_;
     poll.command = command;
@@ -93,7 +97,8 @@ Value Live::poll(std::string_view slot, std::string_view command, const std::str
 
 std::optional<Type> Live::type_of(const std::string& pin) const {
     const auto found = readings_.find(pin);
-    return found == readings_.end() || found->second.type == Type::any ? std::nullopt : std::optional(found->second.type);
+    return found == readings_.end() || found->second.type == Type::any ? std::nullopt
+                                                                       : std::optional(found->second.type);
 }
 
 std::size_t Live::thumbnails_shown() const {
@@ -115,9 +120,8 @@ void Live::when_due(Series& series, Clock::duration period, Clock::time_point& n
         return;
     }
     const bool slow = !changed && series.unchanged >= replies_before_slowing;
-    const Clock::time_point due =
-        series.asked + (series.stale ? std::min<Clock::duration>(period, 30ms)
-                                     : std::max<Clock::duration>(period, slow ? 500ms : 0ms));
+    const Clock::time_point due = series.asked + (series.stale ? std::min<Clock::duration>(period, 30ms)
+                                                               : std::max<Clock::duration>(period, slow ? 500ms : 0ms));
     if (Clock::now() < due) {
         next = std::min(next, due);
         return;
@@ -128,7 +132,8 @@ void Live::when_due(Series& series, Clock::duration period, Clock::time_point& n
 
 void Live::call(Series& series, std::string_view command, const std::string& arguments,
                 std::function<bool(const Reply&)> take) {
-    series = {.asked = Clock::now(), .epoch = client_.epoch(), .unchanged = series.unchanged, .stale = false, .asking = true};
+    series = {
+        .asked = Clock::now(), .epoch = client_.epoch(), .unchanged = series.unchanged, .stale = false, .asking = true};
     client_.link().call(command, arguments, [this, &series, take = std::move(take)](const Reply& reply) {
         series.asking = false;
         if (take(reply)) {
@@ -171,7 +176,8 @@ void Live::ask_thumbnails() {
     std::vector<std::string> nodes;
     std::vector<std::string> known;
     std::uint32_t side = 0;
-    for (auto entry = thumbnails_.upper_bound(last_thumbnail_); nodes.size() < std::min(wanted, thumbnails_at_once); ++entry) {
+    for (auto entry = thumbnails_.upper_bound(last_thumbnail_); nodes.size() < std::min(wanted, thumbnails_at_once);
+         ++entry) {
         entry = entry == thumbnails_.end() ? thumbnails_.begin() : entry;
         if (is_wanted(*entry)) {
             nodes.push_back(quote(last_thumbnail_ = entry->first));
@@ -210,8 +216,9 @@ void Live::ask_readings() {
              bool changed = false;
              for (const auto& [pin, value] : std::views::zip(pins, Value{reply.json}["pins"].items())) {
                  Reading& reading = readings_[pin];
-                 const Reading next{type_named(value["type"].string()), static_cast<std::size_t>(value["count"].number()),
-                                    std::string(value["value"].text), reading.wanted};
+                 const Reading next{type_named(value["type"].string()),
+                                    static_cast<std::size_t>(value["count"].number()), std::string(value["value"].text),
+                                    reading.wanted};
                  changed |= next.type != reading.type || next.count != reading.count || next.first != reading.first;
                  reading = next;
              }

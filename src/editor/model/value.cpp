@@ -39,7 +39,9 @@ std::vector<std::pair<std::string, Value>> Value::members() const {
     return all;
 }
 
-double Value::number(double otherwise) const { return is_number() ? json::number(text).value_or(otherwise) : otherwise; }
+double Value::number(double otherwise) const {
+    return is_number() ? json::number(text).value_or(otherwise) : otherwise;
+}
 
 int Value::integer(int otherwise) const { return static_cast<int>(std::clamp(number(otherwise), -2e9, 2e9)); }
 

@@ -25,7 +25,9 @@ std::optional<std::string> edit_color(std::string_view name, Value element) {
     ImVec4 color = ui::color_in(element).value_or(ImVec4(1, 1, 1, 1));
     const float width = ImGui::CalcItemWidth();
     std::optional<std::string> edited;
-    if (ImGui::ColorButton("##swatch", color, ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
+    if (ImGui::ColorButton("##swatch", color,
+                           ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoTooltip |
+                               ImGuiColorEditFlags_NoDragDrop,
                            {std::max(width - px(98), px(24)), ImGui::GetFrameHeight()})) {
         ImGui::OpenPopup("picker");
     }
@@ -37,7 +39,10 @@ std::optional<std::string> edit_color(std::string_view name, Value element) {
     }
     if (ImGui::BeginPopup("picker")) {
         ImGui::SetNextItemWidth(px(240));
-        if (ImGui::ColorPicker4("##picker", &color.x, ImGuiColorEditFlags_AlphaBar | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHSV | ImGuiColorEditFlags_NoSmallPreview | ImGuiColorEditFlags_NoOptions)) {
+        if (ImGui::ColorPicker4("##picker", &color.x,
+                                ImGuiColorEditFlags_AlphaBar | ImGuiColorEditFlags_NoSidePreview |
+                                    ImGuiColorEditFlags_DisplayHSV | ImGuiColorEditFlags_NoSmallPreview |
+                                    ImGuiColorEditFlags_NoOptions)) {
             edited = spell_color(color, element.is_string());
         }
         ui::mark("picker", name, ui::item_box());
@@ -56,7 +61,8 @@ std::optional<std::string> edit_vector(std::string_view name, const Pin& pin, st
             ImGui::SameLine(0, px(3));
         }
         ImGui::SetNextItemWidth(width);
-        const ui::Range range{pin.limited ? pin.low : std::nullopt, pin.limited ? pin.high : std::nullopt, pin.limited, false, marks.at(index)};
+        const ui::Range range{pin.limited ? pin.low : std::nullopt, pin.limited ? pin.high : std::nullopt, pin.limited,
+                              false, marks.at(index)};
         if (const auto next = ui::number_field(fmt::format("{}.{}", name, "xyzw"[index]), parts[index], range)) {
             parts[index] = *next;
             changed = true;
@@ -102,7 +108,9 @@ std::string literal_of(std::span<const std::string> elements, Type type) {
     std::vector<std::string> alike(elements.begin(), elements.end());
     for (std::string& element : alike) { // A list of vectors cannot hold the short forms.
         const Value value{element};
-        const bool mixed = value.is_string() != Value{elements[0]}.is_string() || std::ranges::any_of(elements, [](const std::string& other) { return !Value{other}.is_string(); });
+        const bool mixed =
+            value.is_string() != Value{elements[0]}.is_string() ||
+            std::ranges::any_of(elements, [](const std::string& other) { return !Value{other}.is_string(); });
         if (type == Type::color && (value.is_number() || (value.is_string() && mixed))) {
             element = spell_color(ui::color_in(value).value_or(ImVec4()), false);
         } else if (graph::is_vector(type) && value.is_number()) {
@@ -126,18 +134,25 @@ std::optional<std::string> edit_element(std::string_view name, const Pin& pin, V
         return edit_vector(name, pin, numbers);
     }
     if (pin.type == Type::choice && !pin.choices.empty()) {
-        const std::string chosen = element.is_number() ? pin.choices[static_cast<std::size_t>(std::abs(element.integer())) % pin.choices.size()] : element.string();
-        return ui::choice_field(name, pin.choices, chosen).transform([&](std::size_t index) { return quote(pin.choices[index]); });
+        const std::string chosen =
+            element.is_number()
+                ? pin.choices[static_cast<std::size_t>(std::abs(element.integer())) % pin.choices.size()]
+                : element.string();
+        return ui::choice_field(name, pin.choices, chosen).transform([&](std::size_t index) {
+            return quote(pin.choices[index]);
+        });
     }
     if (pin.type == Type::boolean || pin.type == Type::trigger || element.text == "true" || element.text == "false") {
-        return ui::toggle(name, element.flag()) ? std::optional<std::string>(element.flag() ? "false" : "true") : std::nullopt;
+        return ui::toggle(name, element.flag()) ? std::optional<std::string>(element.flag() ? "false" : "true")
+                                                : std::nullopt;
     }
     if (pin.type == Type::string || element.is_string()) {
         const std::string words = element.is_number() ? std::string(element.text) : element.string();
         return ui::text_field(name, words, "", words.contains('\n') || pin.name == "text" ? 3 : 1).transform(quote);
     }
     if (element.is_number() || graph::is_scalar(pin.type)) {
-        const auto next = ui::number_field(name, element.number(), {pin.low, pin.high, pin.limited, pin.type == Type::integer});
+        const auto next =
+            ui::number_field(name, element.number(), {pin.low, pin.high, pin.limited, pin.type == Type::integer});
         return next ? std::optional(spell(*next)) : std::nullopt;
     }
     return edit_json(name, element);
@@ -157,10 +172,13 @@ std::optional<std::vector<double>> edit_bars(std::vector<double> numbers, const 
     const auto count = static_cast<float>(numbers.size());
     bool changed = false;
     if (ImGui::IsItemActive()) {
-        const auto column = [&](float x) { return static_cast<std::size_t>(std::clamp((x - box.low.x) / box.size().x * count, 0.0F, count - 1)); };
+        const auto column = [&](float x) {
+            return static_cast<std::size_t>(std::clamp((x - box.low.x) / box.size().x * count, 0.0F, count - 1));
+        };
         const ImVec2 mouse = ImGui::GetMousePos();
         const double level = low + ((high - low) * std::clamp((box.high.y - mouse.y) / box.size().y, 0.0F, 1.0F));
-        const auto [first, last] = std::minmax({column(mouse.x), column(mouse.x - (ImGui::IsItemActivated() ? 0 : ImGui::GetIO().MouseDelta.x))});
+        const auto [first, last] = std::minmax(
+            {column(mouse.x), column(mouse.x - (ImGui::IsItemActivated() ? 0 : ImGui::GetIO().MouseDelta.x))});
         for (std::size_t index = first; index <= last; ++index) {
             const double next = pin.type == Type::integer ? std::round(level) : std::round(level * 1000) / 1000;
             changed |= std::exchange(numbers[index], next) != next;
@@ -168,13 +186,17 @@ std::optional<std::vector<double>> edit_bars(std::vector<double> numbers, const 
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(box.low, box.high, theme::canvas, px(4));
-    const auto level_of = [&](double number) { return box.high.y - (box.size().y * static_cast<float>((std::clamp(number, low, high) - low) / std::max(high - low, 1e-12))); };
+    const auto level_of = [&](double number) {
+        return box.high.y -
+               (box.size().y * static_cast<float>((std::clamp(number, low, high) - low) / std::max(high - low, 1e-12)));
+    };
     const float step = box.size().x / count;
     for (std::size_t index = 0; index < numbers.size(); index += 1 + static_cast<std::size_t>(1 / step)) {
         const float x = box.low.x + (step * static_cast<float>(index));
         const float right = x + std::max(step - (step > 4 ? 1.0F : 0.0F), 1.0F);
         const float y = level_of(numbers[index]);
-        list.AddRectFilled({x, std::min(y, level_of(0))}, {right, std::max(y, level_of(0))}, theme::faded(theme::accent, 0.3F));
+        list.AddRectFilled({x, std::min(y, level_of(0))}, {right, std::max(y, level_of(0))},
+                           theme::faded(theme::accent, 0.3F));
         list.AddRectFilled({x, y - 1}, {right, y + 1}, theme::accent);
     }
     return changed ? std::optional(std::move(numbers)) : std::nullopt;
@@ -184,10 +206,16 @@ void draw_ramp(std::span<const std::string> colors) {
     ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(14)});
     const Box box = ui::item_box();
     const std::size_t stops = std::min<std::size_t>(colors.size(), 128);
-    const auto color = [&](std::size_t stop) { return ImGui::ColorConvertFloat4ToU32(ui::color_in({colors[stop * (colors.size() - 1) / (stops - 1)]}).value_or(ImVec4())); };
-    const auto x = [&](std::size_t stop) { return box.low.x + (box.size().x * static_cast<float>(stop) / static_cast<float>(stops - 1)); };
+    const auto color = [&](std::size_t stop) {
+        return ImGui::ColorConvertFloat4ToU32(
+            ui::color_in({colors[stop * (colors.size() - 1) / (stops - 1)]}).value_or(ImVec4()));
+    };
+    const auto x = [&](std::size_t stop) {
+        return box.low.x + (box.size().x * static_cast<float>(stop) / static_cast<float>(stops - 1));
+    };
     for (std::size_t stop = 1; stop < stops; ++stop) {
-        ImGui::GetWindowDrawList()->AddRectFilledMultiColor({x(stop - 1), box.low.y}, {x(stop), box.high.y}, color(stop - 1), color(stop), color(stop), color(stop - 1));
+        ImGui::GetWindowDrawList()->AddRectFilledMultiColor({x(stop - 1), box.low.y}, {x(stop), box.high.y},
+                                                            color(stop - 1), color(stop), color(stop), color(stop - 1));
     }
 }
 

@@ -37,7 +37,9 @@ void draw_settings(Desk& desk) {
     const std::string size = fmt::format("{}x{}", settings.size.width, settings.size.height);
     if (const auto typed = ui::text_field("size", size)) {
         const std::size_t cross = std::min(typed->find_first_of("xX, "), typed->size());
-        set("", "size", spell(std::array{std::strtod(typed->c_str(), nullptr), std::strtod(typed->substr(std::min(cross + 1, typed->size())).c_str(), nullptr)}));
+        set("", "size",
+            spell(std::array{std::strtod(typed->c_str(), nullptr),
+                             std::strtod(typed->substr(std::min(cross + 1, typed->size())).c_str(), nullptr)}));
     }
     ui::property("fps");
     if (const auto fps = ui::number_field("fps", settings.fps, {1, 240, false, true})) {
@@ -49,7 +51,8 @@ void draw_settings(Desk& desk) {
     }
     ui::property("preset");
     static const std::vector<std::string> presets{"eco", "balanced", "high", "ultra"};
-    if (const auto preset = ui::choice_field("preset", presets, settings.guard.preset.empty() ? "balanced" : settings.guard.preset)) {
+    if (const auto preset =
+            ui::choice_field("preset", presets, settings.guard.preset.empty() ? "balanced" : settings.guard.preset)) {
         set("/guard", "preset", quote(presets[*preset]));
     }
     ui::property("OSC");
@@ -137,7 +140,9 @@ private:
         if (const Fault* fault = desk.client.fault_of(node.name)) {
             ui::wrapped(fault->message, fault->is_warning ? theme::caution : theme::bad);
             if (fault->message.starts_with("quarantined") && ui::button("Release it")) {
-                desk.later([&desk, held = fault->node] { desk.client.command("node_release", fmt::format(R"({{"node":{}}})", quote(held))); });
+                desk.later([&desk, held = fault->node] {
+                    desk.client.command("node_release", fmt::format(R"({{"node":{}}})", quote(held)));
+                });
             }
         }
         if (const auto keys = Keys::of(desk.graph(), node)) {
@@ -169,9 +174,12 @@ private:
         const float right = start.x + ImGui::GetContentRegionAvail().x - height + px(6);
         ImGui::Dummy({label_width() - px(6), height});
         ImDrawList& list = *ImGui::GetWindowDrawList();
-        list.AddCircleFilled(start + ImVec2(px(3), height / 2), px(3), theme::faded(theme::color_of(pin.type), set != nullptr ? 1 : 0.45F));
-        ui::draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), start + ImVec2(px(13), height / 2), label_width() - px(20), pin.name, set != nullptr ? theme::text : theme::dim);
-        ui::tooltip(fmt::format("{}: {}{}{}", pin.name, pin.is_file ? "file" : graph::name(pin.type), pin.doc.empty() ? "" : "\n", pin.doc));
+        list.AddCircleFilled(start + ImVec2(px(3), height / 2), px(3),
+                             theme::faded(theme::color_of(pin.type), set != nullptr ? 1 : 0.45F));
+        ui::draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), start + ImVec2(px(13), height / 2),
+                      label_width() - px(20), pin.name, set != nullptr ? theme::text : theme::dim);
+        ui::tooltip(fmt::format("{}: {}{}{}", pin.name, pin.is_file ? "file" : graph::name(pin.type),
+                                pin.doc.empty() ? "" : "\n", pin.doc));
         const bool asked = ImGui::IsItemClicked(ImGuiMouseButton_Right);
         ImGui::SetCursorScreenPos({right, start.y});
         if (ui::icon_button("more for " + pin.name, ui::Icon::more, "") || asked) {
@@ -191,7 +199,8 @@ private:
             ui::label("Not wired", theme::faint);
         } else if (set != nullptr && set->numbers.size() + set->strings.size() > most_edited) {
             ui::label(fmt::format("{} values", set->numbers.size() + set->strings.size()));
-        } else if (pin.type == Type::trigger && !Value{desk.graph().setting(node, pin.name)}.flag() && (set == nullptr || !set->list)) {
+        } else if (pin.type == Type::trigger && !Value{desk.graph().setting(node, pin.name)}.flag() &&
+                   (set == nullptr || !set->list)) {
             draw_trigger(desk, node, pin, width);
         } else {
             draw_literal(desk, node, pin, width);
@@ -216,20 +225,26 @@ private:
             const auto source = desk.graph().resolve(sources[index]);
             const Node* from = source ? &desk.graph().nodes[source->first] : nullptr;
             ImGui::SetCursorPosX(left);
-            const Box line{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImVec2(width, ImGui::GetFrameHeight())};
-            if (ui::chip("← " + sources[index], source ? theme::color_of(desk.type_of(*from, source->second)) : theme::bad) && source) {
+            const Box line{ImGui::GetCursorScreenPos(),
+                           ImGui::GetCursorScreenPos() + ImVec2(width, ImGui::GetFrameHeight())};
+            if (ui::chip("← " + sources[index],
+                         source ? theme::color_of(desk.type_of(*from, source->second)) : theme::bad) &&
+                source) {
                 desk.graph().select(from->name);
             }
             if (const float taken = ui::item_box().size().x + px(6); source && !graph::is_handle(pin.type)) {
                 const Live::Reading& reading = desk.live.reading(desk.path_of(sources[index]));
-                ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), ImGui::GetFontSize(), {line.low.x + taken, line.center().y}, width - taken - px(2), describe(reading), theme::dim, 1);
+                ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), ImGui::GetFontSize(),
+                              {line.low.x + taken, line.center().y}, width - taken - px(2), describe(reading),
+                              theme::dim, 1);
             }
         }
     }
 
     static std::string describe(const Live::Reading& reading) {
         const Value first = Value{reading.first}.at(0);
-        return (first.text.empty() ? "" : ui::brief(first)) + (reading.count == 1 || reading.type == Type::any ? "" : fmt::format("  ×{}", reading.count));
+        return (first.text.empty() ? "" : ui::brief(first)) +
+               (reading.count == 1 || reading.type == Type::any ? "" : fmt::format("  ×{}", reading.count));
     }
 
     void draw_literal(Desk& desk, const Node& node, const Pin& pin, float width) {
@@ -248,21 +263,27 @@ private:
         if (pin.is_file) {
             ImGui::SameLine(0, px(2));
             if (ui::icon_button("browse " + pin.name, ui::Icon::folder, "Choose a file")) {
-                desk.picker.open({"Choose a file for " + node.name, (desk.client.level().folder / Value{elements[0]}.string()).parent_path(), extensions_for(node.type->name),
-                                  [&desk, path = input_path(node.name, pin.name)](const auto& file) { desk.edit(Patch().add(path, quote(desk.relative(file)))); }});
+                desk.picker.open({"Choose a file for " + node.name,
+                                  (desk.client.level().folder / Value{elements[0]}.string()).parent_path(),
+                                  extensions_for(node.type->name),
+                                  [&desk, path = input_path(node.name, pin.name)](const auto& file) {
+                                      desk.edit(Patch().add(path, quote(desk.relative(file))));
+                                  }});
             }
         }
     }
 
     /// Returns whether the elements have changed.
     bool draw_spread(Desk& desk, const Node& node, const Pin& pin, float width, std::vector<std::string>& elements) {
-        const bool open = opened_.try_emplace(desk.path_of(node.name + '.' + pin.name), elements.size() <= short_spread).first->second;
+        const bool open = opened_.try_emplace(desk.path_of(node.name + '.' + pin.name), elements.size() <= short_spread)
+                              .first->second;
         const float height = ImGui::GetFrameHeight();
         bool changed = false;
         if (ui::button(fmt::format("{} elements", elements.size()), ui::Tone::plain, {width - height - px(2), 0})) {
             opened_[desk.path_of(node.name + '.' + pin.name)] = !open;
         }
-        ui::draw_icon(*ImGui::GetWindowDrawList(), open ? ui::Icon::down : ui::Icon::right, ui::item_box().low + ImVec2(px(13), height / 2), px(12), theme::dim);
+        ui::draw_icon(*ImGui::GetWindowDrawList(), open ? ui::Icon::down : ui::Icon::right,
+                      ui::item_box().low + ImVec2(px(13), height / 2), px(12), theme::dim);
         ImGui::SameLine(0, px(2));
         if (ui::icon_button("add to " + pin.name, ui::Icon::plus, "Add an element")) {
             elements.push_back(!elements.empty() ? elements.back() : (pin.initial.empty() ? "0" : pin.initial));
@@ -270,7 +291,9 @@ private:
         }
         if (pin.type == Type::color && elements.size() > 1) {
             draw_ramp(elements);
-        } else if (elements.size() > short_spread && std::ranges::all_of(elements, [](const std::string& element) { return Value{element}.is_number(); })) {
+        } else if (elements.size() > short_spread && std::ranges::all_of(elements, [](const std::string& element) {
+                       return Value{element}.is_number();
+                   })) {
             if (const auto drawn = edit_bars(Value{list_of(elements)}.numbers(), pin)) {
                 std::ranges::transform(*drawn, elements.begin(), [](double number) { return spell(number); });
                 changed = true;
@@ -278,11 +301,14 @@ private:
         }
         std::optional<int> removed;
         ImGuiListClipper clipper;
-        for (clipper.Begin(open ? static_cast<int>(elements.size()) : 0, ImGui::GetFrameHeightWithSpacing()); clipper.Step();) {
+        for (clipper.Begin(open ? static_cast<int>(elements.size()) : 0, ImGui::GetFrameHeightWithSpacing());
+             clipper.Step();) {
             for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
                 const std::string name = fmt::format("{}[{}]", pin.name, index);
                 const ImVec2 start = ImGui::GetCursorScreenPos();
-                ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), px(theme::small_size), start + ImVec2(0, height / 2), label_width() - px(10), std::to_string(index), theme::faint, 1);
+                ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), px(theme::small_size),
+                              start + ImVec2(0, height / 2), label_width() - px(10), std::to_string(index),
+                              theme::faint, 1);
                 ImGui::SetCursorScreenPos(start + ImVec2(label_width(), 0));
                 ImGui::SetNextItemWidth(width);
                 if (auto next = edit_element(name, pin, {elements[index]})) {
@@ -310,7 +336,8 @@ private:
         if (ui::menu_item(wired ? "Disconnect" : "Reset to the default", nullptr, set != nullptr)) {
             desk.edit(Patch().remove(input_path(node.name, pin.name)));
         }
-        if (ui::menu_item("Make it a spread", nullptr, !pin.single && !literal.empty() && elements_of({literal}, pin.type).size() == 1)) {
+        if (ui::menu_item("Make it a spread", nullptr,
+                          !pin.single && !literal.empty() && elements_of({literal}, pin.type).size() == 1)) {
             const std::string only = elements_of({literal}, pin.type)[0];
             desk.set_input(node, pin.name, literal_of(std::array{only, only}, pin.type));
         }
@@ -318,20 +345,26 @@ private:
         const bool scalar = graph::is_scalar(pin.type);
         const double now = Value{literal}.number();
         const auto drive = [&](const char* type, const std::string& inputs) {
-            edits::Addition addition = edits::add(graph, *desk.client.catalog().at(type), pin.name, edits::free_place(graph, node.position - ImVec2(shape::width + 64, 0)), inputs, false);
+            edits::Addition addition =
+                edits::add(graph, *desk.client.catalog().at(type), pin.name,
+                           edits::free_place(graph, node.position - ImVec2(shape::width + 64, 0)), inputs, false);
             addition.patch.append(edits::set_sources(node.name, pin, addition.names));
             desk.add(std::move(addition));
         };
         if (ui::menu_item("Animate with an LFO", nullptr, scalar && !wired)) {
-            drive("time.lfo", fmt::format(R"({{"frequency": 0.25, "low": {}, "high": {}}})", spell(pin.low.value_or(now)), spell(pin.high.value_or(now + 1))));
+            drive("time.lfo", fmt::format(R"({{"frequency": 0.25, "low": {}, "high": {}}})",
+                                          spell(pin.low.value_or(now)), spell(pin.high.value_or(now + 1))));
         }
-        if (ui::menu_item("Animate with keyframes", nullptr, (pin.type == Type::number || graph::is_vector(pin.type)) && !literal.empty())) {
+        if (ui::menu_item("Animate with keyframes", nullptr,
+                          (pin.type == Type::number || graph::is_vector(pin.type)) && !literal.empty())) {
             const std::vector<std::string> elements = elements_of({literal}, pin.type);
             const std::string key = elements.empty() ? "0" : elements[0];
-            drive("time.keyframes", fmt::format(R"({{"times": [0, 4], "values": {}, "loop": 4}})", literal_of(std::array{key, key}, pin.type)));
+            drive("time.keyframes", fmt::format(R"({{"times": [0, 4], "values": {}, "loop": 4}})",
+                                                literal_of(std::array{key, key}, pin.type)));
         }
         for (const char* from : {"midi", "osc"}) {
-            if (ui::menu_item(from == std::string_view("midi") ? "Learn from MIDI" : "Learn from OSC", nullptr, !graph::is_handle(pin.type) && desk.client.levels().size() == 1)) {
+            if (ui::menu_item(from == std::string_view("midi") ? "Learn from MIDI" : "Learn from OSC", nullptr,
+                              !graph::is_handle(pin.type) && desk.client.levels().size() == 1)) {
                 desk.later([this, &desk, from, target = node.name + '.' + pin.name] { learn(desk, target, from); });
             }
         }
@@ -340,14 +373,18 @@ private:
 
     void learn(Desk& desk, const std::string& target, std::string_view from) {
         stop_learning(desk);
-        if (from == "osc" && desk.graph().json("/osc").empty() && desk.client.edit(Patch().add("/osc", R"({"port": 9000})"))) {
+        if (from == "osc" && desk.graph().json("/osc").empty() &&
+            desk.client.edit(Patch().add("/osc", R"({"port": 9000})"))) {
             desk.client.notify("The show now listens for OSC on port 9000 of this machine");
         }
         learning_ = target;
         learning_call_ = desk.client.link().call(
-            "control_learn", fmt::format(R"({{"pin":{},"from":"{}","wait_ms":120000}})", quote(target), from), [this, &desk](const Reply& reply) {
+            "control_learn", fmt::format(R"({{"pin":{},"from":"{}","wait_ms":120000}})", quote(target), from),
+            [this, &desk](const Reply& reply) {
                 learning_.clear();
-                desk.client.notify(reply.error.empty() ? "Learned as " + Value{reply.json}["node"].string() : reply.error, !reply.error.empty());
+                desk.client.notify(reply.error.empty() ? "Learned as " + Value{reply.json}["node"].string()
+                                                       : reply.error,
+                                   !reply.error.empty());
             });
     }
 
@@ -368,7 +405,8 @@ private:
             const Live::Reading& reading = desk.live.reading(desk.path_of(node.name + '.' + pin.name));
             std::string words;
             for (const Value element : Value{reading.first}.items()) {
-                words += (words.empty() ? "" : "   ") + (element.is_list() ? '(' + ui::brief(element) + ')' : ui::brief(element));
+                words += (words.empty() ? "" : "   ") +
+                         (element.is_list() ? '(' + ui::brief(element) + ')' : ui::brief(element));
             }
             if (reading.count > Value{reading.first}.items().size() && !graph::is_handle(reading.type)) {
                 words += fmt::format("{}{} in all", words.empty() ? "" : "   … ", reading.count);

@@ -14,7 +14,8 @@ namespace {
 
 void write(Desk& desk, const Node& node, const Keys& keys) {
     Patch patch;
-    patch.add(input_path(node.name, "times"), spell(keys.times)).add(input_path(node.name, "values"), list_of(keys.values));
+    patch.add(input_path(node.name, "times"), spell(keys.times))
+        .add(input_path(node.name, "values"), list_of(keys.values));
     if (keys.own_curves) {
         patch.add(input_path(node.name, "curve"), list_of(keys.curves));
     }
@@ -51,7 +52,8 @@ double rounded(double value, double range) {
 
 /// Keeps a key between its neighbours.
 double held_in_place(const Keys& keys, std::size_t key, double time) {
-    return std::clamp(time, key == 0 ? std::min(0.0, keys.times[0]) : keys.times[key - 1], key + 1 == keys.times.size() ? 1e9 : keys.times[key + 1]);
+    return std::clamp(time, key == 0 ? std::min(0.0, keys.times[0]) : keys.times[key - 1],
+                      key + 1 == keys.times.size() ? 1e9 : keys.times[key + 1]);
 }
 
 class Lane {
@@ -59,7 +61,8 @@ public:
     Lane(Keys& keys, Box box, double length) : keys_(keys), box_(box), length_(length) {
         numeric = std::ranges::all_of(keys.values, [](const std::string& value) { return Value{value}.is_number(); });
         if (numeric && !keys.values.empty()) {
-            const auto [least, most] = std::ranges::minmax(keys.values | std::views::transform([](const std::string& value) { return Value{value}.number(); }));
+            const auto [least, most] = std::ranges::minmax(
+                keys.values | std::views::transform([](const std::string& value) { return Value{value}.number(); }));
             low = std::min(least, 0.0);
             high = std::max(most, low + 1);
         }
@@ -67,12 +70,16 @@ public:
 
     ImVec2 place(double time, double value) const {
         return {box_.low.x + (box_.size().x * static_cast<float>(time / length_)),
-                numeric ? box_.high.y - px(9) - ((box_.size().y - px(18)) * static_cast<float>((value - low) / (high - low))) : box_.center().y};
+                numeric ? box_.high.y - px(9) -
+                              ((box_.size().y - px(18)) * static_cast<float>((value - low) / (high - low)))
+                        : box_.center().y};
     }
     ImVec2 place(std::size_t key) const { return place(keys_.times[key], value(key)); }
     double value(std::size_t key) const { return Value{keys_.values[key]}.number(); }
     double time_at(float x) const { return rounded((x - box_.low.x) / box_.size().x * length_, length_); }
-    std::string value_at(float y) const { return spell(rounded(low + ((high - low) * (box_.high.y - px(9) - y) / (box_.size().y - px(18))), high - low)); }
+    std::string value_at(float y) const {
+        return spell(rounded(low + ((high - low) * (box_.high.y - px(9) - y) / (box_.size().y - px(18))), high - low));
+    }
 
     std::optional<std::size_t> key_at(ImVec2 point) const {
         std::optional<std::size_t> found;
@@ -92,7 +99,8 @@ public:
                 const int pieces = std::clamp(static_cast<int>((place(key + 1).x - place(key).x) / 4), 1, 24);
                 for (int piece = 0; piece <= pieces; ++piece) {
                     const double t = static_cast<double>(piece) / pieces;
-                    list.PathLineTo(place(std::lerp(keys_.times[key], keys_.times[key + 1], t), std::lerp(value(key), value(key + 1), eased(keys_.curves[key], t))));
+                    list.PathLineTo(place(std::lerp(keys_.times[key], keys_.times[key + 1], t),
+                                          std::lerp(value(key), value(key + 1), eased(keys_.curves[key], t))));
                 }
             }
             list.PathLineTo(place(count - 1));
@@ -101,12 +109,16 @@ public:
         }
         for (std::size_t key = 0; key < count; ++key) {
             const Value written{keys_.values[key]};
-            const auto color = written.is_string() || written.items().size() == 4 ? ui::color_in(written) : std::nullopt;
+            const auto color =
+                written.is_string() || written.items().size() == 4 ? ui::color_in(written) : std::nullopt;
             list.AddNgonFilled(place(key), px(7), key == selected ? theme::accent : theme::text, 4);
-            list.AddNgonFilled(place(key), px(4.5F), color ? ImGui::ColorConvertFloat4ToU32(*color) : (key == selected ? theme::accent : theme::canvas), 4);
+            list.AddNgonFilled(
+                place(key), px(4.5F),
+                color ? ImGui::ColorConvertFloat4ToU32(*color) : (key == selected ? theme::accent : theme::canvas), 4);
             if (!numeric && !color) {
                 const float room = (key + 1 < count ? place(key + 1).x : box_.high.x) - place(key).x - px(16);
-                ui::draw_text(list, theme::fonts().regular, px(14), place(key) + px(9, -10), room, ui::brief(written), theme::dim);
+                ui::draw_text(list, theme::fonts().regular, px(14), place(key) + px(9, -10), room, ui::brief(written),
+                              theme::dim);
             }
             ui::mark("key", fmt::format("{}.{}", node.name, key), {place(key), place(key)});
         }
@@ -126,13 +138,15 @@ private:
 } // namespace
 
 std::optional<Keys> Keys::of(const Graph& graph, const Node& node) {
-    if (!node.type->input("times") || !node.type->input("values") || !graph.sources(node, "times").empty() || !graph.sources(node, "values").empty()) {
+    if (!node.type->input("times") || !node.type->input("values") || !graph.sources(node, "times").empty() ||
+        !graph.sources(node, "values").empty()) {
         return std::nullopt;
     }
     const std::vector<double> times = Value{graph.setting(node, "times")}.numbers();
     const auto spread = [&](std::string_view pin, Type type, const char* otherwise) {
         const std::string literal = graph.sources(node, pin).empty() ? graph.setting(node, pin) : "";
-        const std::vector<std::string> elements = literal.empty() ? std::vector<std::string>() : elements_of({literal}, type);
+        const std::vector<std::string> elements =
+            literal.empty() ? std::vector<std::string>() : elements_of({literal}, type);
         return elements.empty() ? std::vector<std::string>{otherwise} : elements;
     };
     const auto values = spread("values", Type::any, "0");
@@ -185,7 +199,9 @@ void edit_lane(Desk& desk, const Node& node, Keys keys, ImVec2 size, double leng
         if (keys.times.empty()) {
             keys = {{0}, {"0"}, {R"("linear")"}};
         } else {
-            for_each_list(keys, [&](auto& list) { list.insert(list.begin() + at, auto(list[std::max<std::ptrdiff_t>(at - 1, 0)])); });
+            for_each_list(keys, [&](auto& list) {
+                list.insert(list.begin() + at, auto(list[std::max<std::ptrdiff_t>(at - 1, 0)]));
+            });
         }
         keys.times[at] = time;
         keys.values[at] = lane.numeric ? lane.value_at(mouse.y) : keys.values[at];
@@ -209,7 +225,8 @@ void edit_key(Desk& desk, const Node& node, Keys keys, const KeyCursor& cursor) 
     }
     ui::property("value", 56);
     const Value value{keys.values[key]};
-    if (const auto next = edit_element("key value", {.type = value.is_string() && ui::color_in(value) ? Type::color : Type::any}, value)) {
+    if (const auto next = edit_element(
+            "key value", {.type = value.is_string() && ui::color_in(value) ? Type::color : Type::any}, value)) {
         keys.values[key] = *next;
         changed = true;
     }

@@ -65,7 +65,8 @@ public:
             draw_offer(desk);
             return;
         }
-        if (std::exchange(heard_, desk.client.heard("venue_changed")) != desk.client.heard("venue_changed") || venue_.empty()) {
+        if (std::exchange(heard_, desk.client.heard("venue_changed")) != desk.client.heard("venue_changed") ||
+            venue_.empty()) {
             read(desk);
         }
         const auto outputs = Value{venue_}["value"]["outputs"].members();
@@ -97,9 +98,14 @@ private:
     enum class Tool : std::uint8_t { corners, mesh, masks };
 
     static void draw_offer(Desk& desk) {
-        ui::placeholder("No venue", "A venue file holds what belongs to the room and not to the show: projectors, warps, blends and masks");
+        ui::placeholder(
+            "No venue",
+            "A venue file holds what belongs to the room and not to the show: projectors, warps, blends and masks");
         const auto open = [&desk](const std::filesystem::path& file, bool create) {
-            desk.later([&desk, file, create] { desk.client.command("venue_open", fmt::format(R"({{"file":{},"create":{}}})", quote(file.native()), create)); });
+            desk.later([&desk, file, create] {
+                desk.client.command("venue_open",
+                                    fmt::format(R"({{"file":{},"create":{}}})", quote(file.native()), create));
+            });
         };
         const std::filesystem::path folder = desk.client.levels().front()->folder;
         ui::center(px(266));
@@ -119,12 +125,16 @@ private:
     void edit(Desk& desk, const Patch& patch) {
         desk.venue_was_edited = true;
         desk.later([this, &desk, patch, gesture = desk.gesture()] {
-            if (desk.client.may_edit() && desk.client.command("venue_patch", fmt::format(R"({{"patch":{},"gesture":{}}})", patch.text(), quote(gesture)))) {
+            if (desk.client.may_edit() &&
+                desk.client.command("venue_patch",
+                                    fmt::format(R"({{"patch":{},"gesture":{}}})", patch.text(), quote(gesture)))) {
                 read(desk);
             }
         });
     }
-    std::string path(std::string_view key = "") const { return show::path_to("/outputs", name_) + (key.empty() ? "" : "/") + std::string(key); }
+    std::string path(std::string_view key = "") const {
+        return show::path_to("/outputs", name_) + (key.empty() ? "" : "/") + std::string(key);
+    }
     void set(Desk& desk, std::string_view key, std::string_view json) { edit(desk, Patch().add(path(key), json)); }
 
     void draw_list(Desk& desk, std::span<const std::pair<std::string, Value>> outputs) {
@@ -139,7 +149,9 @@ private:
         }
         if (ui::icon_button("add an output", ui::Icon::plus, "Add an output")) {
             Patch patch = Value{venue_}["value"]["outputs"] ? Patch() : Patch().add("/outputs", "{}");
-            const std::string name = edits::free_name("output", [&](const std::string& wanted) { return std::ranges::contains(outputs, wanted, &std::pair<std::string, Value>::first); });
+            const std::string name = edits::free_name("output", [&](const std::string& wanted) {
+                return std::ranges::contains(outputs, wanted, &std::pair<std::string, Value>::first);
+            });
             edit(desk, patch.add(show::path_to("/outputs", name), "{}"));
             desk.later([this, name] { name_ = name; });
         }
@@ -153,10 +165,16 @@ private:
         }
         const Value display = output["display"];
         ui::property("display", labels);
-        if (const auto choice = ui::choice_field("display", displays, !display ? displays[0] : (display.is_string() ? display : display["connector"]).string())) {
+        if (const auto choice = ui::choice_field(
+                "display", displays,
+                !display ? displays[0] : (display.is_string() ? display : display["connector"]).string())) {
             const Value chosen = status["displays"].at(*choice - 1);
-            const std::string identity = chosen["edid"].string().empty() ? quote(displays[*choice]) : fmt::format(R"({{"edid": {}, "connector": {}}})", chosen["edid"].text, chosen["connector"].text);
-            edit(desk, *choice != 0 ? Patch().add(path("display"), identity) : (display ? Patch().remove(path("display")) : Patch()));
+            const std::string identity =
+                chosen["edid"].string().empty()
+                    ? quote(displays[*choice])
+                    : fmt::format(R"({{"edid": {}, "connector": {}}})", chosen["edid"].text, chosen["connector"].text);
+            edit(desk, *choice != 0 ? Patch().add(path("display"), identity)
+                                    : (display ? Patch().remove(path("display")) : Patch()));
         }
         ui::property("slice", labels);
         std::vector<double> slice = output["slice"] ? output["slice"].numbers() : std::vector<double>{0, 0, 1, 1};
@@ -179,8 +197,10 @@ private:
         ui::section("Edge blend");
         for (const std::string_view key : {"left", "right", "top", "bottom", "gamma"}) {
             ui::property(key, labels);
-            if (const auto next = ui::number_field(key, output["blend"][key].number(key == "gamma" ? 2.2 : 0), key == "gamma" ? ui::Range{1, 3} : ui::Range{0, 0.5})) {
-                edit(desk, (output["blend"] ? Patch() : Patch().add(path("blend"), "{}")).add(fmt::format("{}/{}", path("blend"), key), spell(*next)));
+            if (const auto next = ui::number_field(key, output["blend"][key].number(key == "gamma" ? 2.2 : 0),
+                                                   key == "gamma" ? ui::Range{1, 3} : ui::Range{0, 0.5})) {
+                edit(desk, (output["blend"] ? Patch() : Patch().add(path("blend"), "{}"))
+                               .add(fmt::format("{}/{}", path("blend"), key), spell(*next)));
             }
         }
         ui::property("black lift", labels);
@@ -194,7 +214,8 @@ private:
     }
 
     void draw_tools(Desk& desk, Value output) {
-        for (const auto& [words, tool] : {std::pair("Corners", Tool::corners), std::pair("Mesh", Tool::mesh), std::pair("Masks", Tool::masks)}) {
+        for (const auto& [words, tool] :
+             {std::pair("Corners", Tool::corners), std::pair("Mesh", Tool::mesh), std::pair("Masks", Tool::masks)}) {
             if (ui::button(words, tool_ == tool ? ui::Tone::on : ui::Tone::plain)) {
                 tool_ = tool;
                 handle_.reset();
@@ -206,14 +227,18 @@ private:
             static const std::vector<std::string> sizes{"3 × 3", "4 × 4", "5 × 5", "7 × 7", "9 × 9", "17 × 17"};
             const Value mesh = output["mesh"];
             ImGui::SetNextItemWidth(px(96));
-            if (const auto size = ui::choice_field("mesh", sizes, mesh ? fmt::format("{} × {}", mesh["columns"].integer(3), mesh["rows"].integer(3)) : "None")) {
+            if (const auto size = ui::choice_field(
+                    "mesh", sizes,
+                    mesh ? fmt::format("{} × {}", mesh["columns"].integer(3), mesh["rows"].integer(3)) : "None")) {
                 set(desk, "mesh", fmt::format(R"({{"columns": {0}, "rows": {0}}})", std::stoi(sizes[*size])));
             }
             ui::tooltip("Another size starts from an even grid");
             ImGui::SameLine();
         } else if (tool_ == Tool::masks) {
             if (ui::button("+ Add a mask")) {
-                edit(desk, (output["masks"] ? Patch() : Patch().add(path("masks"), "[]")).add(path("masks/-"), R"({"points": [[0.4, 0.35], [0.6, 0.35], [0.6, 0.65], [0.4, 0.65]]})"));
+                edit(desk,
+                     (output["masks"] ? Patch() : Patch().add(path("masks"), "[]"))
+                         .add(path("masks/-"), R"({"points": [[0.4, 0.35], [0.6, 0.35], [0.6, 0.65], [0.4, 0.65]]})"));
             }
             ImGui::SameLine();
         }
@@ -225,7 +250,9 @@ private:
         }
         ImGui::EndDisabled();
         ImGui::SameLine(0, px(14));
-        ui::label(tool_ == Tool::masks ? "Double-click to add a point after the chosen one" : "Arrow keys move the chosen handle by a pixel", theme::faint);
+        ui::label(tool_ == Tool::masks ? "Double-click to add a point after the chosen one"
+                                       : "Arrow keys move the chosen handle by a pixel",
+                  theme::faint);
     }
 
     /// Some points that are one value of the venue.
@@ -242,10 +269,14 @@ private:
     void paint_picture(Desk& desk, Value output, Box screen, const std::function<Point(Point)>& warp) const {
         constexpr int cells = 24;
         const Live::Picture& picture = desk.live.thumbnail(output["source"].string(), 448);
-        const std::vector<double> slice = output["slice"].items().size() == 4 ? output["slice"].numbers() : std::vector<double>{0, 0, 1, 1};
+        const std::vector<double> slice =
+            output["slice"].items().size() == 4 ? output["slice"].numbers() : std::vector<double>{0, 0, 1, 1};
         ImDrawList& list = *ImGui::GetWindowDrawList();
         const auto place = [&](int x, int y) { return on(screen, warp(Point(x, y) / double{cells})); };
-        const auto uv = [&](int x, int y) { return ImVec2(static_cast<float>(slice[0] + (slice[2] * x / cells)), static_cast<float>(slice[1] + (slice[3] * y / cells))); };
+        const auto uv = [&](int x, int y) {
+            return ImVec2(static_cast<float>(slice[0] + (slice[2] * x / cells)),
+                          static_cast<float>(slice[1] + (slice[3] * y / cells)));
+        };
         list.AddRectFilled(screen.low, screen.high, theme::rgb(0));
         list.PushClipRect(screen.low, screen.high, true);
         list.PushTexture(picture.texture.id());
@@ -253,7 +284,8 @@ private:
             const int x = cell % cells;
             const int y = cell / cells;
             list.PrimReserve(6, 4);
-            list.PrimQuadUV(place(x, y), place(x + 1, y), place(x + 1, y + 1), place(x, y + 1), uv(x, y), uv(x + 1, y), uv(x + 1, y + 1), uv(x, y + 1), theme::rgb(0xffffff));
+            list.PrimQuadUV(place(x, y), place(x + 1, y), place(x + 1, y + 1), place(x, y + 1), uv(x, y), uv(x + 1, y),
+                            uv(x + 1, y + 1), uv(x, y + 1), theme::rgb(0xffffff));
         }
         list.PopTexture();
         for (const Value mask : output["masks"].items()) {
@@ -264,20 +296,26 @@ private:
         list.AddRect(screen.low, screen.high, theme::hover);
     }
 
-    static ImVec2 on(Box screen, Point point) { return screen.low + (ImVec2(static_cast<float>(point.x), static_cast<float>(point.y)) * screen.size()); }
+    static ImVec2 on(Box screen, Point point) {
+        return screen.low + (ImVec2(static_cast<float>(point.x), static_cast<float>(point.y)) * screen.size());
+    }
 
     void draw_stage(Desk& desk, Value output, Value status) {
         ImVec2 pixels(1920, 1080);
         for (const Value each : status["outputs"].items()) {
-            pixels = each["name"].string() == name_ && each["size"].at(0).number() > 0 ? ImVec2(each["size"].at(0).real(), each["size"].at(1).real(1)) : pixels;
+            pixels = each["name"].string() == name_ && each["size"].at(0).number() > 0
+                         ? ImVec2(each["size"].at(0).real(), each["size"].at(1).real(1))
+                         : pixels;
         }
         const Box area = ui::free_box();
-        const Box screen = ui::fit({area.low + px(16, 12), ImMax(area.high - px(16, 12), area.low + px(40, 40))}, pixels);
+        const Box screen =
+            ui::fit({area.low + px(16, 12), ImMax(area.high - px(16, 12), area.low + px(40, 40))}, pixels);
         ImGui::InvisibleButton("stage", ImMax(area.size(), {1, 1}));
         ui::mark("stage", name_, screen);
         ImDrawList& list = *ImGui::GetWindowDrawList();
         list.AddRectFilled(area.low, area.high, theme::canvas, px(4));
-        const Points corners = output["corners"].items().size() == 4 ? points_of(output["corners"]) : Points{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+        const Points corners = output["corners"].items().size() == 4 ? points_of(output["corners"])
+                                                                     : Points{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
         const glm::dmat3 pin = homography(corners);
         const Value mesh = output["mesh"];
         const int columns = std::max(mesh["columns"].integer(mesh ? 3 : 2), 2);
@@ -288,7 +326,8 @@ private:
             const Point cell = glm::min(glm::floor(at * Point(columns - 1, rows - 1)), Point(columns - 2, rows - 2));
             const Point share = (at * Point(columns - 1, rows - 1)) - cell;
             const Point* first = &grid[static_cast<std::size_t>((cell.y * columns) + cell.x)];
-            return mapped(pin, glm::mix(glm::mix(first[0], first[1], share.x), glm::mix(first[columns], first[columns + 1], share.x), share.y));
+            return mapped(pin, glm::mix(glm::mix(first[0], first[1], share.x),
+                                        glm::mix(first[columns], first[columns + 1], share.x), share.y));
         });
         std::vector<Shape> shapes;
         if (tool_ == Tool::corners || (tool_ == Tool::mesh && mesh)) {
@@ -307,7 +346,9 @@ private:
     void paint_shape(const Shape& shape, std::size_t index, Box screen, std::size_t columns) const {
         ImDrawList& list = *ImGui::GetWindowDrawList();
         const std::size_t count = shape.points.size();
-        const auto place = [&](std::size_t point) { return on(screen, mapped(shape.to_output, shape.points[point % count])); };
+        const auto place = [&](std::size_t point) {
+            return on(screen, mapped(shape.to_output, shape.points[point % count]));
+        };
         for (std::size_t point = 0; point < count; ++point) {
             if (columns == 0 || (point + 1) % columns != 0) {
                 list.AddLine(place(point), place(point + 1), theme::faded(theme::cool, 0.85F), px(1.2F));
@@ -319,14 +360,18 @@ private:
         for (std::size_t point = 0; point < count; ++point) {
             const float radius = px(count > 100 ? 3 : 5.5F);
             list.AddCircleFilled(place(point), radius + px(1.5F), theme::well, 16);
-            list.AddCircleFilled(place(point), radius, handle_ && handle_->shape == index && handle_->point == point ? theme::accent : theme::text, 16);
+            list.AddCircleFilled(
+                place(point), radius,
+                handle_ && handle_->shape == index && handle_->point == point ? theme::accent : theme::text, 16);
             ui::mark("warp", fmt::format("{}.{}", index, point), {place(point), place(point)});
         }
     }
 
     void take_input(Desk& desk, std::vector<Shape>& shapes, Box screen, ImVec2 pixels) {
         const ImGuiIO& io = ImGui::GetIO();
-        const auto place = [&](Handle handle) { return on(screen, mapped(shapes[handle.shape].to_output, shapes[handle.shape].points[handle.point])); };
+        const auto place = [&](Handle handle) {
+            return on(screen, mapped(shapes[handle.shape].to_output, shapes[handle.shape].points[handle.point]));
+        };
         float nearest = px(14) * px(14);
         for (std::size_t shape = 0; ImGui::IsItemActivated() && shape < shapes.size(); ++shape) {
             for (std::size_t point = 0; point < shapes[shape].points.size(); ++point) {
@@ -342,8 +387,12 @@ private:
             return;
         }
         Shape& shape = shapes[handle_->shape];
-        const auto axis = [](ImGuiKey less, ImGuiKey more) { return (ImGui::IsKeyPressed(more) ? 1.0F : 0.0F) - (ImGui::IsKeyPressed(less) ? 1.0F : 0.0F); };
-        const ImVec2 nudge = io.WantTextInput ? ImVec2() : ImVec2(axis(ImGuiKey_LeftArrow, ImGuiKey_RightArrow), axis(ImGuiKey_UpArrow, ImGuiKey_DownArrow));
+        const auto axis = [](ImGuiKey less, ImGuiKey more) {
+            return (ImGui::IsKeyPressed(more) ? 1.0F : 0.0F) - (ImGui::IsKeyPressed(less) ? 1.0F : 0.0F);
+        };
+        const ImVec2 nudge = io.WantTextInput ? ImVec2()
+                                              : ImVec2(axis(ImGuiKey_LeftArrow, ImGuiKey_RightArrow),
+                                                       axis(ImGuiKey_UpArrow, ImGuiKey_DownArrow));
         ImVec2 to = place(*handle_) + (nudge * (io.KeyShift ? 10 : 1) / pixels * screen.size());
         if (grip_ && ImGui::IsMouseDragging(0, 2) && io.MouseDelta != ImVec2()) {
             to = io.MousePos + *grip_;

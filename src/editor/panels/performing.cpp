@@ -24,17 +24,21 @@ Value output_of(Desk& desk, const Node& node, std::string_view pin) {
 }
 
 void order(Desk& desk, std::string_view command, const Node& node, std::string_view members = "") {
-    desk.client.send(command, fmt::format(R"({{"node":{}{}{}}})", quote(desk.path_of(node.name)), members.empty() ? "" : ",", members));
+    desk.client.send(command, fmt::format(R"({{"node":{}{}{}}})", quote(desk.path_of(node.name)),
+                                          members.empty() ? "" : ",", members));
 }
 
 /// With a button that adds one.
-void offer(Desk& desk, std::string_view type, std::string_view name, std::string_view inputs, std::string_view heading, std::string_view hint) {
+void offer(Desk& desk, std::string_view type, std::string_view name, std::string_view inputs, std::string_view heading,
+           std::string_view hint) {
     const std::string words = fmt::format("Add a {}", type);
     ui::placeholder(heading, hint);
     ui::center(ui::button_width(words));
-    if (const auto known = desk.client.catalog().find(type); ui::button(words) && known != desk.client.catalog().end()) {
+    if (const auto known = desk.client.catalog().find(type);
+        ui::button(words) && known != desk.client.catalog().end()) {
         const Box all = desk.graph().bounds();
-        desk.add(edits::add(desk.graph(), *known->second, name, {all.high.x - shape::width, all.high.y + 40}, inputs, desk.client.levels().size() == 1));
+        desk.add(edits::add(desk.graph(), *known->second, name, {all.high.x - shape::width, all.high.y + 40}, inputs,
+                            desk.client.levels().size() == 1));
         desk.later([&desk] { desk.show_selection = true; });
     }
 }
@@ -79,7 +83,8 @@ public:
         const std::vector<const Node*> decks = nodes_of(desk.graph(), "deck.play");
         const std::vector<const Node*> banks = nodes_of(desk.graph(), "snapshot.bank");
         if (decks.empty() && banks.empty()) {
-            offer(desk, "deck.play", "deck", "", "No decks", "A deck launches any of the images that are wired to its clips, on the next beat or bar");
+            offer(desk, "deck.play", "deck", "", "No decks",
+                  "A deck launches any of the images that are wired to its clips, on the next beat or bar");
         }
         std::ranges::for_each(decks, [&](const Node* deck) { draw_deck(desk, *deck); });
         std::ranges::for_each(banks, [&](const Node* bank) { draw_bank(desk, *bank); });
@@ -102,7 +107,8 @@ private:
                 ui::label(name, theme::faint);
                 ImGui::SameLine();
                 ImGui::SetNextItemWidth(px(96));
-                if (const auto choice = ui::choice_field(fmt::format("{} {}", deck.name, name), choices, Value{setting}.string())) {
+                if (const auto choice =
+                        ui::choice_field(fmt::format("{} {}", deck.name, name), choices, Value{setting}.string())) {
                     desk.set_input(deck, name, quote(choices[*choice]));
                 }
             }
@@ -114,7 +120,8 @@ private:
             if (clip != 0) {
                 flow(px(144));
             }
-            draw_clip(desk, deck, static_cast<int>(clip), clips[clip], clip < names.size() && !names[clip].empty() ? names[clip] : clips[clip]);
+            draw_clip(desk, deck, static_cast<int>(clip), clips[clip],
+                      clip < names.size() && !names[clip].empty() ? names[clip] : clips[clip]);
         }
         if (clips.empty()) {
             ui::text("Wire images to its clips", theme::faint);
@@ -137,21 +144,27 @@ private:
         const bool playing = output_of(desk, deck, "playing").integer(-1) == clip;
         const bool queued = output_of(desk, deck, "queued").integer(-1) == clip;
         ImDrawList& list = *ImGui::GetWindowDrawList();
-        list.AddRectFilled(box.low, box.high, playing ? theme::accent : (ImGui::IsItemHovered() ? theme::hover : theme::field), px(5));
+        list.AddRectFilled(box.low, box.high,
+                           playing ? theme::accent : (ImGui::IsItemHovered() ? theme::hover : theme::field), px(5));
         list.AddRectFilled(frame.low, frame.high, theme::rgb(0), px(5), ImDrawFlags_RoundCornersTop);
         if (const Live::Picture& picture = desk.live.thumbnail(desk.path_of(source), 192); picture.full.area() != 0) {
-            const Box fitted = ui::fit(frame, {static_cast<float>(picture.full.width), static_cast<float>(picture.full.height)});
-            list.AddImageRounded(picture.texture.id(), fitted.low, fitted.high, {0, 0}, {1, 1}, theme::rgb(0xffffff), px(5), ImDrawFlags_RoundCornersTop);
+            const Box fitted =
+                ui::fit(frame, {static_cast<float>(picture.full.width), static_cast<float>(picture.full.height)});
+            list.AddImageRounded(picture.texture.id(), fitted.low, fitted.high, {0, 0}, {1, 1}, theme::rgb(0xffffff),
+                                 px(5), ImDrawFlags_RoundCornersTop);
         }
         if (const float progress = output_of(desk, deck, "progress").real(1); playing && progress < 1) {
-            list.AddRectFilled({box.low.x, frame.high.y - px(4)}, {box.low.x + (box.size().x * progress), frame.high.y}, theme::text);
+            list.AddRectFilled({box.low.x, frame.high.y - px(4)}, {box.low.x + (box.size().x * progress), frame.high.y},
+                               theme::text);
         }
         if (playing || queued) {
             list.AddRect(box.low, box.high, queued ? theme::cool : theme::accent, px(5), px(2));
         }
         const ImVec2 at(box.low.x + px(8), frame.high.y + px(13));
-        const float tag = queued ? ui::draw_text(list, theme::fonts().strong, px(14), at, px(128), "NEXT", theme::cool, 1) : 0;
-        ui::draw_text(list, playing ? theme::fonts().strong : theme::fonts().regular, px(theme::text_size), at, px(124) - tag, name, playing ? theme::well : theme::text);
+        const float tag =
+            queued ? ui::draw_text(list, theme::fonts().strong, px(14), at, px(128), "NEXT", theme::cool, 1) : 0;
+        ui::draw_text(list, playing ? theme::fonts().strong : theme::fonts().regular, px(theme::text_size), at,
+                      px(124) - tag, name, playing ? theme::well : theme::text);
         ui::mark(playing ? "playing" : "clip", name, box);
     }
 
@@ -162,13 +175,19 @@ private:
         for (std::size_t index = 0; index < names.size(); ++index) {
             const ui::Id each(index);
             flow(ui::button_width(names[index]));
-            if (ui::button(names[index], output_of(desk, bank, "index").integer(-1) == static_cast<int>(index) ? ui::Tone::on : ui::Tone::plain)) {
+            if (ui::button(names[index], output_of(desk, bank, "index").integer(-1) == static_cast<int>(index)
+                                             ? ui::Tone::on
+                                             : ui::Tone::plain)) {
                 order(desk, "snapshot_recall", bank, fmt::format(R"("index":{})", index));
             }
         }
         flow(px(30));
-        if (ui::icon_button("capture " + bank.name, ui::Icon::plus, "Capture the present values as a new snapshot") && desk.client.may_edit()) {
-            order(desk, "snapshot_capture", bank, R"("name":)" + quote(edits::free_name("look", [&](const std::string& name) { return std::ranges::contains(names, name); })));
+        if (ui::icon_button("capture " + bank.name, ui::Icon::plus, "Capture the present values as a new snapshot") &&
+            desk.client.may_edit()) {
+            order(desk, "snapshot_capture", bank,
+                  R"("name":)" + quote(edits::free_name("look", [&](const std::string& name) {
+                      return std::ranges::contains(names, name);
+                  })));
         }
     }
 };
@@ -178,7 +197,8 @@ public:
     void draw(Desk& desk) override {
         const std::vector<const Node*> lists = nodes_of(desk.graph(), "cue.list");
         if (lists.empty()) {
-            offer(desk, "cue.list", "cues", R"({"cues": ["1 go Opening", "2 go"]})", "No cue lists", "Cues run on GO, after one another, or by timecode. cue.value nodes follow them");
+            offer(desk, "cue.list", "cues", R"({"cues": ["1 go Opening", "2 go"]})", "No cue lists",
+                  "Cues run on GO, after one another, or by timecode. cue.value nodes follow them");
             return;
         }
         const Node& list = choose(desk, lists, chosen_);
@@ -203,7 +223,10 @@ private:
         }
         ImGui::EndDisabled();
         ui::section("Next");
-        ui::wrapped(next.number() == 0 ? "The end of the list" : fmt::format("{}  {}", ui::brief(next), output_of(desk, list, "next_name").string()), theme::text);
+        ui::wrapped(next.number() == 0
+                        ? "The end of the list"
+                        : fmt::format("{}  {}", ui::brief(next), output_of(desk, list, "next_name").string()),
+                    theme::text);
         const double wait = output_of(desk, list, "wait").number(-1);
         ui::text(wait >= 0 ? fmt::format("Runs by itself in {:.1f} s", wait) : "", theme::cool);
         if (ui::button("Back", ui::Tone::plain, px(97, 0))) {
@@ -232,7 +255,9 @@ private:
             ui::placeholder("Its cues come by wire", "");
             return;
         }
-        std::vector<std::string> rows = desk.graph().input(list, "cues") != nullptr ? Value{desk.graph().setting(list, "cues")}.strings() : std::vector<std::string>();
+        std::vector<std::string> rows = desk.graph().input(list, "cues") != nullptr
+                                            ? Value{desk.graph().setting(list, "cues")}.strings()
+                                            : std::vector<std::string>();
         const int current = output_of(desk, list, "index").integer(-1);
         const float step = ImGui::GetFrameHeightWithSpacing();
         if (std::exchange(current_, current) != current) {
@@ -244,10 +269,17 @@ private:
         for (clipper.Begin(static_cast<int>(rows.size()), step); clipper.Step();) {
             for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
                 std::array<std::string, 3> parts = split(rows[index]);
-                const Box line{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImVec2(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight())};
-                ImGui::GetWindowDrawList()->AddRectFilled(line.low, line.high, index == current ? theme::faded(theme::accent, 0.22F) : theme::faded(theme::field, index == current + 1 ? 1 : 0.35F), px(4));
+                const Box line{ImGui::GetCursorScreenPos(),
+                               ImGui::GetCursorScreenPos() +
+                                   ImVec2(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight())};
+                ImGui::GetWindowDrawList()->AddRectFilled(
+                    line.low, line.high,
+                    index == current ? theme::faded(theme::accent, 0.22F)
+                                     : theme::faded(theme::field, index == current + 1 ? 1 : 0.35F),
+                    px(4));
                 ui::mark(index == current ? "current cue" : "cue", parts[0], line);
-                if (ui::icon_button(fmt::format("jump to row {}", index), ui::Icon::play, "Jump here, without firing the cues between", index == current)) {
+                if (ui::icon_button(fmt::format("jump to row {}", index), ui::Icon::play,
+                                    "Jump here, without firing the cues between", index == current)) {
                     order(desk, "cue_jump", list, R"("number":)" + spell(std::strtod(parts[0].c_str(), nullptr)));
                 }
                 ImGui::BeginDisabled(desk.client.locked);
@@ -257,18 +289,23 @@ private:
                     ImGui::SameLine();
                     ImGui::SetNextItemWidth(part == 2 ? -ImGui::GetFrameHeight() - px(8) : px(part == 0 ? 60 : 110));
                     ImGui::PushStyleColor(ImGuiCol_Text, part == 1 ? theme::dim : theme::text);
-                    if (const auto typed = ui::text_field(fmt::format("cue {} {}", index, part), parts.at(part), part == 2 ? "Unnamed" : "")) {
+                    if (const auto typed = ui::text_field(fmt::format("cue {} {}", index, part), parts.at(part),
+                                                          part == 2 ? "Unnamed" : "")) {
                         parts.at(part) = *typed;
                         rows[index] = fmt::format("{} {} {}", parts[0], parts[1].empty() ? "go" : parts[1], parts[2]);
                         changed = true;
                     }
                     ImGui::PopStyleColor();
-                    ui::tooltip(part == 1 ? "go; +5 for five seconds after the cue before; a timecode; or a position in seconds" : "");
+                    ui::tooltip(
+                        part == 1 ? "go; +5 for five seconds after the cue before; a timecode; or a position in seconds"
+                                  : "");
                 }
                 ImGui::PopStyleColor();
                 ImGui::PopStyleVar();
                 ImGui::SameLine();
-                removed = ui::icon_button(fmt::format("remove row {}", index), ui::Icon::cross, "Remove this cue") ? index : removed;
+                removed = ui::icon_button(fmt::format("remove row {}", index), ui::Icon::cross, "Remove this cue")
+                              ? index
+                              : removed;
                 ImGui::EndDisabled();
             }
         }
@@ -279,7 +316,8 @@ private:
             changed = true;
         }
         if (changed || removed) {
-            std::ranges::stable_sort(rows, {}, [](const std::string& row) { return std::strtod(row.c_str(), nullptr); });
+            std::ranges::stable_sort(rows, {},
+                                     [](const std::string& row) { return std::strtod(row.c_str(), nullptr); });
             std::ranges::transform(rows, rows.begin(), quote);
             desk.set_input(list, "cues", list_of(rows));
         }
@@ -296,14 +334,17 @@ public:
         std::vector<const Node*> heads = nodes_of(graph, "timeline.play");
         heads.append_range(nodes_of(graph, "time.keyframes"));
         if (heads.empty()) {
-            offer(desk, "timeline.play", "timeline", "", "No timelines", "A timeline plays tracks of keyframes, whose outputs can be wired to any pin");
+            offer(desk, "timeline.play", "timeline", "", "No timelines",
+                  "A timeline plays tracks of keyframes, whose outputs can be wired to any pin");
             return;
         }
         const Node& head = choose(desk, heads, chosen_);
         const bool is_own = head.type->name == "timeline.play"; // The other kind follows the show's clock.
         std::vector<const Node*> tracks(is_own ? 0 : 1, &head);
         for (const Wire& wire : graph.wires) {
-            if (const Node& reader = graph.nodes[wire.to]; &graph.nodes[wire.from] == &head && reader.type->name == "timeline.track" && reader.type->inputs[wire.input].name == "position") {
+            if (const Node& reader = graph.nodes[wire.to]; &graph.nodes[wire.from] == &head &&
+                                                           reader.type->name == "timeline.track" &&
+                                                           reader.type->inputs[wire.input].name == "position") {
                 tracks.push_back(&reader);
             }
         }
@@ -316,7 +357,8 @@ public:
         }
         const bool in_beats = Value{graph.setting(head, "unit")}.string() == "beat";
         const double clock = desk.client.status()["clock"][in_beats ? "beat" : "seconds"].number();
-        const double position = is_own ? output_of(desk, head, "position").number() : (loop > 0 ? std::fmod(clock, loop) : clock);
+        const double position =
+            is_own ? output_of(desk, head, "position").number() : (loop > 0 ? std::fmod(clock, loop) : clock);
         ImGui::BeginChild("tracks", {-px(214), 0});
         draw_tracks(desk, head, tracks, position, is_own, in_beats);
         ImGui::EndChild();
@@ -325,7 +367,8 @@ public:
         ImGui::BeginDisabled(desk.client.locked);
         ui::section("Key");
         const Node* track = graph.find(cursor_.node);
-        if (const auto keys = track != nullptr ? Keys::of(graph, *track) : std::nullopt; keys && cursor_.key < keys->times.size()) {
+        if (const auto keys = track != nullptr ? Keys::of(graph, *track) : std::nullopt;
+            keys && cursor_.key < keys->times.size()) {
             edit_key(desk, *track, *keys, cursor_);
         } else {
             ui::wrapped("Click a key to edit it. Double-click a track to add one", theme::faint);
@@ -340,7 +383,8 @@ private:
         const Box box{ui::item_box().low + px(8, 0), ui::item_box().high - px(8, 0)};
         ui::mark("ruler", head.name, box);
         if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0)) {
-            const std::string to = spell(length_ * std::clamp((ImGui::GetMousePos().x - box.low.x) / box.size().x, 0.0F, 1.0F));
+            const std::string to =
+                spell(length_ * std::clamp((ImGui::GetMousePos().x - box.low.x) / box.size().x, 0.0F, 1.0F));
             if (is_own) {
                 order(desk, "timeline_control", head, R"("seek":)" + to);
             } else if (desk.client.may_edit()) {
@@ -354,15 +398,18 @@ private:
         for (int tick = 0; tick * step <= length_ * 1.0001; ++tick) {
             const float x = std::round(box.low.x + (box.size().x * static_cast<float>(tick * step / length_)));
             list.AddLine({x, box.high.y - px(8)}, {x, box.high.y}, theme::faint);
-            ui::draw_text(list, ImGui::GetFont(), px(14), {x + px(4), box.center().y}, box.high.x - x > px(30) ? px(50) : 0, ui::brief(tick * step), theme::dim);
+            ui::draw_text(list, ImGui::GetFont(), px(14), {x + px(4), box.center().y},
+                          box.high.x - x > px(30) ? px(50) : 0, ui::brief(tick * step), theme::dim);
         }
     }
 
-    void draw_tracks(Desk& desk, const Node& head, std::span<const Node* const> tracks, double position, bool is_own, bool in_beats) {
+    void draw_tracks(Desk& desk, const Node& head, std::span<const Node* const> tracks, double position, bool is_own,
+                     bool in_beats) {
         const float names = px(140);
         const float top = ImGui::GetCursorScreenPos().y;
         if (const bool playing = is_own && output_of(desk, head, "playing").flag(); is_own) {
-            if (ui::icon_button("play " + head.name, playing ? ui::Icon::pause : ui::Icon::play, playing ? "Hold the timeline" : "Play the timeline")) {
+            if (ui::icon_button("play " + head.name, playing ? ui::Icon::pause : ui::Icon::play,
+                                playing ? "Hold the timeline" : "Play the timeline")) {
                 order(desk, "timeline_control", head, fmt::format(R"("play":{})", !playing));
             }
             ImGui::SameLine();
@@ -371,12 +418,17 @@ private:
         ImGui::SameLine(names);
         draw_ruler(desk, head, is_own, in_beats);
         const Box ruler = ui::item_box();
-        const float height = std::clamp((ImGui::GetContentRegionAvail().y - px(32)) / static_cast<float>(std::max<std::size_t>(tracks.size(), 1)) - px(5), px(48), px(160));
+        const float height = std::clamp((ImGui::GetContentRegionAvail().y - px(32)) /
+                                                static_cast<float>(std::max<std::size_t>(tracks.size(), 1)) -
+                                            px(5),
+                                        px(48), px(160));
         for (const Node* track : tracks) {
             ImGui::BeginGroup();
             draw_name(desk, *track);
             const Value out = output_of(desk, *track, "out");
-            ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), px(theme::small_size), ImGui::GetCursorScreenPos() + px(0, 6), names - px(8), out ? ui::brief(out) : "", theme::cool);
+            ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), px(theme::small_size),
+                          ImGui::GetCursorScreenPos() + px(0, 6), names - px(8), out ? ui::brief(out) : "",
+                          theme::cool);
             ImGui::EndGroup();
             ImGui::SameLine(names);
             ImGui::BeginDisabled(desk.client.locked);
@@ -387,12 +439,18 @@ private:
             }
             ImGui::EndDisabled();
         }
-        const float x = std::round(ruler.low.x + px(8) + ((ruler.size().x - px(16)) * static_cast<float>(std::clamp(position / length_, 0.0, 1.0))));
+        const float x =
+            std::round(ruler.low.x + px(8) +
+                       ((ruler.size().x - px(16)) * static_cast<float>(std::clamp(position / length_, 0.0, 1.0))));
         ImGui::GetWindowDrawList()->AddLine({x, top + px(4)}, {x, ui::item_box().high.y}, theme::accent, px(1.5F));
-        ImGui::GetWindowDrawList()->AddTriangleFilled({x - px(5), top}, {x + px(6), top}, {x + 0.5F, top + px(8)}, theme::accent);
+        ImGui::GetWindowDrawList()->AddTriangleFilled({x - px(5), top}, {x + px(6), top}, {x + 0.5F, top + px(8)},
+                                                      theme::accent);
         if (is_own && !desk.client.locked && ui::button("+ Add a track")) {
-            desk.add(edits::add(desk.graph(), *desk.client.catalog().at("timeline.track"), "track", edits::free_place(desk.graph(), head.position + ImVec2(shape::width + 64, 0)),
-                                fmt::format(R"({{"position": {{"from": {}}}, "times": [0, {}], "values": [0, 1]}})", quote(head.source(0)), spell(length_)), false));
+            desk.add(edits::add(desk.graph(), *desk.client.catalog().at("timeline.track"), "track",
+                                edits::free_place(desk.graph(), head.position + ImVec2(shape::width + 64, 0)),
+                                fmt::format(R"({{"position": {{"from": {}}}, "times": [0, {}], "values": [0, 1]}})",
+                                            quote(head.source(0)), spell(length_)),
+                                false));
         }
     }
 

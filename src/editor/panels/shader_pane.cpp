@@ -19,7 +19,8 @@ struct Starter {
 };
 
 constexpr auto starters = std::to_array<Starter>({
-    {"shader.pixel", "New WGSL shader", ".wgsl", R"(// Each uniform is a pin of the node. The picture follows as you type.
+    {"shader.pixel", "New WGSL shader", ".wgsl",
+     R"(// Each uniform is a pin of the node. The picture follows as you type.
 struct Uniforms {
     time: f32,
     resolution: vec2f,
@@ -35,7 +36,8 @@ fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(u.tint * wave * (1.1 - length(at)), 1);
 }
 )"},
-    {"shader.pixel", "New Shadertoy-style shader", ".glsl", R"(// Each uniform is a pin of the node. The picture follows as you type.
+    {"shader.pixel", "New Shadertoy-style shader", ".glsl",
+     R"(// Each uniform is a pin of the node. The picture follows as you type.
 uniform float bands = 6.0;
 
 void mainImage(out vec4 color, in vec2 pixel) {
@@ -63,8 +65,9 @@ void surface(inout Surface s) {
 )"},
 });
 
-constexpr std::array inks{theme::text,         theme::rgb(0xc79bff), theme::rgb(0x5fd0c5), theme::rgb(0x7fb4e8), theme::accent,
-                          theme::rgb(0xb4dc6e), theme::rgb(0x747a8c), theme::rgb(0xf08a7a), theme::dim};
+constexpr std::array inks{theme::text,          theme::rgb(0xc79bff), theme::rgb(0x5fd0c5),
+                          theme::rgb(0x7fb4e8), theme::accent,        theme::rgb(0xb4dc6e),
+                          theme::rgb(0x747a8c), theme::rgb(0xf08a7a), theme::dim};
 
 constexpr float code_size = 18;
 
@@ -78,7 +81,8 @@ void ShaderPane::set_text(std::string text) {
 bool ShaderPane::read(Desk& desk) {
     const Reply reply = desk.client.link().ask("file_read", fmt::format(R"({{"file":{}}})", quote(file_.native())));
     const bool news = std::exchange(problem_, reply.error) != reply.error;
-    if (const std::string hash = Value{reply.json}["hash"].string(); reply.error.empty() && (hash != hash_ || unwritten())) {
+    if (const std::string hash = Value{reply.json}["hash"].string();
+        reply.error.empty() && (hash != hash_ || unwritten())) {
         hash_ = hash;
         written_ = Value{reply.json}["text"].string();
         crlf_ = written_.contains("\r\n");
@@ -97,7 +101,9 @@ void ShaderPane::write(Desk& desk) {
     for (const char letter : text_) {
         bytes.append(letter == '\n' && crlf_ ? "\r" : "").push_back(letter);
     }
-    const Reply reply = desk.client.link().ask("file_write", fmt::format(R"({{"file":{},"text":{},"replaces":{}}})", quote(file_.native()), quote(bytes), quote(hash_)));
+    const Reply reply =
+        desk.client.link().ask("file_write", fmt::format(R"({{"file":{},"text":{},"replaces":{}}})",
+                                                         quote(file_.native()), quote(bytes), quote(hash_)));
     problem_ = reply.error;
     if (reply.error.empty()) {
         hash_ = Value{reply.json}["hash"].string();
@@ -126,7 +132,8 @@ void ShaderPane::follow_selection(Desk& desk) {
         node = node_.starts_with(prefix) ? desk.graph().find(node_.substr(prefix.size())) : nullptr;
     }
     if (node == nullptr || !has_source(*node->type)) {
-        const auto first = std::ranges::find_if(desk.graph().nodes, [](const Node& each) { return has_source(*each.type); });
+        const auto first =
+            std::ranges::find_if(desk.graph().nodes, [](const Node& each) { return has_source(*each.type); });
         node = first == desk.graph().nodes.end() ? nullptr : &*first;
     }
     const std::string written = node != nullptr ? Value{desk.graph().setting(*node, "file")}.string() : "";
@@ -155,7 +162,8 @@ void ShaderPane::draw_offer(Desk& desk) {
         return;
     }
     const std::string name = node_.substr(desk.client.level().prefix.size());
-    ui::placeholder(file_.empty() ? '"' + name + "\" has no file yet" : "The file cannot be opened", file_.empty() ? "Start one here, or choose one in the inspector" : problem_);
+    ui::placeholder(file_.empty() ? '"' + name + "\" has no file yet" : "The file cannot be opened",
+                    file_.empty() ? "Start one here, or choose one in the inspector" : problem_);
     float width = 0;
     for (const Starter& starter : starters) {
         width += starter.type == type_->name ? ui::button_width(starter.button) + px(6) : 0;
@@ -165,14 +173,19 @@ void ShaderPane::draw_offer(Desk& desk) {
         if (starter.type != type_->name) {
             continue;
         }
-        if (ui::button(starter.button, starter.extension == std::string_view(".wgsl") ? ui::Tone::primary : ui::Tone::plain) && desk.client.may_edit()) {
+        if (ui::button(starter.button,
+                       starter.extension == std::string_view(".wgsl") ? ui::Tone::primary : ui::Tone::plain) &&
+            desk.client.may_edit()) {
             desk.later([&desk, &starter, name] {
-                const auto file_of = [&](const std::string& stem) { return desk.client.level().folder / "shaders" / (stem + starter.extension); };
+                const auto file_of = [&](const std::string& stem) {
+                    return desk.client.level().folder / "shaders" / (stem + starter.extension);
+                };
                 const std::filesystem::path file = file_of(edits::free_name(name, [&](const std::string& stem) {
                     std::error_code unknown;
                     return std::filesystem::exists(file_of(stem), unknown);
                 }));
-                if (desk.client.command("file_write", fmt::format(R"({{"file":{},"text":{}}})", quote(file.native()), quote(starter.text)))) {
+                if (desk.client.command("file_write", fmt::format(R"({{"file":{},"text":{}}})", quote(file.native()),
+                                                                  quote(starter.text)))) {
                     desk.client.edit(Patch().add(input_path(name, "file"), quote(desk.relative(file))));
                 }
             });
@@ -190,7 +203,8 @@ void ShaderPane::draw_heading(Desk& desk, std::span<const Diagnostic> diagnostic
         ui::tooltip(problem_);
         ImGui::SameLine();
         if (ui::button("Keep mine")) {
-            const Reply reply = desk.client.link().ask("file_read", fmt::format(R"({{"file":{}}})", quote(file_.native())));
+            const Reply reply =
+                desk.client.link().ask("file_read", fmt::format(R"({{"file":{}}})", quote(file_.native())));
             hash_ = Value{reply.json}["hash"].string();
             write(desk);
         }
@@ -203,13 +217,18 @@ void ShaderPane::draw_heading(Desk& desk, std::span<const Diagnostic> diagnostic
         return;
     }
     const Diagnostic* first = diagnostics.empty() ? nullptr : &diagnostics[0];
-    if (ui::chip(first == nullptr ? "Live" : (first->line == 0 ? "Error" : fmt::format("Error on line {}", first->line)), first == nullptr ? theme::good : theme::bad) && first != nullptr) {
+    if (ui::chip(first == nullptr ? "Live"
+                                  : (first->line == 0 ? "Error" : fmt::format("Error on line {}", first->line)),
+                 first == nullptr ? theme::good : theme::bad) &&
+        first != nullptr) {
         go_to_line_ = first->line;
     }
     ImGui::SameLine(0, px(10));
     ImGui::Dummy({std::max(ImGui::GetContentRegionAvail().x - px(84), 1.0F), ImGui::GetFrameHeight()});
-    ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), ImGui::GetFontSize(), {ui::item_box().low.x, ui::item_box().center().y}, ui::item_box().size().x,
-                  first != nullptr ? first->message : "Saved as you type", first != nullptr ? theme::bad : theme::faint);
+    ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), ImGui::GetFontSize(),
+                  {ui::item_box().low.x, ui::item_box().center().y}, ui::item_box().size().x,
+                  first != nullptr ? first->message : "Saved as you type",
+                  first != nullptr ? theme::bad : theme::faint);
     ui::tooltip(first != nullptr ? first->message + "\nThe last good version plays on" : "");
     ImGui::SameLine();
     ImGui::BeginDisabled(text_ == original_ || desk.client.locked);
@@ -232,7 +251,8 @@ int ShaderPane::on_edit(ImGuiInputTextCallbackData* data) {
     if (before.ends_with('\n') && (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter))) {
         std::string_view line = before.substr(0, before.size() - 1);
         line.remove_prefix(line.rfind('\n') + 1);
-        const std::string indent = std::string(line.substr(0, line.find_first_not_of(" \t"))) + (line.ends_with('{') ? "    " : "");
+        const std::string indent =
+            std::string(line.substr(0, line.find_first_not_of(" \t"))) + (line.ends_with('{') ? "    " : "");
         data->InsertChars(data->CursorPos, indent.c_str());
     }
     return 0;
@@ -241,16 +261,19 @@ int ShaderPane::on_edit(ImGuiInputTextCallbackData* data) {
 void ShaderPane::paint_lines(ImDrawList& list, Box box, ImVec2 origin, std::span<const Diagnostic> diagnostics) const {
     const float height = ImGui::GetTextLineHeight();
     const auto first = static_cast<std::size_t>(std::max((box.low.y - origin.y) / height, 0.0F));
-    for (std::size_t line = first; line < lines_.size() && origin.y + (height * static_cast<float>(line)) < box.high.y; ++line) {
+    for (std::size_t line = first; line < lines_.size() && origin.y + (height * static_cast<float>(line)) < box.high.y;
+         ++line) {
         ImVec2 at(origin.x, origin.y + (height * static_cast<float>(line)));
         const auto diagnostic = std::ranges::find(diagnostics, line + 1, &Diagnostic::line);
         const bool wrong = diagnostic != diagnostics.end();
         list.PushClipRect({box.low.x - px(48), box.low.y}, box.high);
         if (wrong) {
-            list.AddRectFilled({box.low.x - px(48), at.y}, {box.high.x, at.y + height}, theme::faded(theme::bad, 0.16F));
+            list.AddRectFilled({box.low.x - px(48), at.y}, {box.high.x, at.y + height},
+                               theme::faded(theme::bad, 0.16F));
             ui::mark("wrong line", std::to_string(line + 1), {{box.low.x, at.y}, {box.high.x, at.y + height}});
         }
-        ui::draw_text(list, ImGui::GetFont(), px(theme::small_size), {box.low.x - px(48), at.y + (height / 2)}, px(42), std::to_string(line + 1), wrong ? theme::bad : theme::faint, 1);
+        ui::draw_text(list, ImGui::GetFont(), px(theme::small_size), {box.low.x - px(48), at.y + (height / 2)}, px(42),
+                      std::to_string(line + 1), wrong ? theme::bad : theme::faint, 1);
         list.PopClipRect();
         list.PushClipRect(box.low, box.high);
         for (const Span& span : lines_[line]) {
@@ -260,9 +283,13 @@ void ShaderPane::paint_lines(ImDrawList& list, Box box, ImVec2 origin, std::span
         }
         if (wrong) {
             const float letter = ImGui::GetFontBaked()->GetCharAdvance('x');
-            const float column = origin.x + (letter * static_cast<float>(std::max<std::size_t>(diagnostic->column, 1) - 1));
-            list.AddRectFilled({column, at.y + height - px(2)}, {std::max(std::min(column + (letter * 3), at.x), column + letter), at.y + height}, theme::bad);
-            ui::draw_text(list, theme::fonts().regular, px(theme::small_size), {at.x + px(24), at.y + (height / 2)}, box.high.x - at.x - px(30), diagnostic->message, theme::bad);
+            const float column =
+                origin.x + (letter * static_cast<float>(std::max<std::size_t>(diagnostic->column, 1) - 1));
+            list.AddRectFilled({column, at.y + height - px(2)},
+                               {std::max(std::min(column + (letter * 3), at.x), column + letter), at.y + height},
+                               theme::bad);
+            ui::draw_text(list, theme::fonts().regular, px(theme::small_size), {at.x + px(24), at.y + (height / 2)},
+                          box.high.x - at.x - px(30), diagnostic->message, theme::bad);
         }
         list.PopClipRect();
     }
@@ -276,7 +303,8 @@ void ShaderPane::draw_code(Desk& desk, std::span<const Diagnostic> diagnostics) 
     const Box box{all.low + px(48, 0), ImMax(all.high, all.low + px(60, 20))};
     const ImGuiID field = ImGui::GetID("##code");
     ImGui::GetWindowDrawList()->AddRectFilled(all.low, all.high, theme::canvas, px(4));
-    if (ImGuiInputTextState* state = ImGui::GetInputTextState(field); std::exchange(reload_, false) && state != nullptr) {
+    if (ImGuiInputTextState* state = ImGui::GetInputTextState(field);
+        std::exchange(reload_, false) && state != nullptr) {
         state->ReloadUserBufAndKeepSelection();
     }
     if (ImGui::GetActiveID() == field && ImGui::IsKeyPressed(ImGuiKey_Escape)) {
@@ -286,7 +314,8 @@ void ShaderPane::draw_code(Desk& desk, std::span<const Diagnostic> diagnostics) 
     ImGui::PushStyleColor(ImGuiCol_Text, 0U);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
     std::string edited = text_;
-    const ImGuiInputTextFlags flags = ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackCompletion | (desk.client.locked ? ImGuiInputTextFlags_ReadOnly : 0);
+    const ImGuiInputTextFlags flags = ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackCompletion |
+                                      (desk.client.locked ? ImGuiInputTextFlags_ReadOnly : 0);
     if (ImGui::InputTextMultiline("##code", &edited, box.size(), flags, on_edit) && edited != text_) {
         set_text(std::move(edited));
         due_ = Clock::now() + 150ms;
@@ -296,7 +325,8 @@ void ShaderPane::draw_code(Desk& desk, std::span<const Diagnostic> diagnostics) 
     if (const ImVector<ImGuiWindow*>& children = ImGui::GetCurrentWindow()->DC.ChildWindows; !children.empty()) {
         ImGuiWindow& window = *children.back();
         const ImGuiInputTextState* state = ImGui::GetActiveID() == field ? ImGui::GetInputTextState(field) : nullptr;
-        const ImVec2 origin = window.Pos + ImGui::GetStyle().FramePadding - ImVec2(state != nullptr ? state->Scroll.x : 0, window.Scroll.y);
+        const ImVec2 origin = window.Pos + ImGui::GetStyle().FramePadding -
+                              ImVec2(state != nullptr ? state->Scroll.x : 0, window.Scroll.y);
         paint_lines(*window.DrawList, {box.low, {window.InnerRect.Max.x, box.high.y}}, ImFloor(origin), diagnostics);
         if (const std::size_t line = std::exchange(go_to_line_, 0); line != 0) {
             ImGui::SetScrollY(&window, (ImGui::GetTextLineHeight() * static_cast<float>(line)) - (box.size().y / 2));

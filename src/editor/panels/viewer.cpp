@@ -13,7 +13,9 @@ namespace {
 using namespace std::chrono_literals;
 using Vector = glm::dvec3;
 
-Vector vector_of(Value list) { return {list.at(0).number(list.number()), list.at(1).number(list.number()), list.at(2).number(list.number())}; }
+Vector vector_of(Value list) {
+    return {list.at(0).number(list.number()), list.at(1).number(list.number()), list.at(2).number(list.number())};
+}
 
 std::string spell_vector(Vector v) {
     v = glm::round(v * 1000.0) / 1000.0;
@@ -24,7 +26,8 @@ std::string spell_vector(Vector v) {
 std::optional<ImVec2> project(Value camera, Box picture, Vector point) {
     const Vector away = point - vector_of(camera["position"]);
     const double depth = glm::dot(away, vector_of(camera["ahead"]));
-    const double heights = 2 * camera["slope"].number() * (camera["orthographic"].flag() ? camera["distance"].number() : depth);
+    const double heights =
+        2 * camera["slope"].number() * (camera["orthographic"].flag() ? camera["distance"].number() : depth);
     if (depth < 1e-4) {
         return std::nullopt;
     }
@@ -43,9 +46,12 @@ struct Orbit {
         const double distance = std::max(glm::length(away), 1e-3);
         const double yaw = std::atan2(away.x, away.z) - by.x;
         const double pitch = std::clamp(std::asin(away.y / distance) + by.y, -1.55, 1.55);
-        position = target + (distance * Vector(std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)));
+        position = target + (distance *
+                             Vector(std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)));
     }
-    std::string json() const { return spell(std::array{position.x, position.y, position.z, target.x, target.y, target.z}); }
+    std::string json() const {
+        return spell(std::array{position.x, position.y, position.z, target.x, target.y, target.z});
+    }
 };
 
 class Viewer : public Panel {
@@ -59,7 +65,8 @@ public:
             orbit_.reset();
         }
         std::string node = in_3d ? scene : desk.viewed;
-        if (const Node* current = desk.graph().current(); mode_ == Mode::selection && current != nullptr && current->pictured) {
+        if (const Node* current = desk.graph().current();
+            mode_ == Mode::selection && current != nullptr && current->pictured) {
             node = desk.path_of(current->source(0));
         }
         ImGui::SetNextItemAllowOverlap();
@@ -67,7 +74,8 @@ public:
         ImDrawList& list = *ImGui::GetWindowDrawList();
         list.AddRectFilled(area.low, area.high, theme::well, px(4));
         const Box frame = ui::fit(area, shape_);
-        const auto side = static_cast<std::uint32_t>(std::clamp(std::ceil(std::max(frame.size().x, frame.size().y) / 64) * 64, 64.0F, 1280.0F));
+        const auto side = static_cast<std::uint32_t>(
+            std::clamp(std::ceil(std::max(frame.size().x, frame.size().y) / 64) * 64, 64.0F, 1280.0F));
         if (in_3d && !orbit_ && !is_render_) {
             orbit_ = {{3, 2, 5}, {0, 0, 0}};
         }
@@ -75,7 +83,8 @@ public:
         if (picture.full.area() == 0 || !picture.error.empty()) {
             const bool no_output = node.empty() && desk.client.show().document.settings().output.empty();
             ui::draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), {area.low.x, area.center().y}, area.size().x,
-                          no_output ? "The show has no output yet" : (picture.error.empty() ? "" : "No picture"), theme::faint, 0.5F);
+                          no_output ? "The show has no output yet" : (picture.error.empty() ? "" : "No picture"),
+                          theme::faint, 0.5F);
             return;
         }
         shape_ = {static_cast<float>(picture.full.width), static_cast<float>(picture.full.height)};
@@ -105,7 +114,9 @@ private:
         }
         is_render_ = renders(node);
         node = is_render_ ? node : graph.current();
-        return is_render_ || (node != nullptr && node->output_on_header && node->type->outputs[0].type == Type::object) ? desk.path_of(node->name) : "";
+        return is_render_ || (node != nullptr && node->output_on_header && node->type->outputs[0].type == Type::object)
+                   ? desk.path_of(node->name)
+                   : "";
     }
 
     void draw_tabs(Desk& desk, bool has_scene) {
@@ -128,12 +139,14 @@ private:
             mode_ = ui::tab(desk.viewed, mode_ == Mode::output) ? Mode::output : mode_;
         }
         const float button = ImGui::GetFrameHeight();
-        if (ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ui::item_box().high.x > ui::width_of(size_) + button + px(36)) {
+        if (ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ui::item_box().high.x >
+            ui::width_of(size_) + button + px(36)) {
             ui::align_right(ui::width_of(size_) + button + px(6));
             ui::label(size_, theme::faint);
         }
         ui::align_right(button);
-        if (ui::icon_button("enlarge the viewer", desk.viewer_is_large ? ui::Icon::shrink : ui::Icon::expand, "Change places with the canvas (Ctrl+E)")) {
+        if (ui::icon_button("enlarge the viewer", desk.viewer_is_large ? ui::Icon::shrink : ui::Icon::expand,
+                            "Change places with the canvas (Ctrl+E)")) {
             desk.viewer_is_large = !desk.viewer_is_large;
         }
         ImGui::Dummy({0, 0});
@@ -142,31 +155,47 @@ private:
     void draw_scene(Desk& desk, Box picture, Box area) {
         const Node* selected = desk.graph().current();
         element_ = selected != nullptr && selected->name == picked_ ? element_ : 0;
-        const std::string sight = fmt::format(R"("node":{},"camera":{})", quote(scene_), orbit_ ? orbit_->json() : "null");
-        const Value view = desk.live.poll("scene", "scene_view", fmt::format(R"({{{},"object":{},"element":{}}})", sight, selected != nullptr ? quote(desk.path_of(selected->name)) : "null", element_), 33ms);
+        const std::string sight =
+            fmt::format(R"("node":{},"camera":{})", quote(scene_), orbit_ ? orbit_->json() : "null");
+        const Value view =
+            desk.live.poll("scene", "scene_view",
+                           fmt::format(R"({{{},"object":{},"element":{}}})", sight,
+                                       selected != nullptr ? quote(desk.path_of(selected->name)) : "null", element_),
+                           33ms);
         const Value camera = view["camera"];
         if (!camera) {
             return;
         }
-        const bool on_handle = selected != nullptr && view["object"] && draw_handles(desk, *selected, camera, view["object"], picture);
+        const bool on_handle =
+            selected != nullptr && view["object"] && draw_handles(desk, *selected, camera, view["object"], picture);
         const ImGuiIO& io = ImGui::GetIO();
-        const bool dragging = ImGui::IsItemActive() && !on_handle && (ImGui::IsMouseDragging(0) || ImGui::IsMouseDragging(1) || ImGui::IsMouseDragging(2));
+        const bool dragging = ImGui::IsItemActive() && !on_handle &&
+                              (ImGui::IsMouseDragging(0) || ImGui::IsMouseDragging(1) || ImGui::IsMouseDragging(2));
         const float wheel = ImGui::IsItemHovered() ? io.MouseWheel : 0;
         if (dragging || wheel != 0) {
             const Vector position = vector_of(camera["position"]);
-            Orbit& orbit = orbit_ ? *orbit_ : orbit_.emplace(position, position + (vector_of(camera["ahead"]) * camera["distance"].number()));
+            Orbit& orbit =
+                orbit_
+                    ? *orbit_
+                    : orbit_.emplace(position, position + (vector_of(camera["ahead"]) * camera["distance"].number()));
             const ImVec2 pull = dragging ? io.MouseDelta / picture.size().y : ImVec2();
             const double distance = glm::length(orbit.position - orbit.target);
             if (io.MouseDown[0] && !io.KeyShift) {
                 orbit.turn(pull * 3);
             } else {
-                const Vector shift = ((vector_of(camera["up"]) * double{pull.y}) - (vector_of(camera["right"]) * double{pull.x})) * (2 * camera["slope"].number() * distance);
+                const Vector shift =
+                    ((vector_of(camera["up"]) * double{pull.y}) - (vector_of(camera["right"]) * double{pull.x})) *
+                    (2 * camera["slope"].number() * distance);
                 orbit = {orbit.position + shift, orbit.target + shift};
             }
-            orbit.position = orbit.target + (glm::normalize(orbit.position - orbit.target) * std::clamp(distance * std::pow(0.88, wheel), 0.02, 1e5));
-        } else if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(0) && !on_handle && io.MouseDragMaxDistanceSqr[0] < 16) {
+            orbit.position = orbit.target + (glm::normalize(orbit.position - orbit.target) *
+                                             std::clamp(distance * std::pow(0.88, wheel), 0.02, 1e5));
+        } else if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(0) && !on_handle &&
+                   io.MouseDragMaxDistanceSqr[0] < 16) {
             const ImVec2 at = (io.MousePos - picture.low) / picture.size();
-            desk.client.send("scene_pick", fmt::format(R"({{{},"at":[{},{}],"aspect":{}}})", sight, at.x, at.y, shape_.x / shape_.y), [this, &desk](Value reply) { select(desk, reply["hit"]); });
+            desk.client.send("scene_pick",
+                             fmt::format(R"({{{},"at":[{},{}],"aspect":{}}})", sight, at.x, at.y, shape_.x / shape_.y),
+                             [this, &desk](Value reply) { select(desk, reply["hit"]); });
         }
         ui::tooltip("Click to select. Drag to orbit, drag with the right button to pan, and scroll to move closer");
         draw_camera_buttons(desk, camera["node"].string(), area);
@@ -194,11 +223,15 @@ private:
         ui::tooltip("This view is the editor's own. Go back to what the audience sees");
         const std::string& prefix = desk.client.level().prefix;
         if (const Node* camera = path.starts_with(prefix) ? desk.graph().find(path.substr(prefix.size())) : nullptr) {
-            const bool driven = !desk.graph().sources(*camera, "position").empty() || !desk.graph().sources(*camera, "target").empty() || desk.graph().input(*camera, "transform") != nullptr;
+            const bool driven = !desk.graph().sources(*camera, "position").empty() ||
+                                !desk.graph().sources(*camera, "target").empty() ||
+                                desk.graph().input(*camera, "transform") != nullptr;
             ImGui::SameLine();
             ImGui::BeginDisabled(driven || desk.client.locked);
             if (ui::button("Move it here")) {
-                desk.edit(Patch().add(input_path(camera->name, "position"), spell_vector(orbit.position)).add(input_path(camera->name, "target"), spell_vector(orbit.target)));
+                desk.edit(Patch()
+                              .add(input_path(camera->name, "position"), spell_vector(orbit.position))
+                              .add(input_path(camera->name, "target"), spell_vector(orbit.target)));
                 orbit_.reset();
             }
             ui::tooltip(driven ? "The show's camera is moved by wires" : "Give the show's camera this view");
@@ -216,8 +249,10 @@ private:
         }
         ImDrawList& list = *ImGui::GetWindowDrawList();
         list.PushClipRect(picture.low, picture.high, true);
-        const bool movable = node.type->input("position") && desk.graph().sources(node, "position").empty() && !desk.client.locked;
-        const double reach = glm::distance(origin, vector_of(camera["position"])) * camera["slope"].number() * 2 * px(64) / picture.size().y;
+        const bool movable =
+            node.type->input("position") && desk.graph().sources(node, "position").empty() && !desk.client.locked;
+        const double reach = glm::distance(origin, vector_of(camera["position"])) * camera["slope"].number() * 2 *
+                             px(64) / picture.size().y;
         for (int axis = 0; movable && axis < 3; ++axis) {
             const Vector along = vector_of(object["axes"].at(axis));
             const double units = reach / std::max(glm::length(along), 1e-9);
@@ -227,16 +262,22 @@ private:
                 continue;
             }
             const ImVec2 mouse = ImGui::GetMousePos();
-            const bool hot = drag_ ? drag_->axis == axis : ImGui::IsItemHovered() && ImLengthSqr(ImLineClosestPoint(*middle + (arrow * 0.2F), *middle + (arrow * 1.15F), mouse) - mouse) < px(7) * px(7);
+            const bool hot =
+                drag_ ? drag_->axis == axis
+                      : ImGui::IsItemHovered() &&
+                            ImLengthSqr(ImLineClosestPoint(*middle + (arrow * 0.2F), *middle + (arrow * 1.15F), mouse) -
+                                        mouse) < px(7) * px(7);
             if (hot && !drag_ && ImGui::IsItemActivated() && ImGui::IsMouseDown(0)) {
-                drag_ = {axis, arrow * static_cast<float>(units / (length * length)), mouse, elements_of({desk.graph().setting(node, "position")}, Type::vec3)};
+                drag_ = {axis, arrow * static_cast<float>(units / (length * length)), mouse,
+                         elements_of({desk.graph().setting(node, "position")}, Type::vec3)};
             }
             const ImVec2 unit = arrow / length;
             const ImVec2 side = ImVec2(-unit.y, unit.x) * px(5);
             const ImU32 color = hot ? theme::accent : colors.at(axis);
             list.AddLine(*middle, *middle + arrow, theme::rgb(0, 110), px(4.5F));
             list.AddLine(*middle, *middle + arrow, color, px(2.2F));
-            list.AddTriangleFilled(*middle + arrow - side, *middle + arrow + (unit * px(13)), *middle + arrow + side, color);
+            list.AddTriangleFilled(*middle + arrow - side, *middle + arrow + (unit * px(13)), *middle + arrow + side,
+                                   color);
             ui::mark("handle", std::string(1, "xyz"[axis]), {*middle + arrow, *middle + arrow});
         }
         list.AddCircleFilled(*middle, px(5.5F), theme::rgb(0, 140));

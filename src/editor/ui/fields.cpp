@@ -29,7 +29,8 @@ Typing& typing_in(ImGuiID field) {
 
 std::optional<Typing> finished(ImGuiID field) {
     const auto found = std::ranges::find(typings, field, &Typing::field);
-    return found == typings.end() || ImGui::GetActiveID() == field ? std::nullopt : std::optional(std::exchange(*found, {}));
+    return found == typings.end() || ImGui::GetActiveID() == field ? std::nullopt
+                                                                   : std::optional(std::exchange(*found, {}));
 }
 
 } // namespace
@@ -37,21 +38,28 @@ std::optional<Typing> finished(ImGuiID field) {
 std::optional<double> number_field(std::string_view name, double value, const Range& range) {
     const Id id(name);
     const ImGuiID field = ImGui::GetID("##number");
-    const Box box{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight())};
+    const Box box{ImGui::GetCursorScreenPos(),
+                  ImGui::GetCursorScreenPos() + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight())};
     const double low = range.low.value_or(-1e15);
     const double high = range.high.value_or(1e15);
     const bool slides = range.low && range.high && high > low;
     const bool typed_before = ImGui::TempInputIsActive(field);
     const bool hot = ImGui::GetHoveredID() == field || ImGui::GetActiveID() == field;
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(box.low, box.high, ImGui::GetColorU32(typed_before ? theme::well : (hot ? theme::hover : theme::field)), px(4));
+    list.AddRectFilled(box.low, box.high,
+                       ImGui::GetColorU32(typed_before ? theme::well : (hot ? theme::hover : theme::field)), px(4));
     if (!typed_before && (slides || range.mark != 0)) {
-        const float filled = range.mark != 0 ? px(3) : box.size().x * static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0));
+        const float filled =
+            range.mark != 0 ? px(3)
+                            : box.size().x * static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0));
         list.PushClipRect(box.low, {box.low.x + filled, box.high.y}, true);
-        list.AddRectFilled(box.low, box.high, ImGui::GetColorU32(range.mark != 0 ? range.mark : theme::faded(theme::accent, hot ? 0.4F : 0.27F)), px(4));
+        list.AddRectFilled(
+            box.low, box.high,
+            ImGui::GetColorU32(range.mark != 0 ? range.mark : theme::faded(theme::accent, hot ? 0.4F : 0.27F)), px(4));
         list.PopClipRect();
     }
-    const double step = slides ? (high - low) / std::max(box.size().x, px(160)) : std::max(std::abs(value) / 200, 0.005);
+    const double step =
+        slides ? (high - low) / std::max(box.size().x, px(160)) : std::max(std::abs(value) / 200, 0.005);
     const int decimals = range.whole ? 0 : std::clamp(static_cast<int>(std::ceil(0.5 - std::log10(step))), 0, 6);
     // A value that was typed from outside the range can be dragged from there.
     const bool within = value >= low && value <= high;
@@ -62,18 +70,23 @@ std::optional<double> number_field(std::string_view name, double value, const Ra
         ImGui::PushStyleColor(part, 0U);
     }
     ImGui::PushStyleColor(ImGuiCol_Text, typed_before ? theme::text : 0U);
-    const bool changed = ImGui::DragScalar("##number", ImGuiDataType_Double, &next, static_cast<float>(range.whole ? std::max(step, 0.05) : step), &least, &most,
-                                           typed_before || ImGui::GetActiveID() != field || !ImGui::IsMouseDown(0) ? "%.10g" : fmt::format("%.{}f", decimals).c_str(),
+    const bool changed = ImGui::DragScalar("##number", ImGuiDataType_Double, &next,
+                                           static_cast<float>(range.whole ? std::max(step, 0.05) : step), &least, &most,
+                                           typed_before || ImGui::GetActiveID() != field || !ImGui::IsMouseDown(0)
+                                               ? "%.10g"
+                                               : fmt::format("%.{}f", decimals).c_str(),
                                            range.limited ? ImGuiSliderFlags_AlwaysClamp : 0);
     ImGui::PopStyleColor(4);
     mark("field", name, box);
     if (!typed_before) {
-        draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), {box.low.x + px(4), box.center().y}, box.size().x - px(8), brief(next), ImGui::GetColorU32(theme::text), 0.5F);
+        draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), {box.low.x + px(4), box.center().y},
+                  box.size().x - px(8), brief(next), ImGui::GetColorU32(theme::text), 0.5F);
     }
     if (typed_before) {
         if (changed) {
             typing_in(field).number = next;
-        } else if (const ImGuiInputTextState* state = ImGui::GetInputTextState(field); state != nullptr && state->EditedThisFrame) {
+        } else if (const ImGuiInputTextState* state = ImGui::GetInputTextState(field);
+                   state != nullptr && state->EditedThisFrame) {
             typing_in(field).number = value;
         }
     }
@@ -90,7 +103,8 @@ std::optional<std::string> text_field(std::string_view name, std::string_view va
     const Id id(name);
     const ImGuiID field = ImGui::GetID("##text");
     std::string words(value);
-    const float height = (ImGui::GetTextLineHeight() * static_cast<float>(lines)) + (2 * ImGui::GetStyle().FramePadding.y);
+    const float height =
+        (ImGui::GetTextLineHeight() * static_cast<float>(lines)) + (2 * ImGui::GetStyle().FramePadding.y);
     const bool changed = lines == 1 ? ImGui::InputTextWithHint("##text", hint, &words)
                                     : ImGui::InputTextMultiline("##text", &words, {ImGui::CalcItemWidth(), height});
     mark("field", name, item_box());
@@ -98,12 +112,16 @@ std::optional<std::string> text_field(std::string_view name, std::string_view va
         typing_in(field).text = words;
     }
     auto typed = finished(field);
-    return typed && typed->text != value && !ImGui::IsKeyPressed(ImGuiKey_Escape) ? std::optional(std::move(typed->text)) : std::nullopt;
+    return typed && typed->text != value && !ImGui::IsKeyPressed(ImGuiKey_Escape)
+               ? std::optional(std::move(typed->text))
+               : std::nullopt;
 }
 
-std::optional<std::size_t> choice_field(std::string_view name, std::span<const std::string> choices, std::string_view chosen) {
+std::optional<std::size_t> choice_field(std::string_view name, std::span<const std::string> choices,
+                                        std::string_view chosen) {
     const Id id(name);
-    const Box box{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight())};
+    const Box box{ImGui::GetCursorScreenPos(),
+                  ImGui::GetCursorScreenPos() + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight())};
     ImDrawList& list = *ImGui::GetWindowDrawList();
     std::optional<std::size_t> picked;
     if (ImGui::BeginCombo("##choice", "", ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {
@@ -115,7 +133,8 @@ std::optional<std::size_t> choice_field(std::string_view name, std::span<const s
         }
         ImGui::EndCombo();
     }
-    draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), {box.low.x + px(8), box.center().y}, box.size().x - px(30), chosen, ImGui::GetColorU32(theme::text));
+    draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), {box.low.x + px(8), box.center().y}, box.size().x - px(30),
+              chosen, ImGui::GetColorU32(theme::text));
     draw_icon(list, Icon::down, {box.high.x - px(13), box.center().y}, px(12), theme::dim);
     mark("field", name, box);
     return picked;
@@ -133,7 +152,8 @@ std::string brief(double number) {
     if (size >= 1e7 || (size < 1e-4 && size > 1e-12)) {
         return fmt::format("{:.2g}", number);
     }
-    std::string digits = fmt::format("{:.{}f}", size <= 1e-12 ? 0 : number, size >= 1000 ? 0 : (size >= 100 ? 1 : (size >= 10 ? 2 : (size >= 0.01 ? 3 : 4))));
+    std::string digits = fmt::format("{:.{}f}", size <= 1e-12 ? 0 : number,
+                                     size >= 1000 ? 0 : (size >= 100 ? 1 : (size >= 10 ? 2 : (size >= 0.01 ? 3 : 4))));
     if (digits.contains('.')) {
         digits.erase(digits.find_last_not_of('0') + 1);
         digits.erase(digits.find_last_not_of('.') + 1);
@@ -143,12 +163,15 @@ std::string brief(double number) {
 
 std::string brief(Value element) {
     if (!element.is_list()) {
-        return element.is_number() ? brief(element.number()) : (element.is_string() ? element.string() : (element ? std::string(element.text) : "NaN"));
+        return element.is_number()
+                   ? brief(element.number())
+                   : (element.is_string() ? element.string() : (element ? std::string(element.text) : "NaN"));
     }
     const std::vector<Value> parts = element.items();
     std::string words;
     for (const Value part : parts) {
-        words += (words.empty() ? "" : ", ") + (part.is_number() ? brief(std::round(part.number() * 100) / 100) : brief(part));
+        words += (words.empty() ? "" : ", ") +
+                 (part.is_number() ? brief(std::round(part.number() * 100) / 100) : brief(part));
     }
     return parts.size() == 16 ? "4×4" : words;
 }

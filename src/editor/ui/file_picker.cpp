@@ -28,7 +28,8 @@ void FilePicker::go_to(const fs::path& folder) {
     typed_.clear();
     entries_.clear();
     std::error_code error;
-    for (fs::directory_iterator entry(request_.folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    for (fs::directory_iterator entry(request_.folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
         std::error_code unknown;
         const Entry found{entry->path().filename(), entry->is_directory(unknown)};
         if (!found.name.starts_with('.') &&
@@ -67,12 +68,13 @@ bool FilePicker::draw_entries() {
             const Entry& entry = entries_[index];
             Box box;
             if (ui::row(entry.name, entry.name == typed_, box)) {
-                chosen = entry.is_folder || entry.name == typed_ ? std::optional(request_.folder / entry.name) : std::nullopt;
+                chosen = entry.is_folder || entry.name == typed_ ? std::optional(request_.folder / entry.name)
+                                                                 : std::nullopt;
                 typed_ = entry.name;
             }
             ImDrawList& list = *ImGui::GetWindowDrawList();
-            ui::draw_icon(list, entry.is_folder ? ui::Icon::folder : ui::Icon::file, {box.low.x + px(14), box.center().y},
-                          px(13), entry.is_folder ? theme::accent : theme::faint);
+            ui::draw_icon(list, entry.is_folder ? ui::Icon::folder : ui::Icon::file,
+                          {box.low.x + px(14), box.center().y}, px(13), entry.is_folder ? theme::accent : theme::faint);
             ui::draw_text(list, ImGui::GetFont(), ImGui::GetFontSize(), {box.low.x + px(32), box.center().y},
                           box.size().x - px(36), entry.name, theme::text);
         }
@@ -94,7 +96,8 @@ void FilePicker::draw() {
         ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(-FLT_MIN);
-    const bool entered = ImGui::InputTextWithHint("##path", "A name, or any path", &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool entered =
+        ImGui::InputTextWithHint("##path", "A name, or any path", &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
     ui::mark("field", "path", ui::item_box());
     ImGui::Dummy(px(0, 2));
     if (ui::toggle("all files", all_files_)) {

@@ -47,7 +47,8 @@ void draw_icon(ImDrawList& list, Icon icon, ImVec2 center, float size, ImU32 col
         }
         return;
     case Icon::folder:
-        return stroke({{-1, -0.75F}, {-0.3F, -0.75F}, {0, -0.4F}, {1, -0.4F}, {1, 0.75F}, {-1, 0.75F}}, ImDrawFlags_Closed);
+        return stroke({{-1, -0.75F}, {-0.3F, -0.75F}, {0, -0.4F}, {1, -0.4F}, {1, 0.75F}, {-1, 0.75F}},
+                      ImDrawFlags_Closed);
     case Icon::file:
         return stroke({{-0.7F, -0.9F}, {0.2F, -0.9F}, {0.7F, -0.4F}, {0.7F, 0.9F}, {-0.7F, 0.9F}}, ImDrawFlags_Closed);
     case Icon::expand:

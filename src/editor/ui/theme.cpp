@@ -55,11 +55,11 @@ ImU32 color_of(graph::Type type) {
 ImU32 color_of_family(std::string_view family) {
     using enum graph::Type;
     constexpr auto families = std::to_array<std::pair<std::string_view, graph::Type>>(
-        {{"image", image},  {"shader", image},      {"video", image},   {"deck", image},     {"audio", sound},
-         {"mesh", mesh},    {"material", material}, {"scene", object},  {"light", object},   {"physics", object},
-         {"color", color},  {"string", string},     {"vector", vec2},   {"matrix", vec2},    {"spread", vec2},
-         {"logic", trigger}, {"midi", trigger},     {"osc", trigger},   {"input", trigger},  {"cue", trigger},
-         {"subpatch", any}, {"debug", any},         {"script", any}});
+        {{"image", image},   {"shader", image},      {"video", image},  {"deck", image},    {"audio", sound},
+         {"mesh", mesh},     {"material", material}, {"scene", object}, {"light", object},  {"physics", object},
+         {"color", color},   {"string", string},     {"vector", vec2},  {"matrix", vec2},   {"spread", vec2},
+         {"logic", trigger}, {"midi", trigger},      {"osc", trigger},  {"input", trigger}, {"cue", trigger},
+         {"subpatch", any},  {"debug", any},         {"script", any}});
     for (const auto& [name, type] : families) {
         if (name == family) {
             return color_of(type);

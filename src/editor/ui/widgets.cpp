@@ -117,8 +117,8 @@ float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data()
 float button_width(std::string_view words) { return width_of(words) + px(22); }
 
 bool button(std::string_view words, Tone tone, ImVec2 size) {
-    const bool pressed =
-        pressable("button", words, {size.x == 0 ? button_width(words) : size.x, size.y == 0 ? ImGui::GetFrameHeight() : size.y});
+    const bool pressed = pressable(
+        "button", words, {size.x == 0 ? button_width(words) : size.x, size.y == 0 ? ImGui::GetFrameHeight() : size.y});
     constexpr std::array fills{theme::field, theme::accent, theme::rgb(0xc93a40), theme::rgb(0x4a3c25)};
     constexpr std::array inks{theme::text, theme::well, theme::rgb(0xffffff), theme::accent};
     const ImU32 fill = theme::mixed(fills.at(std::to_underlying(tone)), theme::text,
@@ -146,7 +146,8 @@ bool chip(std::string_view words, ImU32 color, bool filled) {
     const Font font(theme::fonts().strong, theme::small_size);
     const bool pressed = pressable("chip", words, {width_of(words) + px(20), height});
     const Box box{item_box().low + px(0, 2.5F), item_box().high - px(0, 2.5F)};
-    list().AddRectFilled(box.low, box.high, filled ? color : theme::faded(color, ImGui::IsItemHovered() ? 0.26F : 0.16F), height);
+    list().AddRectFilled(box.low, box.high,
+                         filled ? color : theme::faded(color, ImGui::IsItemHovered() ? 0.26F : 0.16F), height);
     draw_centered(box, words, filled ? theme::well : color);
     return pressed;
 }
@@ -157,9 +158,11 @@ bool tab(std::string_view words, bool selected, std::string_view badge, ImU32 ba
     const bool pressed = pressable("tab", words, {width + extra, ImGui::GetFrameHeight()});
     const Box box = item_box();
     if (selected) {
-        list().AddRectFilled({box.low.x + px(8), box.high.y + px(2)}, {box.high.x - px(8), box.high.y + px(4)}, theme::accent);
+        list().AddRectFilled({box.low.x + px(8), box.high.y + px(2)}, {box.high.x - px(8), box.high.y + px(4)},
+                             theme::accent);
     }
-    draw_centered({box.low, {box.low.x + width, box.high.y}}, words, selected || ImGui::IsItemHovered() ? theme::text : theme::dim);
+    draw_centered({box.low, {box.low.x + width, box.high.y}}, words,
+                  selected || ImGui::IsItemHovered() ? theme::text : theme::dim);
     if (!badge.empty()) {
         const Box pill{{box.low.x + width - px(5), box.low.y + px(5)}, box.high - px(4, 4)};
         list().AddRectFilled(pill.low, pill.high, badge_color, px(9));
@@ -172,8 +175,9 @@ bool tab(std::string_view words, bool selected, std::string_view badge, ImU32 ba
 bool toggle(std::string_view name, bool on) {
     const bool pressed = pressable("field", name, {px(34), ImGui::GetFrameHeight()});
     const ImVec2 middle = item_box().center();
-    list().AddRectFilled(middle - px(16, 9), middle + px(16, 9),
-                         ImGui::GetColorU32(on ? theme::accent : (ImGui::IsItemHovered() ? theme::hover : theme::field)), px(9));
+    list().AddRectFilled(
+        middle - px(16, 9), middle + px(16, 9),
+        ImGui::GetColorU32(on ? theme::accent : (ImGui::IsItemHovered() ? theme::hover : theme::field)), px(9));
     list().AddCircleFilled(middle + px(on ? 7.0F : -7.0F, 0), px(6), on ? theme::well : theme::dim);
     return pressed;
 }
@@ -185,7 +189,8 @@ bool menu_item(const char* words, const char* keys, bool enabled, bool checked) 
 }
 
 bool row(std::string_view name, bool selected, Box& box, float height) {
-    const bool pressed = pressable("row", name, {ImGui::GetContentRegionAvail().x, height == 0 ? ImGui::GetFrameHeight() : height});
+    const bool pressed =
+        pressable("row", name, {ImGui::GetContentRegionAvail().x, height == 0 ? ImGui::GetFrameHeight() : height});
     box = item_box();
     if (selected || ImGui::IsItemHovered()) {
         list().AddRectFilled(box.low, box.high, selected ? theme::faded(theme::accent, 0.16F) : theme::field, px(4));
@@ -216,7 +221,8 @@ bool begin_dialog(const char* name, std::string_view heading, float width) {
     ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * ImVec2(0.5F, 0.45F), ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({std::min(px(width), ImGui::GetIO().DisplaySize.x - px(20)), 0});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(22, 18));
-    const bool open = ImGui::BeginPopupModal(name, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+    const bool open = ImGui::BeginPopupModal(
+        name, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
     ImGui::PopStyleVar();
     if (open) {
         ImGui::GetCurrentContext()->DimBgRatio = 1; // There are no frames to fade it in with.
@@ -241,8 +247,9 @@ void want_marks() { marks.emplace(); }
 
 void mark(std::string_view kind, std::string_view name, Box box) {
     if (marks) {
-        *marks += fmt::format("{}{}: [{}, {}, {}, {}]", marks->empty() ? "" : ",\n", quote(fmt::format("{} {}", kind, name)),
-                              spell(box.low.x), spell(box.low.y), spell(box.size().x), spell(box.size().y));
+        *marks +=
+            fmt::format("{}{}: [{}, {}, {}, {}]", marks->empty() ? "" : ",\n", quote(fmt::format("{} {}", kind, name)),
+                        spell(box.low.x), spell(box.low.y), spell(box.size().x), spell(box.size().y));
     }
 }
 

@@ -7,7 +7,24 @@
 namespace ghost::editor::ui {
 
 enum class Icon : std::uint8_t {
-    play, pause, step, stop, lock, unlock, plus, cross, more, folder, file, expand, shrink, right, down, pin, fit, code
+    play,
+    pause,
+    step,
+    stop,
+    lock,
+    unlock,
+    plus,
+    cross,
+    more,
+    folder,
+    file,
+    expand,
+    shrink,
+    right,
+    down,
+    pin,
+    fit,
+    code
 };
 void draw_icon(ImDrawList& list, Icon icon, ImVec2 center, float size, ImU32 color);
 
@@ -72,8 +89,10 @@ struct Range {
 // These fill the item width. What is typed counts once it is entered.
 
 std::optional<double> number_field(std::string_view name, double value, const Range& range = {});
-std::optional<std::string> text_field(std::string_view name, std::string_view value, const char* hint = "", int lines = 1);
-std::optional<std::size_t> choice_field(std::string_view name, std::span<const std::string> choices, std::string_view chosen);
+std::optional<std::string> text_field(std::string_view name, std::string_view value, const char* hint = "",
+                                      int lines = 1);
+std::optional<std::size_t> choice_field(std::string_view name, std::span<const std::string> choices,
+                                        std::string_view chosen);
 /// Writes a label, and makes the next item fill the rest of the line.
 void property(std::string_view name, float label_width = 96);
 

@@ -10,8 +10,9 @@ std::vector<Command> watch_commands() {
     using Kind = Parameter::Kind;
     using Effect = Command::Effect;
     constexpr Parameter scene{"node", Kind::string, "A scene.render, or any object. By default the show's output."};
-    constexpr Parameter camera{"camera", Kind::list,
-                               "Six numbers: look from this position at this target, and not through the show's camera."};
+    constexpr Parameter camera{
+        "camera", Kind::list,
+        "Six numbers: look from this position at this target, and not through the show's camera."};
     return {
         {"thumbnails",
          "Small pictures of up to 64 image nodes, over black, one above another in one PNG. They are taken from the "

@@ -72,8 +72,7 @@ fs::path source_file(Session& session, const Call& call) {
     if (file == real_path(session.show().document().file())) {
         fail("{} is the show itself; use show_get, show_patch and show_save", written);
     }
-    if (*file.lexically_relative(folder).begin() == ".." &&
-        !std::ranges::contains(session.files(), file, real_path)) {
+    if (*file.lexically_relative(folder).begin() == ".." && !std::ranges::contains(session.files(), file, real_path)) {
         fail("{} is outside the show's folder, and the show does not use it", written);
     }
     return file;
@@ -129,15 +128,21 @@ std::vector<Command> editor_commands() {
          Effect::reads,
          {{"compare", Kind::boolean, "Compare it with what was saved, so that edits that were undone do not count."}},
          show_info},
-        {"shows_running", "Every show that this user is playing on this machine, with its `pid` and `file`.",
-         Effect::reads, {}, list_running},
+        {"shows_running",
+         "Every show that this user is playing on this machine, with its `pid` and `file`.",
+         Effect::reads,
+         {},
+         list_running},
         {"declared_pins",
          "As node_types, for all the `nodes` whose shader or script declares pins, as far as those have loaded.",
          Effect::reads,
          {},
          declared_pins},
-        {"file_read", "The `text` of a shader, a script or a subpatch of up to 1 MiB, and its `hash`.", Effect::reads,
-         {file}, read_source},
+        {"file_read",
+         "The `text` of a shader, a script or a subpatch of up to 1 MiB, and its `hash`.",
+         Effect::reads,
+         {file},
+         read_source},
         {"file_write",
          "Writes a shader, a script or a subpatch, which the show then takes in. Check `status` for a shader's errors. "
          "A subpatch that would add an error is refused. Undo does not cover this.",

@@ -35,7 +35,8 @@ std::string json_of(Vector v) {
 std::map<std::uint32_t, std::uint32_t> outputs_of(graph::Evaluator& evaluator, graph::Type type) {
     std::map<std::uint32_t, std::uint32_t> outputs;
     for (const std::uint32_t value : evaluator.handle_outputs()) {
-        if (const graph::View view = evaluator.netlist().values[value].type == type ? evaluator.read(value) : graph::View{};
+        if (const graph::View view =
+                evaluator.netlist().values[value].type == type ? evaluator.read(value) : graph::View{};
             view.count == 1 && graph::load<ObjectHandle>(view.words)) {
             outputs.emplace(graph::load<ObjectHandle>(view.words).index, value);
         }
@@ -126,10 +127,10 @@ double distance_to_triangles(const Candidate& candidate) {
         const auto meshlet = element_at<scene::Meshlet>(geometry, record.meshlets, finest.first_meshlet + index);
         for (std::size_t at = meshlet.first_triangle; at < meshlet.first_triangle + meshlet.triangles; ++at) {
             glm::dvec2 within;
-            if (double distance = 0; glm::intersectRayTriangle(candidate.from, candidate.along, corner(at * 3),
-                                                               corner((at * 3) + 1), corner((at * 3) + 2), within,
-                                                               distance) &&
-                                     distance > 0) {
+            if (double distance = 0;
+                glm::intersectRayTriangle(candidate.from, candidate.along, corner(at * 3), corner((at * 3) + 1),
+                                          corner((at * 3) + 2), within, distance) &&
+                distance > 0) {
                 nearest = std::min(nearest, distance);
             }
         }
@@ -195,7 +196,8 @@ std::optional<Reply> pick(Host& host, const Call& call) {
     const scene::Lens& lens = sight.lens;
     const glm::dvec2 side = (glm::dvec2((at[0] - 0.5) * aspect, 0.5 - at[1]) + lens.shift) * 2.0 * lens.slope;
     const Vector from = lens.to_world * glm::dvec4(lens.parallel ? side * lens.distance : glm::dvec2(0), 0, 1);
-    const Vector along = glm::normalize(Vector(lens.to_world * glm::dvec4(lens.parallel ? glm::dvec2(0) : side, -1, 0)));
+    const Vector along =
+        glm::normalize(Vector(lens.to_world * glm::dvec4(lens.parallel ? glm::dvec2(0) : side, -1, 0)));
 
     const scene::World& world = engine.world();
     std::vector<Candidate> candidates;
@@ -212,8 +214,11 @@ std::optional<Reply> pick(Host& host, const Call& call) {
         const double half = std::sqrt((radius * radius) - glm::dot(to_center, to_center) + (middle * middle));
         if (middle + half > 0) { // Never so for a miss, which is NaN.
             const Matrix back = glm::inverse(placed);
-            candidates.push_back({{way.begin(), way.end()}, back * glm::dvec4(from, 1), back * glm::dvec4(along, 0),
-                                  middle - half > 0 ? middle - half : middle + half, record.mesh});
+            candidates.push_back({{way.begin(), way.end()},
+                                  back * glm::dvec4(from, 1),
+                                  back * glm::dvec4(along, 0),
+                                  middle - half > 0 ? middle - half : middle + half,
+                                  record.mesh});
         }
         return true;
     });
