@@ -49,7 +49,7 @@ void Glimpse::borrow() {
     }
 }
 
-void Glimpse::shrink(std::uint32_t side) {
+void Glimpse::shrink(std::uint32_t side, const HasState& has_state) {
     Plan& plan = pull_->plan;
     feeds_painter_.assign(plan.nodes.size(), false);
     for (std::size_t index = plan.nodes.size(); index-- > 0;) {
@@ -57,14 +57,11 @@ void Glimpse::shrink(std::uint32_t side) {
         if (node.group == Plan::none || pull_->lent[index]) {
             continue;
         }
-        // A painter may keep copies of its inputs, and things of its own at the size at which it is shown.
+        // A painter of the show's own keeps things at the size at which it is shown, its inputs among them.
         const Record& record = *node.record;
         const bool painted = node.kind() == Kind::painted;
         const bool shown = stages_.main->plan.node_of(record.part_of ? record.part_of : node.wire) != Plan::none;
-        const auto lined_up = [&](const Plan::Use& use) { return lines_up(plan, node, use); };
-        const bool whole =
-            feeds_painter_[index] ||
-            (painted && (shown || record.structure.painting.data || std::ranges::any_of(plan.uses(node), lined_up)));
+        const bool whole = shown ? painted || feeds_painter_[index] : painted && has_state(node.wire);
         Plan::Group& group = plan.groups[node.group];
         group.period = 1;
         if (!whole) {
@@ -79,10 +76,10 @@ void Glimpse::shrink(std::uint32_t side) {
     }
 }
 
-bool Glimpse::prepare(std::span<const Wire> stages, std::uint32_t side, Size picture) {
+bool Glimpse::prepare(std::span<const Wire> stages, std::uint32_t side, Size picture, const HasState& has_state) {
     set_scales(pull_->plan, compositor_.quality(), picture);
     borrow();
-    shrink(side);
+    shrink(side, has_state);
     pull_->schedule(stages, {}, 0);
     const bool drawable = pull_->drawable();
     return can_resample(stages_.gpu) && drawable;

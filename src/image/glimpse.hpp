@@ -16,6 +16,9 @@ public:
         bool encoded = false;
     };
 
+    /// Whether a stage that is not shown keeps something that would be spoilt if it were drawn at another size.
+    using HasState = std::function<bool(Wire)>;
+
     explicit Glimpse(Compositor& compositor);
     ~Glimpse();
 
@@ -28,13 +31,13 @@ public:
 
     /// Works out how to get some of those stages, for previews with this longest side. False while a pipeline that
     /// they need is being built; `draw` would then wait for it.
-    bool prepare(std::span<const Wire> stages, std::uint32_t side, Size picture);
+    bool prepare(std::span<const Wire> stages, std::uint32_t side, Size picture, const HasState& has_state);
     void draw();
     Seen seen(Wire stage) const;
 
 private:
     void borrow();
-    void shrink(std::uint32_t side);
+    void shrink(std::uint32_t side, const HasState& has_state);
 
     Compositor& compositor_;
     Stages& stages_;

@@ -3,6 +3,7 @@
 #include "base/fit.hpp"
 #include "base/hash.hpp"
 #include "engine/host.hpp"
+#include "engine/owners.hpp"
 #include "engine/watch/arguments.hpp"
 #include "engine/watch/scenes.hpp"
 #include "engine/watch/thumbnail.h"
@@ -18,6 +19,17 @@ namespace {
 
 constexpr std::size_t most_nodes = 64;
 constexpr std::uint64_t most_pixels = 2'100'000;
+
+/// Whether it is a shader whose state waits while it is not shown.
+bool rests(graph::Evaluator& evaluator, const graph::Netlist::Node& node) {
+    const auto pin = std::ranges::find(node.type->inputs, "state_rests", &graph::Pin::name);
+    if (pin == node.type->inputs.end()) {
+        return false;
+    }
+    const graph::View value =
+        evaluator.read(evaluator.netlist().inputs_of(node)[pin - node.type->inputs.begin()].value);
+    return value.count != 0 && value.words[0] != 0;
+}
 
 } // namespace
 
@@ -156,7 +168,14 @@ bool Thumbnails::serve(const Call& call, bool patient) {
     }
     gpu::Readback pixels;
     if (sheet.area() != 0) {
-        const bool ready = glimpse_.prepare(stages, side, host_.picture_size());
+        std::vector<Owned> owners;
+        const bool ready = glimpse_.prepare(stages, side, host_.picture_size(), [&](image::Wire stage) {
+            if (owners.empty()) {
+                owners = find_owners(engine.evaluator());
+            }
+            const Owned* owner = find_owner(owners, stage.index);
+            return owner != nullptr && rests(engine.evaluator(), *owner->node);
+        });
         if (!(gpu.ready(gpu.pipeline(shaders::thumbnail)) && ready) && !patient) {
             return false;
         }
