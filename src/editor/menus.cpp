@@ -177,6 +177,7 @@ void Workspace::draw_transport() {
     ui::draw_icon(*ImGui::GetWindowDrawList(), client.locked ? ui::Icon::lock : ui::Icon::unlock,
                   {ui::item_box().low.x + px(18), ui::item_box().center().y}, px(12),
                   client.locked ? theme::well : theme::dim);
+    ui::mark("button", lock, ui::item_box());
     ui::tooltip("For show time: nothing can be edited or paused, and decks and cues still play (Ctrl+L)");
 }
 

@@ -157,6 +157,10 @@ private:
         begin_frame();
         app.draw();
         ImGui::Render();
+        if (std::ranges::any_of(ImGui::GetCurrentContext()->Windows,
+                                [](const ImGuiWindow* part) { return part->Active && part->Appearing; })) {
+            frames_owed_ = std::max(frames_owed_, 2); // A dialog takes a frame to find its size.
+        }
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         glfwSwapBuffers(window_);
         if (const std::string title = app.title(); title != glfwGetWindowTitle(window_)) {

@@ -80,7 +80,7 @@ void Canvas::add_note() {
                           edits::spell_point(box.size())));
     if (desk_.client.edit(patch)) {
         note_ = name;
-        note_text_ = "Note";
+        note_text_.clear();
         popup_ = "note";
     }
 }

@@ -392,8 +392,7 @@ void Canvas::draw_popups() {
         }
         const bool entered =
             ImGui::InputTextMultiline("##note", &note_text_, {-FLT_MIN, px(110)},
-                                      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CtrlEnterForNewLine |
-                                          ImGuiInputTextFlags_AutoSelectAll);
+                                      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CtrlEnterForNewLine);
         ui::label("Ctrl+Enter starts a new line", theme::faint);
         ui::align_right(px(90));
         if (ui::button("Done", ui::Tone::primary, px(90, 0)) || entered) {
