@@ -16,6 +16,8 @@ SHARED = re.compile(r"lib(gcc_s|stdc\+\+|xcb|Xau|Xdmcp)\.so")
 SPARE = re.compile(r"lib(asound|jack|db-[\d.]+)\.so")
 # The packages whose code is in the programs themselves, having come as headers.
 COMPILED_IN = {"cli11", "cpp-httplib", "glm", "nlohmann_json", "vulkan-memory-allocator", "xxhash"}
+# And those whose files CMake installs by itself.
+COPIED = {"font-ttf-source-code-pro"}
 
 
 def needed_libraries(file: Path) -> dict[str, Path]:
@@ -47,7 +49,7 @@ def copy_licences(libraries: list[Path], folder: Path) -> None:
     names = {str(file.relative_to(prefix)) for file in files if file.is_relative_to(prefix)}
     for record in (prefix / "conda-meta").glob("*.json"):
         package = json.loads(record.read_bytes())
-        if package["name"] in COMPILED_IN or names.intersection(package["files"]):
+        if package["name"] in COMPILED_IN | COPIED or names.intersection(package["files"]):
             target = folder / package["name"]
             target.mkdir(parents=True, exist_ok=True)
             (target / "ABOUT").write_text(f"{record.stem} from conda-forge, under {package['license']}\n")

@@ -40,17 +40,19 @@ std::unique_ptr<Texture> load_picture(const fs::path& file) try {
 
 Welcome::Welcome() {
     std::error_code ignored;
-    for (const fs::path& entry : fs::directory_iterator(share_folder() / "examples", ignored)) {
-        const fs::path file = fs::is_directory(entry, ignored) ? entry / "show.json" : entry;
+    std::vector<fs::path> files(fs::directory_iterator(share_folder() / "examples", ignored), {});
+    files.append_range(fs::directory_iterator(share_folder() / "examples/gigs", ignored));
+    for (const fs::path& file : files) {
         try {
             const std::string about = show::value_at(show::Document::read(file), "/about");
-            examples_.push_back({file, entry.stem(), Value{about}.string(),
-                                 load_picture((share_folder() / "pictures" / entry.stem()).concat(".jpg"))});
+            examples_.push_back({file, file.stem(), Value{about}.string(),
+                                 load_picture((share_folder() / "pictures" / file.stem()).concat(".jpg"))});
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is a part of some example, and not one itself
         }
     }
-    std::ranges::sort(examples_, {},
-                      [](const Example& example) { return std::pair(example.name != "demo", example.name); });
+    std::ranges::sort(examples_, {}, [](const Example& example) {
+        return std::tuple(example.name != "demo", example.file.parent_path(), example.name);
+    });
 }
 
 bool Welcome::look_around() {

@@ -282,10 +282,11 @@ TEST(Window, EveryExampleIsOnTheWelcomeScreenAndOneOpensAsACopy) {
     Seat seat(folder, {"--offscreen", "--size", "64x36"});
     seat.find("example demo");
     for (const std::filesystem::path& file : std::filesystem::directory_iterator(source_folder() / "examples")) {
-        if (file.extension() == ".json" || exists(file / "show.json")) {
+        if (file.extension() == ".json") {
             EXPECT_TRUE(seat.sees("example " + file.stem().string())) << file;
         }
     }
+    EXPECT_TRUE(seat.sees("example vj"));
     seat.click("button Open…");
     seat.type(folder.write("bad.json", "{,}").string());
     seat.key("Return");

@@ -113,7 +113,7 @@ fs::path make_empty_show() {
 }
 
 fs::path copy_example(const fs::path& example) {
-    const fs::path folder = new_folder(example.stem() == "show" ? example.parent_path().filename() : example.stem());
+    const fs::path folder = new_folder(example.stem());
     try {
         run_tool({"pack", example, folder});
     } catch (const Error&) {
