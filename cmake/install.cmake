@@ -1,5 +1,5 @@
 # What a package holds. The component `minimal` runs on a machine's own GPU, `cpu_driver` adds lavapipe,
-# `models` adds model import, and `editor` the editor.
+# `models` model import, `editor` the editor, `video` all that needs FFmpeg, and `cameras` what that needs for cameras.
 find_program(PYTHON python REQUIRED)
 
 # Installs files through tools/bundle.py. KIND is its option for them.
@@ -22,6 +22,8 @@ ghostlight_bundle(minimal --drivers ${WGPU} ${PROJECT_BINARY_DIR}/lib/ghostlight
 ghostlight_bundle(cpu_driver --drivers ${LAVAPIPE})
 ghostlight_bundle(models --programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ghostlight-models)
 ghostlight_bundle(editor --programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ghostlight-editor)
+ghostlight_bundle(video --programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ghostlight-video)
+ghostlight_bundle(cameras --libraries ${AVDEVICE_BY_SONAME})
 find_library(SNDFILE_BY_SONAME libsndfile.so.1 REQUIRED) # Loaded on demand.
 ghostlight_bundle(minimal --drivers ${SNDFILE_BY_SONAME})
 

@@ -71,6 +71,7 @@ def main() -> None:
     kind = parser.add_mutually_exclusive_group(required=True)
     kind.add_argument("--programs", type=Path, nargs="+", default=[])
     kind.add_argument("--drivers", type=Path, nargs="+", default=[])
+    kind.add_argument("--libraries", type=Path, nargs="+", default=[], help="loaded on demand, and not beside a driver")
     kind.add_argument("--fonts", type=Path, nargs="+", default=[])
     options = parser.parse_args()
 
@@ -78,8 +79,8 @@ def main() -> None:
         (options.prefix / "share/ghostlight/fonts").mkdir(parents=True, exist_ok=True)
         shutil.copy(font, options.prefix / "share/ghostlight/fonts")
 
-    libraries = {driver.name: driver for driver in options.drivers}
-    for file in options.programs + options.drivers:
+    libraries = {file.name: file for file in options.drivers + options.libraries}
+    for file in options.programs + options.drivers + options.libraries:
         libraries |= needed_libraries(file)
     # The system's drivers are loaded before ours, and may leave older libraries behind under the usual names.
     private = (name for driver in options.drivers for name in needed_libraries(driver) if not SHARED.match(name))

@@ -23,7 +23,7 @@ FrameWriter::FrameWriter(std::string_view pattern, std::int64_t frames) {
     }
     const std::string extension = file_for(0).extension();
     if (extension != ".png" && extension != ".PNG") {
-        throw Misuse("--out writes PNG files, so its name must end in .png");
+        throw Misuse("the name given to --out must end in .png, .mp4 or .mov");
     }
     if (!digits_ && frames > 1) {
         throw Misuse("--out needs a place for the frame's number, as in frame_%04d.png");

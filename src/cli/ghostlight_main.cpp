@@ -82,7 +82,7 @@ public:
         show(render);
         frames(render);
         size(render);
-        render.add_option("--out", arguments_.out, "Where to write the frames, such as frame_%04d.png");
+        render.add_option("--out", arguments_.out, "Where to write the frames, such as frame_%04d.png or clip.mp4");
         render.add_option("--start", arguments_.start, "The time of frame 0")->type_name("SECONDS");
         render.add_option("--replay", arguments_.recording, "Run the frames of a recording; by default all of them")
             ->excludes("--start")

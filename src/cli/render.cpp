@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/frame_writer.hpp"
+#include "cli/movie_writer.hpp"
 #include "cli/progress.hpp"
 #include "engine/control/replay.hpp"
 #include "engine/offline.hpp"
@@ -27,9 +28,11 @@ int render(const Arguments& arguments) try {
     if (!std::isfinite(arguments.start)) {
         throw Misuse("--start must be a number of seconds");
     }
-    std::optional<FrameWriter> writer;
-    if (!arguments.out.empty()) {
-        writer.emplace(arguments.out, frames);
+    std::unique_ptr<FrameSink> writer;
+    if (MovieWriter::takes(arguments.out)) {
+        writer = std::make_unique<MovieWriter>(arguments.out, arguments.alpha);
+    } else if (!arguments.out.empty()) {
+        writer = std::make_unique<FrameWriter>(arguments.out, frames);
     }
     engine::Offline offline(
         show::Document::read(arguments.show),

@@ -13,6 +13,7 @@
 #include "physics/world.hpp"
 #include "scene/world.hpp"
 #include "show/audio_settings.hpp"
+#include "video/media.hpp"
 
 #include <algorithm>
 
@@ -30,6 +31,8 @@ Engine::Engine(Options options, const std::function<void()>& wake)
     services_.text = text_.get();
     sounds_ = std::make_unique<audio::Sounds>(wake);
     services_.sounds = sounds_.get();
+    media_ = std::make_unique<video::Media>(images_, assets_, *sounds_, wake);
+    services_.media = media_.get();
     world_ = std::make_shared<scene::World>(gpu_, assets_, compiler_);
     services_.world = world_.get();
     physics_ = std::make_shared<physics::World>(*world_);
@@ -53,13 +56,13 @@ void Engine::swap(Program& program) {
     }
     std::swap(program, program_);
     pin_requests_.new_program();
-    shaders_->folder = evaluator().netlist().folder;
+    media_->folder = shaders_->folder = evaluator().netlist().folder;
     set_settings(settings());
 }
 
 void Engine::set_settings(const show::Settings& settings) {
     program_.settings = settings;
-    shaders_->fps = settings.fps;
+    media_->fps = shaders_->fps = settings.fps;
     shaders_->budget_ms = settings.guard.budget_ms > 0 ? settings.guard.budget_ms : 1000 / settings.fps;
     images_.set_size(settings.size, options_.size.value_or(settings.size));
     const show::AudioSettings sound = settings.audio ? *settings.audio : show::AudioSettings();
@@ -117,10 +120,12 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
 
     guard::trace_phase(guard::Phase::record);
+    media_->choose(patience == Patience::exact, frame != nullptr);
     physics_->record();
     world_->particles.simulate(frame != nullptr);
     images_.set_output(wire(evaluator().netlist().output), options_.alpha);
     images_.begin_frame(frame != nullptr);
+    media_->upload();
     if (patience == Patience::exact && images_.building()) {
         lap(phases_.record);
         const gpu::Waiting marked = gpu_.waiting();
@@ -129,6 +134,9 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     }
     const bool changed = images_.draw();
     shaders_->end_frame();
+    media_->capture(frame != nullptr ? frame->delta : 0, changed);
+    mark += media_->waited;
+    phases_.wait += std::exchange(media_->waited, {});
     lap(phases_.record);
     guard::trace_phase(guard::Phase::checkpoint);
     return changed;
@@ -146,6 +154,10 @@ void Engine::collect_text(Patience patience) {
 
 bool Engine::await(bool& arrived, int& relinks) {
     constexpr int most_relinks = 100; // Only scripts that choose one another's files in a ring would go on for ever.
+    if (media_->newly_heard()) {
+        evaluator().files_changed();
+        return true;
+    }
     if (!assets_.pending() && !pin_requests_.waiting() && !sounds_->pending()) {
         return false;
     }
@@ -171,6 +183,7 @@ void Engine::submit() {
     } catch (const gpu::OutOfMemory& error) {
         images_.out_of_memory(error);
         world_->distrust();
+        media_->distrust();
     }
     shaders_->poll();
     phases_.record += Clock::now() - start;
@@ -209,6 +222,7 @@ std::vector<NodeError> Engine::errors() {
         }
     };
     sounds_->for_each_problem(add);
+    media_->for_each_problem(add);
     for (const auto& [key, message] : world_->problems.all()) {
         add(key, message);
     }
@@ -223,6 +237,7 @@ std::vector<NodeError> Engine::errors() {
 
 std::uint64_t Engine::errors_version() {
     std::uint64_t version = evaluator().failures_version() + sounds_->problems_version() + world_->problems.version();
+    version += media_->problems_version();
     for (const image::StageError& error : images_.errors()) {
         version = hash(error.message, version + error.stage.index);
     }

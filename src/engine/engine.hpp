@@ -85,6 +85,7 @@ public:
 
     gpu::Gpu& gpu() { return gpu_; }
     io::Assets& assets() { return assets_; }
+    video::Media& media() { return *media_; }
     scene::World& world() { return *world_; }
     physics::World& physics() { return *physics_; }
     control::Service& control() { return *control_; }
@@ -117,6 +118,7 @@ private:
     std::unique_ptr<image::text::Typesetter> text_;
     std::unique_ptr<control::Service> control_;
     std::unique_ptr<audio::Sounds> sounds_;
+    std::unique_ptr<video::Media> media_;
 
     nodes::Services services_;
     graph::PinRequests pin_requests_;

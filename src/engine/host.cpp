@@ -9,6 +9,7 @@
 #include "io/audio/sounds.hpp"
 #include "nodes/shaders/shaders.hpp"
 #include "physics/world.hpp"
+#include "video/media.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -28,6 +29,7 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
     if (control::Memo(board_.memory(Board::Part::control)).isolated()) {
         conductor_.isolate();
     }
+    engine_.media().hosted = true;
     board_.pulse().on_cpu = engine_.gpu().is_cpu();
     engine_.gpu().mark_waits(board_.pulse().waits);
     engine_.shaders().keep_in(board_.memory(Board::Part::shaders));
@@ -136,7 +138,8 @@ void Host::warm_up() {
     draw(nullptr, standing_.paused ? Patience::exact : Patience::live);
     standing_.frames_drawn = drawn;
     if ((!engine_.images().warm() && !standing_.paused) || !engine_.images().whole() ||
-        ((engine_.assets().pending() || engine_.pin_requests().waiting()) && Clock::now() < warm_up_deadline_)) {
+        ((engine_.assets().pending() || engine_.pin_requests().waiting() || engine_.media().pending()) &&
+         Clock::now() < warm_up_deadline_)) {
         return;
     }
     warm_up_deadline_.reset();

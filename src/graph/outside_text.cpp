@@ -33,7 +33,9 @@ std::vector<NodeInput> files_named_from_outside(const Netlist& netlist) {
         pending.pop_back();
         while (const auto edge = readers.extract(writer)) {
             const NodeInput reader = edge.mapped();
-            if (netlist.nodes[reader.node].type->input(reader.pin).is_file) {
+            // What is recorded to, and a stream's address, are plain strings but as sensitive.
+            if (const Pin& pin = netlist.nodes[reader.node].type->input(reader.pin);
+                pin.is_file || pin.name == "file" || pin.name == "url") {
                 files.push_back(reader);
             } else {
                 pending.push_back(reader.node);

@@ -10,6 +10,7 @@
 #include "nodes/scripts/plugins/plugins.hpp"
 #include "nodes/scripts/scripts.hpp"
 #include "nodes/values/values.hpp"
+#include "nodes/video/video.hpp"
 
 namespace ghost::nodes {
 
@@ -17,7 +18,7 @@ const graph::Registry& registry() {
     static const graph::Registry all = [] {
         graph::Registry made;
         for (const auto add : {add_time, add_flow, add_values, add_control, add_images, add_drawing, add_shaders,
-                               add_scene, add_physics, add_scripts, add_audio, add_debug}) {
+                               add_scene, add_physics, add_scripts, add_audio, add_video, add_debug}) {
             add(made);
         }
         add_perform(made);

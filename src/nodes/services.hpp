@@ -31,6 +31,10 @@ namespace ghost::scene {
 class World;
 } // namespace ghost::scene
 
+namespace ghost::video {
+class Media;
+} // namespace ghost::video
+
 namespace ghost::nodes {
 
 class Shaders;
@@ -45,6 +49,7 @@ struct Services {
     bool hurried = false;
     /// Set by a node that does, to be run again on the next frame.
     bool uploading = false;
+    video::Media* media = nullptr;
     Shaders* shaders = nullptr;
     image::text::Typesetter* text = nullptr;
     scene::World* world = nullptr;

@@ -119,7 +119,9 @@ private:
                 home = folder->second / file.path.filename();
             }
             places_[index] = places_[index].empty() ? home : places_[index];
-            layout_.files.try_emplace(places_[index], file.real);
+            if (!file.sequence) {
+                layout_.files.try_emplace(places_[index], file.real);
+            }
             if (const Unit* unit = unit_of(mentions_[index])) {
                 unit_places_[unit] = home;
             }

@@ -5,6 +5,7 @@
 #include "cli/tools/output.hpp"
 #include "graph/subpatch.hpp"
 #include "show/clock_settings.hpp"
+#include "video/sequence.hpp"
 
 #include <fmt/format.h>
 
@@ -79,7 +80,9 @@ NamedFile examine(fs::path path, fs::path real) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     NamedFile file{std::move(path), std::move(real)};
-    if (error) {
+    if (video::Sequence::is_pattern(file.path) && !video::Sequence(file.path).files.empty()) {
+        file.sequence = true;
+    } else if (error) {
         file.fault = error.message();
     } else if (!fs::is_regular_file(status)) {
         file.fault = fs::is_directory(status) ? "it is a folder" : "it is not a regular file";
@@ -143,6 +146,16 @@ void read_declared(const Outline& outline, graph::Declarations& declarations, Na
     }
 }
 
+void add_sequences(NamedFiles& named, const std::function<std::uint32_t(const fs::path&)>& add) {
+    for (Mention& mention : named.mentions) {
+        if (named.files[mention.file].sequence) {
+            for (const fs::path picture : video::Sequence(named.files[mention.file].path).files) {
+                mention.needs.emplace_back(picture.filename(), add(picture));
+            }
+        }
+    }
+}
+
 } // namespace
 
 show::Problem Spot::problem(const Outline& outline, std::string message, show::Problem::Kind kind) const {
@@ -196,6 +209,7 @@ NamedFiles find_files(const Outline& outline, graph::Declarations& declarations)
             }
         }
     }
+    add_sequences(named, add);
     if (outline.declared) {
         read_declared(outline, declarations, named, add);
     }

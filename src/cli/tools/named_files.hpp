@@ -39,6 +39,7 @@ struct NamedFile {
     std::filesystem::path real;
     std::string fault; ///< Why it cannot be read. Empty if it can.
     std::uintmax_t bytes = 0;
+    bool sequence = false; ///< It is only a pattern for the names of the files that its mentions need.
 };
 
 /// Every file that a show needs, with those of its subpatches. All the tools learn of files here.

@@ -216,6 +216,7 @@ void Encoder::run(work::CopyBuffer copy) {
 void Encoder::run(const work::UploadRows& upload) {
     const Texture& texture = *target().texture;
     VkBufferImageCopy region{.bufferOffset = upload.offset,
+                             .bufferRowLength = upload.row_length,
                              .imageSubresource = texture.level(0),
                              .imageOffset = upload.start,
                              .imageExtent = upload.extent};

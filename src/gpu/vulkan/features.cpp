@@ -74,6 +74,7 @@ void take_optional(const Features& present, Settings& settings, Features& chosen
     offer(settings.float16, {FLAG(v12.shaderFloat16), FLAG(all.features.shaderInt16),
                              FLAG(v11.storageBuffer16BitAccess), FLAG(v11.uniformAndStorageBuffer16BitAccess)});
     offer(settings.float64, {FLAG(all.features.shaderFloat64)});
+    offer(settings.compressed_images, {FLAG(all.features.textureCompressionBC)});
 #undef FLAG
 }
 
@@ -110,6 +111,7 @@ std::vector<const char*> choose_features(VkPhysicalDevice device, Settings& sett
         }
     };
     settings.present = take(settings.present, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    settings.host_import = take(settings.host_import, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
     take(settings.validate, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME); // For the Witness.
     link(settings.compute_derivatives, VK_KHR_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME, &Features::derivatives);
     link(settings.shader_clock, VK_KHR_SHADER_CLOCK_EXTENSION_NAME, &Features::clock);

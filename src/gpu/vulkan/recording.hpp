@@ -74,6 +74,7 @@ struct UploadRows {
     std::uint64_t offset;
     VkOffset3D start; ///< A cube's faces count as its depth.
     VkExtent3D extent;
+    std::uint32_t row_length = 0; ///< In pixels; 0 if the rows are tightly packed.
 };
 struct UploadBytes {
     VkBuffer from;

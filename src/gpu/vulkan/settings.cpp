@@ -30,6 +30,8 @@ void turn_off(Settings& settings, std::string_view name) {
                                   Feature{"float16", &Settings::float16},
                                   Feature{"float64", &Settings::float64},
                                   Feature{"exact_bounds", &Settings::exact_bounds},
+                                  Feature{"host_import", &Settings::host_import},
+                                  Feature{"compressed_images", &Settings::compressed_images},
                                   Feature{"barriers", &Settings::barriers}};
     Nearest nearest(name);
     for (const auto& [known, member] : features) {

@@ -21,6 +21,8 @@ struct Settings {
     bool float16 = true;
     bool float64 = true;
     bool exact_bounds = true;
+    bool host_import = true;
+    bool compressed_images = true;
     bool barriers = true; ///< Off only under validation, to show that a missing one is caught.
 
     /// Throws Error for a value that means nothing.

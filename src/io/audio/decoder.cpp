@@ -5,8 +5,14 @@
 
 namespace ghost::audio {
 
-Decoder::Decoder(const std::filesystem::path& file)
-    : file_(file), step_(static_cast<double>(file_.length()) / static_cast<double>(length_of(file_))) {
+Decoder::Decoder(const std::filesystem::path& file) {
+    auto opened = std::make_unique<SoundFile>(file);
+    const std::int64_t length = length_of(*opened);
+    *this = Decoder(std::move(opened), length);
+}
+
+Decoder::Decoder(std::unique_ptr<Reader> reader, std::int64_t length)
+    : file_(std::move(reader)), step_(static_cast<double>(file_->length()) / static_cast<double>(length)) {
     if (step_ != 1) {
         sinc_ = std::make_unique<Sinc>(step_);
     }
@@ -17,9 +23,9 @@ std::int64_t Decoder::length_of(const SoundFile& file) {
 }
 
 void Decoder::fold(std::int64_t first, std::span<Stereo> samples) {
-    const int channels = file_.channels();
+    const int channels = file_->channels();
     interleaved_.resize(samples.size() * channels);
-    file_.read(first, interleaved_);
+    file_->read(first, interleaved_);
     const int right = std::min(channels - 1, 1);
     for (const float* from = interleaved_.data(); Stereo& sample : samples) {
         const float rest = 0.5F * std::accumulate(from + right + 1, from + channels, 0.0F);
@@ -43,7 +49,7 @@ void Decoder::slide(std::int64_t first, std::int64_t end) {
         }
     };
     extend(-first, -1);
-    extend(file_.length() - 1 - first, 1);
+    extend(file_->length() - 1 - first, 1);
     window_ = std::move(window);
     window_first_ = first;
 }

@@ -10,6 +10,8 @@ namespace ghost::audio {
 class Decoder {
 public:
     explicit Decoder(const std::filesystem::path& file);
+    /// Stretches all that `reader` has to `length` samples.
+    Decoder(std::unique_ptr<Reader> reader, std::int64_t length);
 
     /// The length of a file once it has been converted.
     static std::int64_t length_of(const SoundFile& file);
@@ -23,8 +25,8 @@ private:
     /// Makes `window_` the file's samples from `first` to `end`, reading only those that it lacks.
     void slide(std::int64_t first, std::int64_t end);
 
-    SoundFile file_;
-    double step_; ///< Takes the file's length to a whole number, so that a loop has no seam.
+    std::unique_ptr<Reader> file_;
+    double step_ = 1; ///< Takes the file's length to a whole number, so that a loop has no seam.
     std::unique_ptr<Sinc> sinc_;
     std::vector<float> interleaved_;
     std::vector<Stereo> window_;

@@ -26,6 +26,7 @@ public:
 
     /// Each source is in it once.
     std::vector<Term> terms;
+    bool asked_for = false; ///< Some node has had it on a wire.
 
     /// Adds another mix's terms. Fill one mix at a time.
     void add(const Mix& other, Stereo gain);

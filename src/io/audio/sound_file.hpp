@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/audio/reader.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -11,7 +13,7 @@ namespace ghost::audio {
 
 /// Reads a WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 file, at its own rate. Every call may block, so none is for the
 /// frame thread. The first one made loads libsndfile.
-class SoundFile {
+class SoundFile : public Reader {
 public:
     static constexpr int lowest_rate = 1000;
     static constexpr int highest_rate = 768'000;
@@ -20,14 +22,9 @@ public:
     explicit SoundFile(std::filesystem::path file);
 
     int rate() const { return rate_; }
-    int channels() const { return channels_; }
-    /// Samples in each channel.
-    std::int64_t length() const { return length_; }
-
-    /// Fills `samples` from sample `first` of each channel on, interleaved, with full scale at 1. Before the start and
-    /// after the end there is silence. Reading on from the last call is fastest. Throws Error if that part of the file
-    /// is damaged or holds what is not a number; other parts can still be read.
-    void read(std::int64_t first, std::span<float> samples);
+    int channels() const override { return channels_; }
+    std::int64_t length() const override { return length_; }
+    void read(std::int64_t first, std::span<float> samples) override;
 
 private:
     void check_whole();

@@ -49,18 +49,23 @@ bool Sounds::settle() {
     return again;
 }
 
+bool Sounds::list_audible(std::vector<Term>& terms) const {
+    bool any = false;
+    terms.clear();
+    sounds_.for_each([&](Wire, const Sound* sound) {
+        if (sound->audible_) {
+            any = true;
+            terms.append_range(sound->mix.terms);
+        }
+    });
+    return any;
+}
+
 void Sounds::play(bool playing) {
     if (!playing) {
         transport_.speed = 0;
     }
-    bool any = false;
-    audible_.clear();
-    sounds_.for_each([&](Wire, const Sound* sound) {
-        if (sound->audible_) {
-            any = true;
-            audible_.append_range(sound->mix.terms);
-        }
-    });
+    const bool any = list_audible(audible_);
     if (any && playing && !speaker_) {
         speaker_.emplace(device_, buffer_, wake_);
     }
@@ -101,7 +106,9 @@ std::uint64_t Sounds::problems_version() const {
 
 Mix& Sounds::find(Wire wire) {
     Sound* const* sound = sounds_.find(wire);
-    return sound == nullptr ? silence_ : (*sound)->mix;
+    Mix& mix = sound == nullptr ? silence_ : (*sound)->mix;
+    mix.asked_for = true;
+    return mix;
 }
 
 } // namespace ghost::audio

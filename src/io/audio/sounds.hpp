@@ -58,6 +58,8 @@ public:
     void keep_time(const Transport& transport) { transport_ = transport; }
     /// Hands what has changed to the output, and opens that once the show is `playing`.
     void play(bool playing);
+    /// Replaces `terms` with all that is played. Returns whether the show has an output.
+    bool list_audible(std::vector<Term>& terms) const;
     /// Whether the output is open, and so needs to hear of edits even while the show is held.
     bool is_heard() const { return speaker_.has_value(); }
 

@@ -151,7 +151,8 @@ void Stream::fill(Slot& slot, std::int64_t chunk) {
     slot.fault.clear();
     try {
         if (!decoder_) {
-            decoder_ = std::make_unique<Decoder>(recording_.path);
+            decoder_ = recording_.open ? std::make_unique<Decoder>(recording_.open(), recording_.length)
+                                       : std::make_unique<Decoder>(recording_.path);
         }
         decoder_->read(chunk * chunk_length, slot.samples);
     } catch (const std::exception& error) {

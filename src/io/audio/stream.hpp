@@ -4,6 +4,7 @@
 #include "io/audio/samples.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,12 +13,15 @@
 namespace ghost::audio {
 
 class Decoder;
+class Reader;
 
 /// A file that has been found to be sound.
 struct Recording {
     std::filesystem::path path;
     std::int64_t length = 0;  ///< At `sample_rate`.
     std::uint64_t serial = 0; ///< Differs from probe to probe.
+    /// For what is not a sound file: gives the samples, which are stretched to `length`.
+    std::function<std::unique_ptr<Reader>()> open;
 };
 
 /// Blocks, and throws as SoundFile does.

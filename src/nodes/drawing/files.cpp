@@ -14,6 +14,7 @@
 #include "nodes/drawing/picture_hold.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/services.hpp"
+#include "video/still.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -90,6 +91,11 @@ PictureFile load_picture(const std::filesystem::path& file) {
     if (io::is_radiance(bytes)) {
         const auto light = std::make_shared<const io::Radiance>(io::decode_radiance(bytes, file.native()));
         return {{{light->size, gpu::Format::rgba16f}, {std::as_bytes(std::span(light->pixels)), light}}};
+    }
+    if (!io::is_picture(bytes)) {
+        bytes = {};
+        video::Still still = video::read_still(file);
+        return {{still.spec, std::move(still.contents)}};
     }
     const auto picture = std::make_shared<const io::Picture>(io::decode_picture(std::move(bytes), file.native()));
     return {{{picture->size, format_for(*picture)}, {picture->bytes(), picture}}};
@@ -200,8 +206,9 @@ std::shared_ptr<void> preload_pictures(io::Assets& assets, const std::vector<std
 }
 
 void add_picture_files(Registry& registry) {
-    registry.add(node("image.file", "A PNG, JPEG or Radiance (.hdr) file, at its own size.", {pin::file("file")},
-                      {pin::image("out")}, [](Context& context, Text path) { return show_file(context, path); }));
+    registry.add(node("image.file", "A picture file, such as a PNG, JPEG, WebP or EXR, at its own size.",
+                      {pin::file("file")}, {pin::image("out")},
+                      [](Context& context, Text path) { return show_file(context, path); }));
     registry.add(node("image.lut", "Grades an image through a .cube look-up table.",
                       {pin::image("image"), pin::file("file"), pin::number("amount", 1).range(0, 1)},
                       {pin::image("out")}, [](Context& context, Wire input, Text path, double amount) {
