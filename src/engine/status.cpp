@@ -3,6 +3,7 @@
 #include "engine/session.hpp"
 #include "engine/time/commands.hpp"
 #include "graph/subpatch.hpp"
+#include "video/sequence.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -22,7 +23,7 @@ void add_missing_files(const graph::Netlist& netlist, std::set<ErrorList::Entry>
         const std::string node(netlist.path(use.entry));
         const graph::View paths = netlist.literal(use.value);
         const auto known = entries.lower_bound({node});
-        if (paths.count == 0 || paths.string(0).empty() ||
+        if (paths.count == 0 || paths.string(0).empty() || video::Sequence::is_pattern(paths.string(0)) ||
             netlist.entries[use.entry].type->name.starts_with(graph::subpatch::use) ||
             (known != entries.end() && known->node == node)) {
             continue;

@@ -117,8 +117,9 @@ void Feed::run() {
         slots_.clear();
         std::unique_lock lock(mutex_);
         ordered_.clear();
-        // A clip gets a second try in silence, since its decoder may only have been killed.
-        if (!error.empty() && (++failures_ > 1 || !clip_) && !closing_) {
+        // A clip gets two more tries in silence, since its decoder and the process that forks may only have been
+        // killed.
+        if (!error.empty() && (++failures_ > 2 || !clip_) && !closing_) {
             error_ = error;
             changed_.notify_all();
             wake_();

@@ -5,6 +5,7 @@
 #include "video/tap.hpp"
 
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace ghost::image {

@@ -74,9 +74,9 @@ std::string Subject::read_line() {
     return line;
 }
 
-Usage Subject::usage() const {
+Usage usage_of(int root) {
     Usage usage;
-    for (const int id : family_of(process_->id())) {
+    for (const int id : family_of(root)) {
         clockid_t clock = 0;
         timespec used{};
         if (clock_getcpuclockid(id, &clock) != 0 || clock_gettime(clock, &used) != 0) {
@@ -86,6 +86,12 @@ Usage Subject::usage() const {
         const std::string maps = fmt::format("/proc/{}/smaps", id);
         read_numbers(maps, "Pss:", [&](double kibibytes) { usage.pss_mb += kibibytes * 1024e-6; });
         read_numbers(maps, "Rss:", [&](double kibibytes) { usage.rss_mb += kibibytes * 1024e-6; });
+        read_numbers(fmt::format("/proc/{}/status", id), "Threads:", [&](double count) { usage.threads += count; });
+        std::error_code ended;
+        for (std::filesystem::directory_iterator open(fmt::format("/proc/{}/fd", id), ended);
+             open != std::default_sentinel; open.increment(ended)) {
+            ++usage.descriptors;
+        }
     }
     return usage;
 }

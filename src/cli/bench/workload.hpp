@@ -59,6 +59,7 @@ std::span<const Workload> graph_workloads();
 std::span<const Workload> script_workloads();
 std::span<const Workload> perform_workloads();
 std::span<const Workload> image_workloads();
+std::span<const Workload> video_workloads();
 std::span<const Workload> scene_workloads();
 std::span<const Workload> suite_workloads();
 std::span<const Workload> pile_workloads();

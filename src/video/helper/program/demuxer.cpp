@@ -1,6 +1,7 @@
 #include "video/helper/program/demuxer.hpp"
 
 #include <span>
+#include <utility>
 
 namespace ghost::video {
 
@@ -21,6 +22,13 @@ AVStream& video_of(AVFormatContext& input) {
         fail("it holds no video");
     }
     return *input.streams[index];
+}
+
+void fill_in_times(AVFormatContext& input, const AVStream& stream) {
+    const AVCodecID id = stream.codecpar->codec_id;
+    if (id == AV_CODEC_ID_MPEG1VIDEO || id == AV_CODEC_ID_MPEG2VIDEO || id == AV_CODEC_ID_MPEG4) {
+        input.flags |= AVFMT_FLAG_GENPTS;
+    }
 }
 
 void keep_only(AVFormatContext& input, const AVStream& stream) {
@@ -48,6 +56,7 @@ void Demuxer::open() {
     if (std::cmp_greater_equal(clip_.facts.stream, input_->nb_streams)) {
         fail("it has changed");
     }
+    fill_in_times(*input_, stream());
     keep_only(*input_, stream());
 }
 

@@ -9,6 +9,8 @@ namespace ghost::video {
 Input open_file(const std::string& path);
 /// The stream to show, or failing that throws Error.
 AVStream& video_of(AVFormatContext& input);
+/// Has FFmpeg work out the times that the container leaves out, for the codecs for which it can.
+void fill_in_times(AVFormatContext& input, const AVStream& stream);
 /// Skips all others.
 void keep_only(AVFormatContext& input, const AVStream& stream);
 /// Whether its header says all about its streams. Otherwise some packets have to be read.

@@ -139,7 +139,7 @@ public:
         codec_->time_base = {1, audio::sample_rate};
         codec_->bit_rate = 256'000;
         av_channel_layout_default(&codec_->ch_layout, 2);
-        Options options{{"aac_coder", "fast"}};
+        Options options{{"aac_is", "0"}, {"aac_pns", "0"}}; // Those save bits, at a cost that this rate need not pay.
         stream_ = muxer.add(*codec_, options);
     }
 

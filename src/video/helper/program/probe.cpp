@@ -82,7 +82,9 @@ std::vector<double> number_frames(Clip& clip, std::span<const Entry> entries, bo
     std::vector<std::pair<std::int64_t, const Entry*>> frames;
     for (std::int64_t count = 0; const Entry& entry : entries) {
         const std::int64_t stamp = clip.facts.counted ? count++ : entry.pts;
-        if (entry.key && (clip.keys.empty() || stamp > clip.keys.back().stamp)) {
+        // Without a time, a key is found again by its place, which it must not share with the packet before.
+        const bool findable = !clip.facts.counted || (&entry != entries.data() && entry.byte > (&entry - 1)->byte);
+        if (entry.key && (clip.keys.empty() || (stamp > clip.keys.back().stamp && findable))) {
             clip.keys.push_back({stamp, seeks_by_pts ? entry.pts : entry.dts, entry.byte});
         }
         if (!entry.hidden && !clip.keys.empty() && stamp >= clip.keys.front().stamp) {
@@ -161,6 +163,7 @@ void serve_probe(Client& client, std::string_view request) {
         clip.facts.sound_rate = std::clamp(input->streams[sound]->codecpar->sample_rate, 8000, 192'000);
         clip.facts.sound_channels = input->streams[sound]->codecpar->ch_layout.nb_channels == 1 ? 1 : 2;
     }
+    fill_in_times(*input, stream);
     Listing listing;
     if (is_mov(*input)) {
         keep_only(*input, stream);

@@ -1,0 +1,6 @@
+add_library(fake_camera MODULE EXCLUDE_FROM_ALL camera/fake_camera.cpp)
+ghostlight_test(video ghost_cli)
+find_program(NEW_FFMPEG ffmpeg REQUIRED)
+set_source_files_properties(cinema.cpp PROPERTIES COMPILE_DEFINITIONS NEW_FFMPEG="${NEW_FFMPEG}")
+set_target_properties(fake_camera PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_dependencies(test_video ghostlight fake_camera fault_layer)
