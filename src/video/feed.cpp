@@ -51,7 +51,11 @@ void Feed::want(const Wish& wish, const std::shared_ptr<gpu::Device>& device) {
     }
     const bool turned = wish.rests != wish_.rests || device != device_;
     wish_ = wish;
-    device_ = device;
+    if (device != device_) {
+        device_ = device;
+        error_.clear();
+        changed_.notify_all();
+    }
     if (turned || lacks_urgent() || frames_.size() > 2 * wish.frames.size()) {
         lock.unlock();
         bell_.wake();
@@ -111,6 +115,8 @@ void Feed::run() {
         std::string error;
         try {
             serve();
+        } catch (const gpu::DeviceLost&) { // The frame thread is about to hear of it, and to make another.
+            std::this_thread::sleep_for(20ms);
         } catch (const std::exception& failure) {
             error = failure.what();
         }
@@ -123,7 +129,7 @@ void Feed::run() {
             error_ = error;
             changed_.notify_all();
             wake_();
-            changed_.wait_for(lock, 1s, [this] { return closing_; });
+            changed_.wait_for(lock, 1s, [this] { return closing_ || error_.empty(); });
         }
         closing = closing_;
     }
@@ -156,7 +162,8 @@ void Feed::serve() {
         }
         std::array<pollfd, 2> watched{
             {{bell_.descriptor(), POLLIN}, {helper.channel().descriptor(), helper.channel().events()}}};
-        poll_until(watched, order.frames.empty() && !spare ? Clock::time_point::max() : Clock::now() + 500ms);
+        poll_until(std::span(watched).first(device ? 2 : 1),
+                   order.frames.empty() && !spare ? Clock::time_point::max() : Clock::now() + 500ms);
         if (const auto reply = watched[1].revents != 0 ? helper.receive() : std::nullopt) {
             take_in(helper, unpack<Delivery>(*reply), device);
             heard = Clock::now();

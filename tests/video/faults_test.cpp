@@ -114,6 +114,19 @@ TEST_F(Faults, AHiddenClipDecodesNothingAndIsReadyToStart) {
     EXPECT_EQ(watch(5), counting(5, 5));
 }
 
+TEST_F(Faults, ADeckLaunchesEachClipFromItsFirstFrame) {
+    start(show_of(R"("clips": [{"from": "one"}, {"from": "two"}], "clip": 0, "quantize": "now", "transition": "cut")",
+                  R"("one": {"type": "video.file", "inputs": {"file": "a.mp4"}},
+                     "two": {"type": "video.file", "inputs": {"file": "a.mp4", "start": 0.5}})",
+                  "deck.play"));
+    for (int round = 0; round < 2; ++round) {
+        set("clip", 0);
+        EXPECT_EQ(watch(9), counting(0, 9));
+        set("clip", 1);
+        EXPECT_EQ(watch(4), counting(15, 4));
+    }
+}
+
 TEST_F(Faults, SwapsLeaveNothingBehind) {
     // The validation layer holds on to memory of its own.
     const Finished finished = ghostlight(folder, {"bench", "swaps", "--count", "150"}, {"GHOSTLIGHT_VALIDATE=0"});

@@ -188,6 +188,20 @@ TEST_F(Pictures, HapThatFfmpegCannotWrite) {
     }
 }
 
+TEST_F(Pictures, NotchLcIsYuv) {
+    // 16 by 16 flat pixels, uncompressed: the header, the places of the parts, then chroma and luma.
+    std::vector<std::uint32_t> words{0x4e4c4331, 168, 168, 2, 16, 16, 18, 22, 38, 19, 16, 0, 0, 168};
+    words.resize(22);
+    words[20] = 0xbb66'bb66;
+    words.resize(38, 1606 * 0x1001);
+    words.resize(42);
+    cli::bench::write_hap_movie(folder / "a.mov", "nclc", {16, 16}, 1, [&](auto) {
+        return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]);
+    });
+    load_file("a.mov");
+    EXPECT_THAT(pixel(next(), 9, 9), near({194, 77, 53, 255}, 1)) << errors();
+}
+
 TEST_F(Pictures, DoWithoutOptionalFeatures) {
     ffmpeg(chart() + "-c:v hap hap.mov -qp 0 -pix_fmt yuv420p plain.mp4");
     start(show_of(R"("file": "plain.mp4")"), {"GHOSTLIGHT_GPU_OFF=host_import,compressed_images"});

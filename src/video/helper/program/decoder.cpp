@@ -126,6 +126,8 @@ std::shared_ptr<AVFrame> Decoder::decode(const AVPacket& packet) {
 Decoded Decoder::share(std::shared_ptr<AVFrame> frame, const AVStream& stream) {
     if (codec_->codec_id == AV_CODEC_ID_DXV) { // Its decoder does not say so.
         frame->color_range = AVCOL_RANGE_JPEG;
+    } else if (codec_->codec_id == AV_CODEC_ID_NOTCHLC) { // Its decoder calls it RGB.
+        frame->colorspace = AVCOL_SPC_BT709;
     }
     std::shared_ptr<Mapping> slot = slots_.slot_of(*frame);
     if (!slot || !plane_format(static_cast<AVPixelFormat>(frame->format)) ||
