@@ -19,8 +19,6 @@ public:
 
     /// The present device, to hand to the thread that makes inlets. Throws DeviceLost.
     static const std::shared_ptr<Device>& device_of(Gpu& gpu);
-    /// Throws Error if the device cannot sample images of this format.
-    static void check_format(Gpu& gpu, Format format);
 
     /// For any thread. `memory` is whole pages, and must outlive it.
     Inlet(std::shared_ptr<Device> device, std::span<std::byte> memory);

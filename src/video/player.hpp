@@ -24,6 +24,8 @@ public:
     /// The frames of the show on which the right picture was not ready.
     std::int64_t late() const { return late_; }
 
+    bool parked = false; ///< It has been told not to play, on frames that left its node no state.
+
 private:
     void choose() override;
     void upload() override;

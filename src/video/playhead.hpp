@@ -37,6 +37,8 @@ class Playhead {
 public:
     /// `reel` is null until the file has loaded.
     Moment advance(const graph::Frame& frame, const Controls& controls, const Reel* reel);
+    /// Whether a frame has run with it.
+    bool started() const { return started_ != 0; }
 
 private:
     double follow(const graph::Frame& frame, const Controls& controls, const Reel* reel, Moment& moment);

@@ -43,7 +43,6 @@ void Screen::show(std::shared_ptr<Frame> frame) {
         clear();
         for (auto [image, plane] : std::views::zip(planes_, frame->layout.planes)) {
             if (plane.size.area() != 0) {
-                gpu::Inlet::check_format(images_.gpu(), plane.format);
                 image = images_.gpu().create_image({plane.size, plane.format});
             }
         }

@@ -158,7 +158,8 @@ TEST(Images, CubesVolumesAndIntegersAreWrittenAndRead) {
 TEST(Images, EveryFormatIsClearedAndCopiedFromABuffer) {
     Gpu gpu;
     for (std::uint8_t format = 0; format <= std::to_underlying(Format::d32); ++format) {
-        const ImageSpec spec{.size = {4, 2}, .format = static_cast<Format>(format), .mips = true};
+        const bool compressed = format >= std::to_underlying(Format::bc1) && format <= std::to_underlying(Format::bc7);
+        const ImageSpec spec{.size = {4, 2}, .format = static_cast<Format>(format), .mips = !compressed};
         const Image image = gpu.create_image(spec);
         EXPECT_THAT(fetch<std::uint32_t>(gpu, image), Each(0));
         const Buffer words = gpu.transient_buffer(spec.bytes());

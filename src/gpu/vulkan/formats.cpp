@@ -58,6 +58,8 @@ std::uint64_t ImageSpec::bytes() const {
 VkFormat vulkan_format(Format format) { return facts[std::to_underlying(format)].format; }
 Number number_in(Format format) { return facts[std::to_underlying(format)].number; }
 
+bool is_compressed(Format format) { return facts[std::to_underlying(format)].block_side > 1; }
+
 bool shaders_can_write(Format format) {
     return format != Format::rgba8_srgb && format != Format::rgba16 && format != Format::d32 &&
            (format < Format::r8 || format > Format::bc7);

@@ -10,6 +10,7 @@ enum class Number : std::uint8_t { real, natural, integer };
 
 VkFormat vulkan_format(Format format);
 Number number_in(Format format);
+bool is_compressed(Format format);
 bool shaders_can_write(Format format);
 /// Throws Error if the rasteriser cannot draw into it.
 void check_drawable(const Device& device, Format format);

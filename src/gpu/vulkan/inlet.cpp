@@ -66,12 +66,6 @@ void Inlet::State::import() {
 
 const SharedDevice& Inlet::device_of(Gpu& gpu) { return gpu.core_->frames().device; }
 
-void Inlet::check_format(Gpu& gpu, Format format) {
-    if (format >= Format::bc1 && format <= Format::bc7 && !gpu.core_->granted.compressed_images) {
-        fail("{} cannot read compressed images, which HAP needs", gpu.name());
-    }
-}
-
 Inlet::Inlet(SharedDevice device, std::span<std::byte> memory)
     : state_(std::make_unique<State>(std::move(device), memory)) {
     try {
@@ -100,7 +94,7 @@ void Inlet::send(Gpu& gpu, Rows rows, Image image, std::shared_ptr<void> keep) c
     Core& core = *gpu.core_;
     Frames& frames = core.frames();
     Store::ImageEntry& entry = core.store[image];
-    entry.filled = entry.spec.bytes(); // Or it would first be cleared, which a compressed image cannot be.
+    entry.filled = entry.spec.bytes(); // Or it would first be cleared.
     const work::UploadRows upload{.from = state_->copy ? state_->copy->buffer : state_->buffer.get(),
                                   .offset = rows.offset,
                                   .extent = {entry.spec.size.width, entry.spec.size.height, 1},

@@ -53,6 +53,12 @@ void check_spec(const Device& device, const ImageSpec& spec) {
     if (is_volume(spec) && (spec.target || spec.format == Format::d32)) {
         fail("a volume can be neither a target nor a depth image");
     }
+    if (is_compressed(spec.format) && !device.settings.compressed_images) {
+        fail("{} cannot read compressed images, which HAP needs", device.adapter.name);
+    }
+    if (is_compressed(spec.format) && (spec.mips || spec.depth > 1)) {
+        fail("a compressed image must be flat, and without mip levels");
+    }
     if (spec.target) {
         check_drawable(device, spec.format);
     }

@@ -1,3 +1,4 @@
+#include "gpu/vulkan/formats.hpp"
 #include "gpu/vulkan/store.hpp"
 
 #include <algorithm>
@@ -27,6 +28,14 @@ std::uint64_t Store::fill(Frames& frames, Image image, std::uint64_t most) {
     image_fills_.emplace_back(image, entry.filled);
     const ImageSpec& spec = entry.spec;
     const Accesses::Use use{frames.recording.resource(*entry.texture), true};
+    if (is_compressed(spec.format)) { // It can be neither cleared nor sent by single rows.
+        const std::vector<std::byte> zeros(entry.contents.bytes.empty() ? spec.bytes() : 0);
+        const Ring::Room room = stage(frames, images_kind, zeros.empty() ? entry.contents.bytes : zeros);
+        frames.recording.add(upload_label(),
+                             work::UploadRows{room.buffer, room.offset, {}, {spec.size.width, spec.size.height, 1}},
+                             {use});
+        return entry.filled = spec.bytes();
+    }
     if (entry.contents.bytes.empty()) {
         frames.recording.add(upload_label(), work::ClearImage{}, {use});
         entry.filled = spec.bytes();

@@ -54,6 +54,9 @@ NodeType file_node() {
                         reel.emplace(*clip, tame(start), tame(end),
                                      fps > 0 ? std::clamp(fps, 1e-6, 1000.0) : context.services->media->fps, mode);
                     }
+                    // A deck runs no frame of a clip that it has not yet launched.
+                    player.parked = !playhead.started() && (player.parked || !play);
+                    restart |= player.parked && play && frame.index > 0;
                     const video::Controls controls{.file = hash(file),
                                                    .speed = tame(speed, 1000),
                                                    .beats = beats > 0 ? std::clamp(beats, 1e-3, 1e9) : 0,

@@ -139,7 +139,8 @@ public:
         codec_->time_base = {1, audio::sample_rate};
         codec_->bit_rate = 256'000;
         av_channel_layout_default(&codec_->ch_layout, 2);
-        Options options{{"aac_is", "0"}, {"aac_pns", "0"}}; // Those save bits, at a cost that this rate need not pay.
+        // The two that are off save bits, at a cost that this rate need not pay.
+        Options options{{"aac_coder", "fast"}, {"aac_is", "0"}, {"aac_pns", "0"}};
         stream_ = muxer.add(*codec_, options);
     }
 
