@@ -16,7 +16,9 @@ constexpr auto favourites = std::to_array<std::string_view>(
 
 bool mentions(std::string_view doc, std::string_view typed) {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return typed.size() > 2 && !std::ranges::search(doc, typed, {}, lower, lower).empty();
+    const auto found = std::ranges::search(doc, typed, {}, lower, lower);
+    return typed.size() > 2 && !found.empty() &&
+           (found.begin() == doc.begin() || std::string_view(" .").contains(*std::prev(found.begin())));
 }
 
 } // namespace

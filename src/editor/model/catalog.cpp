@@ -70,9 +70,16 @@ Type type_named(std::string_view name) {
     return name == "file" ? Type::string : Type::any;
 }
 
+bool is_filled_in(const NodeType& type, const Pin& pin) {
+    const std::string_view name = std::string_view(pin.name).substr(pin.name.starts_with("u_") ? 2 : 0);
+    return (type.family() == "shader" || type.name == "material.shader") &&
+           (name == "time" || name == "beat" || name == "resolution" || name == "mouse");
+}
+
 bool is_housekeeping(const NodeType& type, const Pin& pin) {
-    return type.family() == "shader" &&
-           (pin.name.starts_with("out_") || pin.name.starts_with("time_") || pin.name.starts_with("state_"));
+    return is_filled_in(type, pin) ||
+           (type.family() == "shader" &&
+            (pin.name.starts_with("out_") || pin.name.starts_with("time_") || pin.name.starts_with("state_")));
 }
 
 SharedType read_type(Value description) {

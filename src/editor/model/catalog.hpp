@@ -50,7 +50,9 @@ SharedType read_type(Value description);
 /// The type of a node that uses this file as a subpatch.
 SharedType subpatch_type(const NodeType& plain, const show::Document& file);
 Type type_named(std::string_view name);
-/// Whether it is one of the pins that every shader node has, and few need.
+/// Whether it is a uniform that the engine fills in unless the show sets it.
+bool is_filled_in(const NodeType& type, const Pin& pin);
+/// Whether it is one of those, or of the pins that every shader node has and few need.
 bool is_housekeeping(const NodeType& type, const Pin& pin);
 
 /// Why a wire of that type cannot go into the input. Empty if it can, or if only the show can tell.

@@ -196,6 +196,7 @@ void Client::enter(const Node& subpatch) try {
     }
     inner->graph.rebuild(typer(*inner));
     levels_.push_back(std::move(inner));
+    ++epoch_;
     touch();
 } catch (const Error& error) {
     notify(error.what(), true);
@@ -205,6 +206,7 @@ void Client::leave(std::size_t levels_left) {
     for (; levels_.size() > std::max<std::size_t>(levels_left, 1); levels_.pop_back()) {
         const std::filesystem::path file = graph().document.file();
         left_[file] = std::move(levels_.back());
+        ++epoch_;
     }
     touch();
 }

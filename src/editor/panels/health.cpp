@@ -172,7 +172,7 @@ public:
         const std::vector<double> cpu = shown["recent"]["cpu_ms"].numbers();
         const std::vector<double> gpu = shown["recent"]["gpu_ms"].numbers();
         const double top =
-            std::ranges::fold_left(cpu, std::ranges::fold_left(gpu, 0.01, std::ranges::max), std::ranges::max) * 1.2;
+            std::ranges::fold_left(cpu, std::ranges::fold_left(gpu, 0.01, std::ranges::max), std::ranges::max) * 1.5;
         ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(64)});
         draw_frames(ui::item_box(), shown["recent"], budget_of(desk), top);
         ui::draw_text(*ImGui::GetWindowDrawList(), ImGui::GetFont(), px(14), ui::item_box().low + px(6, 10), px(300),

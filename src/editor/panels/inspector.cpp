@@ -195,6 +195,11 @@ private:
             }
         } else if (set != nullptr && set->form == show::Input::Form::wires) {
             draw_wires(desk, node, pin, width);
+        } else if (set == nullptr && is_filled_in(*node.type, pin) && !pin.initial.empty()) {
+            if (ui::chip("Automatic", theme::dim)) {
+                desk.set_input(node, pin.name, pin.initial);
+            }
+            ui::tooltip("The show fills it in. Click to set it yourself");
         } else if (graph::is_handle(pin.type) && set == nullptr) {
             ui::label("Not wired", theme::faint);
         } else if (set != nullptr && set->numbers.size() + set->strings.size() > most_edited) {
