@@ -35,13 +35,13 @@ public:
         Launch launch{{program_file().replace_filename("ghostlight"), "play", options.show, "--offscreen"}};
         launch.arguments.append_range(options.play);
         launch.arguments.append_range(std::vector<std::string>(paused ? 1 : 0, "--paused"));
-        host_.emplace(launch);
+        host_ = std::make_unique<Process>(launch);
         while (!std::ranges::contains(engine::running_shows(), host_->id(), &engine::RunningShow::process_id)) {
             if (host_->wait(Clock::now() + 10ms)) {
                 fail("the host did not start");
             }
         }
-        probe.emplace(engine::connect_to_show(host_->id()), [] {});
+        probe = std::make_unique<Link>(engine::connect_to_show(host_->id()), [] {});
         while (!probe->ask("status").error.empty() && !probe->closed()) {
         }
         ImGuiIO& io = ImGui::GetIO();
@@ -57,7 +57,7 @@ public:
     Rig& operator=(const Rig&) = delete;
 
     Workspace& attach(const Options& options) {
-        app_.emplace(options, [this] { news_.wake(); });
+        app_ = std::make_unique<App>(options, [this] { news_.wake(); });
         frame();
         return *app_->workspace();
     }
@@ -87,13 +87,13 @@ public:
         }
     }
 
-    std::optional<Link> probe;
+    std::unique_ptr<Link> probe;
 
 private:
     Context context_;
     Mailbox news_;
-    std::optional<Process> host_;
-    std::optional<App> app_;
+    std::unique_ptr<Process> host_;
+    std::unique_ptr<App> app_;
 };
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "show/patch.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ghost::editor {
 namespace {

@@ -27,7 +27,7 @@ void begin_frame() {
     ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
     bool moved = false;
     bool acted = false;
-    const ImGuiInputEvent* first_later = std::find_if(queue.begin(), queue.end(), [&](const ImGuiInputEvent& event) {
+    const ImGuiInputEvent* first_later = std::ranges::find_if(queue, [&](const ImGuiInputEvent& event) {
         const bool is_key = event.Type == ImGuiInputEventType_Key;
         const bool is_button = event.Type == ImGuiInputEventType_MouseButton;
         const bool is_modifier = is_key && (ImGui::IsLRModKey(event.Key.Key) || (event.Key.Key & ImGuiMod_Mask_) != 0);

@@ -11,7 +11,7 @@ namespace ghost::editor {
 void Canvas::copy() { ImGui::SetClipboardText(edits::copy(graph(), graph().selection()).c_str()); }
 
 void Canvas::remove() {
-    if (const Wire* wire = chosen_wire_ ? find_wire(graph(), *std::exchange(chosen_wire_, {})) : nullptr) {
+    if (const Wire* wire = find_wire(graph(), std::exchange(chosen_wire_, {}).value_or(PinName()))) {
         desk_.edit(edits::keep_layout(graph()).append(edits::disconnect(graph(), *wire)));
     } else if (!note_.empty()) {
         desk_.edit(Patch().remove(show::path_to("/editor/notes", std::exchange(note_, ""))));

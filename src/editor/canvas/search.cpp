@@ -106,16 +106,17 @@ void Search::choose(Desk& desk, const Match& match) const {
     edits::Addition addition = edits::add(graph, type, type.name.substr(type.name.rfind('.') + 1),
                                           request_.position - ImVec2(feeds ? shape::width : 0, 0), "", is_show);
     const Node added{.type = match.type, .name = addition.names[0]};
-    const Node* other = request_.loose ? graph.find(request_.loose->node) : nullptr;
+    const PinName loose = request_.loose.value_or(PinName());
+    const Node* other = graph.find(loose.node);
     if (const Wire* wire = request_.between ? find_wire(graph, *request_.between) : nullptr) {
         addition.patch.append(
             edits::insert(graph, *wire, desk.type_of(graph.nodes[wire->from], wire->output), added).value_or(Patch()));
     } else if (other != nullptr && feeds) {
-        const auto input = other->type->input(request_.loose->pin);
+        const auto input = other->type->input(loose.pin);
         if (const auto output = input ? best_output(type, *other->type, other->type->inputs[*input]) : std::nullopt) {
             addition.patch.append(edits::connect(graph, added.source(*output), *other, input.value_or(0)));
         }
-    } else if (const auto output = other != nullptr ? other->type->output(request_.loose->pin) : std::nullopt) {
+    } else if (const auto output = other != nullptr ? other->type->output(loose.pin) : std::nullopt) {
         if (const auto input = best_input(desk.type_of(*other, *output), type)) {
             addition.patch.append(
                 edits::set_sources(added.name, type.inputs[*input], std::array{other->source(*output)}));

@@ -31,7 +31,7 @@ std::string Client::ask(std::string_view name, std::string_view arguments) {
 void Client::read_show() {
     const std::string info = ask("show_info");
     const std::filesystem::path file = Value{info}["file"].string();
-    std::optional<show::Document> document;
+    show::Document document = show::Document::parse(R"({"ghostlight": 1, "nodes": {}})", file);
     for (double offset = 0; offset >= 0;) {
         const std::string reply = ask("show_get", fmt::format(R"({{"offset":{}}})", spell(offset)));
         const Value page{reply};
@@ -43,19 +43,19 @@ void Client::read_show() {
             for (const auto& [name, node] : page["value"]["nodes"].members()) {
                 rest.add(node_path(name), node.text);
             }
-            show::apply_patch(*document, rest.text(), {show::PatchKind::replay});
+            show::apply_patch(document, rest.text(), {show::PatchKind::replay});
         }
         offset = offset != 0 && revision != revision_ ? 0 : page["next_offset"].number(-1);
         revision_ = revision;
     }
     if (levels_.empty() || file != file_) {
         levels_.clear();
-        levels_.push_back(std::make_unique<Level>(Graph(*document), Value{info}["folder"].string()));
+        levels_.push_back(std::make_unique<Level>(Graph(document), Value{info}["folder"].string()));
     }
     file_ = file;
     levels_.resize(1);
     subpatches_.clear();
-    show().document = std::move(*document);
+    show().document = std::move(document);
     show().rebuild(typer(level()));
     take_info({info});
     ++epoch_;

@@ -262,7 +262,7 @@ Patch toggle_bypass(const Graph& graph, const Node& node) {
             return source;
         }
         readers.push_back(std::move(place));
-        return passed;
+        return auto(passed);
     };
     Patch patch = keep_layout(graph).append(rewire_all(graph, skip, every));
     return patch.add(path, fmt::format(R"({{"readers": {}}})", list_of(readers)));

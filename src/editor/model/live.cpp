@@ -40,7 +40,7 @@ void Texture::release() {
 void Texture::set(const std::byte* rgba8, Size size, std::uint32_t stride) {
     const auto width = static_cast<std::uint16_t>(size.width);
     const auto height = static_cast<std::uint16_t>(size.height);
-    if (data_->Width != width || data_->Height != height) {
+    if (std::cmp_not_equal(data_->Width, width) || std::cmp_not_equal(data_->Height, height)) {
         release();
         data_ = std::make_unique<ImTextureData>();
         data_->Create(ImTextureFormat_RGBA32, width, height);

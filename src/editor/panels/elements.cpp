@@ -95,6 +95,7 @@ std::vector<std::string> elements_of(Value literal, Type type) {
         return {std::string(literal.text)};
     }
     std::vector<std::string> elements;
+    elements.reserve(items.size());
     for (const Value item : items) {
         elements.emplace_back(item.text);
     }
@@ -168,7 +169,9 @@ std::optional<std::vector<double>> edit_bars(std::vector<double> numbers, const 
     if (ImGui::IsItemActivated()) {
         held = range;
     }
-    const auto [low, high] = ImGui::IsItemActive() ? held : range;
+    range = ImGui::IsItemActive() ? held : range;
+    const double low = range.first;
+    const double high = range.second;
     const auto count = static_cast<float>(numbers.size());
     bool changed = false;
     if (ImGui::IsItemActive()) {

@@ -393,7 +393,7 @@ private:
         const ImVec2 nudge = io.WantTextInput ? ImVec2()
                                               : ImVec2(axis(ImGuiKey_LeftArrow, ImGuiKey_RightArrow),
                                                        axis(ImGuiKey_UpArrow, ImGuiKey_DownArrow));
-        ImVec2 to = place(*handle_) + (nudge * (io.KeyShift ? 10 : 1) / pixels * screen.size());
+        ImVec2 to = place(*handle_) + (nudge * (io.KeyShift ? 10.0F : 1.0F) / pixels * screen.size());
         if (grip_ && ImGui::IsMouseDragging(0, 2) && io.MouseDelta != ImVec2()) {
             to = io.MousePos + *grip_;
         } else if (tool_ == Tool::masks && !grip_ && ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0)) {

@@ -216,7 +216,7 @@ void ShaderPane::draw_heading(Desk& desk, std::span<const Diagnostic> diagnostic
         ui::label(problem_, theme::bad);
         return;
     }
-    const Diagnostic* first = diagnostics.empty() ? nullptr : &diagnostics[0];
+    const Diagnostic* first = diagnostics.empty() ? nullptr : diagnostics.data();
     if (ui::chip(first == nullptr ? "Live"
                                   : (first->line == 0 ? "Error" : fmt::format("Error on line {}", first->line)),
                  first == nullptr ? theme::good : theme::bad) &&

@@ -10,7 +10,7 @@ namespace {
 
 std::optional<std::string> marks;
 
-ImDrawList& list() { return *ImGui::GetWindowDrawList(); }
+ImDrawList& surface() { return *ImGui::GetWindowDrawList(); }
 
 bool pressable(std::string_view kind, std::string_view name, ImVec2 size) {
     const Id id(name);
@@ -20,8 +20,8 @@ bool pressable(std::string_view kind, std::string_view name, ImVec2 size) {
 }
 
 void draw_centered(Box box, std::string_view words, ImU32 color) {
-    draw_text(list(), ImGui::GetFont(), ImGui::GetFontSize(), {box.low.x + px(4), box.center().y}, box.size().x - px(8),
-              words, ImGui::GetColorU32(color), 0.5F);
+    draw_text(surface(), ImGui::GetFont(), ImGui::GetFontSize(), {box.low.x + px(4), box.center().y},
+              box.size().x - px(8), words, ImGui::GetColorU32(color), 0.5F);
 }
 
 } // namespace
@@ -92,23 +92,23 @@ void placeholder(std::string_view heading, std::string_view hint) {
     ImGui::Dummy(px(0, 4));
 }
 
-float draw_text(ImDrawList& onto, ImFont* font, float size, ImVec2 at, float width, std::string_view words, ImU32 color,
+float draw_text(ImDrawList& list, ImFont* font, float size, ImVec2 at, float width, std::string_view words, ImU32 color,
                 float align) {
     words = words.substr(0, words.find('\n'));
     if (words.empty() || width <= 0) {
         return 0;
     }
-    const char* end = words.data() + words.size();
+    const char* end = words.end();
     const char* fitting = end;
     size = std::round(size);
-    float taken = font->CalcTextSizeA(size, width + 1, 0, words.data(), end, &fitting).x;
+    float taken = font->CalcTextSizeA(size, width + 1, 0, words.begin(), end, &fitting).x;
     const float top = std::round(at.y - (size / 2));
     if (fitting != end) {
-        taken = font->CalcTextSizeA(size, width - (size * 0.6F), 0, words.data(), end, &fitting).x;
-        onto.AddText(font, size, {std::round(at.x + taken), top}, color, "…");
+        taken = font->CalcTextSizeA(size, width - (size * 0.6F), 0, words.begin(), end, &fitting).x;
+        list.AddText(font, size, {std::round(at.x + taken), top}, color, "…");
         align = 0;
     }
-    onto.AddText(font, size, {std::round(at.x + ((width - taken) * align)), top}, color, words.data(), fitting);
+    list.AddText(font, size, {std::round(at.x + ((width - taken) * align)), top}, color, words.begin(), fitting);
     return fitting != end ? width : taken;
 }
 
@@ -123,7 +123,7 @@ bool button(std::string_view words, Tone tone, ImVec2 size) {
     constexpr std::array inks{theme::text, theme::well, theme::rgb(0xffffff), theme::accent};
     const ImU32 fill = theme::mixed(fills.at(std::to_underlying(tone)), theme::text,
                                     ImGui::IsItemActive() ? 0.2F : (ImGui::IsItemHovered() ? 0.1F : 0));
-    list().AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), ImGui::GetColorU32(fill), px(4));
+    surface().AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), ImGui::GetColorU32(fill), px(4));
     const Font font(tone == Tone::primary || tone == Tone::danger ? theme::fonts().strong : nullptr);
     draw_centered(item_box(), words, inks.at(std::to_underlying(tone)));
     return pressed;
@@ -132,10 +132,10 @@ bool button(std::string_view words, Tone tone, ImVec2 size) {
 bool icon_button(std::string_view name, Icon icon, std::string_view tip, bool on) {
     const bool pressed = pressable("button", name, {ImGui::GetFrameHeight(), ImGui::GetFrameHeight()});
     if (on || ImGui::IsItemHovered()) {
-        list().AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
-                             on ? theme::faded(theme::accent, 0.2F) : theme::hover, px(4));
+        surface().AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                on ? theme::faded(theme::accent, 0.2F) : theme::hover, px(4));
     }
-    draw_icon(list(), icon, item_box().center(), px(12),
+    draw_icon(surface(), icon, item_box().center(), px(12),
               ImGui::GetColorU32(on ? theme::accent : (ImGui::IsItemHovered() ? theme::text : theme::dim)));
     tooltip(tip);
     return pressed;
@@ -146,8 +146,8 @@ bool chip(std::string_view words, ImU32 color, bool filled) {
     const Font font(theme::fonts().strong, theme::small_size);
     const bool pressed = pressable("chip", words, {width_of(words) + px(20), height});
     const Box box{item_box().low + px(0, 2.5F), item_box().high - px(0, 2.5F)};
-    list().AddRectFilled(box.low, box.high,
-                         filled ? color : theme::faded(color, ImGui::IsItemHovered() ? 0.26F : 0.16F), height);
+    surface().AddRectFilled(box.low, box.high,
+                            filled ? color : theme::faded(color, ImGui::IsItemHovered() ? 0.26F : 0.16F), height);
     draw_centered(box, words, filled ? theme::well : color);
     return pressed;
 }
@@ -158,14 +158,14 @@ bool tab(std::string_view words, bool selected, std::string_view badge, ImU32 ba
     const bool pressed = pressable("tab", words, {width + extra, ImGui::GetFrameHeight()});
     const Box box = item_box();
     if (selected) {
-        list().AddRectFilled({box.low.x + px(8), box.high.y + px(2)}, {box.high.x - px(8), box.high.y + px(4)},
-                             theme::accent);
+        surface().AddRectFilled({box.low.x + px(8), box.high.y + px(2)}, {box.high.x - px(8), box.high.y + px(4)},
+                                theme::accent);
     }
     draw_centered({box.low, {box.low.x + width, box.high.y}}, words,
                   selected || ImGui::IsItemHovered() ? theme::text : theme::dim);
     if (!badge.empty()) {
         const Box pill{{box.low.x + width - px(5), box.low.y + px(5)}, box.high - px(4, 4)};
-        list().AddRectFilled(pill.low, pill.high, badge_color, px(9));
+        surface().AddRectFilled(pill.low, pill.high, badge_color, px(9));
         const Font font(theme::fonts().strong, 14);
         draw_centered(pill, badge, theme::well);
     }
@@ -175,10 +175,10 @@ bool tab(std::string_view words, bool selected, std::string_view badge, ImU32 ba
 bool toggle(std::string_view name, bool on) {
     const bool pressed = pressable("field", name, {px(34), ImGui::GetFrameHeight()});
     const ImVec2 middle = item_box().center();
-    list().AddRectFilled(
+    surface().AddRectFilled(
         middle - px(16, 9), middle + px(16, 9),
         ImGui::GetColorU32(on ? theme::accent : (ImGui::IsItemHovered() ? theme::hover : theme::field)), px(9));
-    list().AddCircleFilled(middle + px(on ? 7.0F : -7.0F, 0), px(6), on ? theme::well : theme::dim);
+    surface().AddCircleFilled(middle + px(on ? 7.0F : -7.0F, 0), px(6), on ? theme::well : theme::dim);
     return pressed;
 }
 
@@ -193,7 +193,7 @@ bool row(std::string_view name, bool selected, Box& box, float height) {
         pressable("row", name, {ImGui::GetContentRegionAvail().x, height == 0 ? ImGui::GetFrameHeight() : height});
     box = item_box();
     if (selected || ImGui::IsItemHovered()) {
-        list().AddRectFilled(box.low, box.high, selected ? theme::faded(theme::accent, 0.16F) : theme::field, px(4));
+        surface().AddRectFilled(box.low, box.high, selected ? theme::faded(theme::accent, 0.16F) : theme::field, px(4));
     }
     return pressed;
 }
@@ -203,7 +203,7 @@ float splitter(const char* name, Box box, bool upright) {
     pressable("splitter", name, box.size());
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
         ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
-        list().AddRectFilled(box.low, box.high, theme::faded(theme::accent, 0.5F));
+        surface().AddRectFilled(box.low, box.high, theme::faded(theme::accent, 0.5F));
     }
     const ImVec2 pull = ImGui::IsItemActive() ? ImGui::GetMousePos() - box.center() : ImVec2();
     return upright ? pull.x : pull.y;
