@@ -2,6 +2,7 @@
 
 #include "engine/guard/qualities.hpp"
 #include "guard/trace.hpp"
+#include "scene/world.hpp"
 
 namespace ghost::engine {
 
@@ -23,6 +24,7 @@ void Governor::reset() {
     gpu_.reset();
     cpu_.reset();
     presets_ = {};
+    rehearser_.reset();
     settings_.reset();
 }
 
@@ -42,12 +44,19 @@ void Governor::follow_settings() {
     const guard::PresetGate before = presets_;
     presets_.ask(guard::preset_of(wanted.preset), budget_ms, wanted.enabled);
     gpu_.state.version += presets_ != before ? 1 : 0; // The frames in flight say nothing about it.
+    if (presets_ != before) {
+        rehearser_.reset();
+    }
     quality_of_.reset();
     news_ = true;
 }
 
 void Governor::choose_quality() {
     quality_ = quality_of(presets_.active);
+    if (presets_.pending() && rehearser_) {
+        quality_.rehearsal = {std::to_underlying(presets_.wanted),
+                              rehearser_->share() * guard::settings_of(presets_.wanted).scale};
+    }
     for (const StepOwner& owner : step_owners()) {
         if (gpu_.state.has(owner.step)) {
             owner.take(quality_);
@@ -151,21 +160,40 @@ void Governor::judge_cpu(const FrameMeter::Frame& frame) {
     }
 }
 
+void Governor::judge_preset(const FrameMeter::Frame& frame) {
+    const double scenes_ms = meter_.scenes_ms();
+    const double played_ms = frame.figures.gpu_ms - meter_.rehearsal_ms();
+    if (!rehearser_ && scenes_ms > 0) {
+        rehearser_.emplace();
+        presets_.frames_left = guard::PresetGate::frames_to_judge;
+    }
+    if (rehearser_ && rehearser_->share() != 0) {
+        if (std::exchange(missed_, engine_.world().missed_rehearsals) != engine_.world().missed_rehearsals) {
+            rehearser_->start_over();
+        }
+        rehearser_->observe(meter_.rehearsal_ms(), (0.85 * gpu_rules_.budget_ms) - played_ms);
+        quality_of_.reset();
+        return;
+    }
+    presets_.judge(gpu_, {frame.version, played_ms - scenes_ms, meter_.gpu_loads(true)},
+                   rehearser_ ? rehearser_->predicted_ms().value_or(0) : 0);
+    news_ |= !presets_.pending();
+    gpu_.state.version += presets_.active == presets_.wanted ? 1 : 0;
+}
+
 void Governor::judge_gpu(const FrameMeter::Frame& frame) {
     if (!engine_.settings().guard.enabled || frame.version != gpu_.state.version) {
         return;
     }
-    guard::Timing timing{frame.version, frame.figures.gpu_ms};
-    if (gpu_.needs_loads(gpu_rules_, timing.ms) || presets_.pending()) {
+    if (presets_.pending()) {
+        judge_preset(frame);
+    }
+    guard::Timing timing{frame.version, frame.figures.gpu_ms - (rehearser_ ? meter_.rehearsal_ms() : 0)};
+    if (gpu_.needs_loads(gpu_rules_, timing.ms)) {
         timing.loads = meter_.gpu_loads();
     }
     for (const StepOwner& owner : step_owners()) {
         timing.idle[std::to_underlying(owner.step)] = owner.idle(engine_.images());
-    }
-    if (presets_.pending()) {
-        presets_.judge(gpu_, timing);
-        news_ |= !presets_.pending();
-        gpu_.state.version += presets_.active == presets_.wanted ? 1 : 0;
     }
     gpu_.judge(gpu_rules_, timing);
     if (gpu_.state.version != frame.version) {

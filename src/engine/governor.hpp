@@ -2,6 +2,7 @@
 
 #include "engine/guard/frame_meter.hpp"
 #include "engine/guard/herald.hpp"
+#include "engine/guard/rehearser.hpp"
 
 namespace ghost::engine {
 
@@ -38,6 +39,7 @@ private:
     void follow_settings();
     void collect();
     void judge_cpu(const FrameMeter::Frame& frame);
+    void judge_preset(const FrameMeter::Frame& frame);
     void judge_gpu(const FrameMeter::Frame& frame);
     void choose_quality();
     void slow_nodes(bool slow);
@@ -48,6 +50,8 @@ private:
     guard::Policy gpu_;
     guard::Policy cpu_;
     guard::PresetGate presets_;
+    std::optional<Rehearser> rehearser_; ///< Once a preset that is pending has met a 3D scene.
+    std::uint64_t missed_ = 0;           ///< The rehearsals that had been, when last seen.
     std::optional<show::Settings::Guard> settings_;
     guard::Rules gpu_rules_;
     image::Quality quality_;

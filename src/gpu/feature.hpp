@@ -13,6 +13,7 @@ enum class Feature : std::uint8_t {
     atomics64,    ///< On 64-bit integers in buffers.
     float16,      ///< With 16-bit integers, and both in uniform blocks and buffers.
     float64,
+    ray_query, ///< Into the trees of gpu/accelerator.hpp.
 };
 
 /// `features` has bit `1 << f` for each Feature `f`.

@@ -30,8 +30,12 @@ const std::string& Gpu::name() const { return core_->name; }
 bool Gpu::is_cpu() const { return core_->is_cpu; }
 
 bool Gpu::has(Feature feature) const {
-    constexpr std::array flags{&Settings::compute_derivatives, &Settings::shader_clock, &Settings::atomics64,
-                               &Settings::float16, &Settings::float64};
+    constexpr std::array flags{&Settings::compute_derivatives,
+                               &Settings::shader_clock,
+                               &Settings::atomics64,
+                               &Settings::float16,
+                               &Settings::float64,
+                               &Settings::ray_query};
     return core_->granted.*flags[std::to_underlying(feature)];
 }
 

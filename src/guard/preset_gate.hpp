@@ -30,10 +30,11 @@ struct PresetGate {
         }
     }
 
-    /// While pending, for each frame that was drawn with the policy's present state.
-    void judge(const Policy& policy, const Timing& timing) {
+    /// While pending, for each frame that was drawn with the policy's present state. `apart_ms` is what the preset
+    /// would cost in passes that the timing leaves out.
+    void judge(const Policy& policy, const Timing& timing, double apart_ms = 0) {
         const double sides = settings_of(wanted).scale / settings_of(active).scale;
-        const double ms = policy.predict(timing, sides * sides);
+        const double ms = policy.predict(timing, sides * sides) + apart_ms;
         predicted_ms = frames_left == frames_to_judge ? ms : std::min(predicted_ms, ms);
         if (--frames_left == 0 && predicted_ms <= most_share * budget_ms) {
             active = wanted;

@@ -10,6 +10,8 @@ void Layout::build(const Objects& objects, std::span<const ObjectHandle> roots) 
     spans.clear();
     leaves.clear();
     users.clear();
+    fixtures.clear();
+    first_sun = absent;
     instances = lights = decals = forces = shadow_maps = shadowed_suns = shadowed_lights = 0;
     for (const ObjectHandle root : roots) {
         add(objects, root, absent, 1, 0);
@@ -27,7 +29,9 @@ void Layout::add(const Objects& objects, ObjectHandle handle, std::uint32_t pare
     const std::uint32_t capacity = (record.flags & is_posed) != 0 ? std::min(object->capacity, 1U) : object->capacity;
     placements.push_back({handle.index, parent, capacity, lights, absent});
     spans.push_back({instances, 0, handle});
-    users.add(handle.index, index);
+    if (users.add(handle.index, index) && object->fixture) {
+        fixtures.push_back(handle);
+    }
     copies *= capacity;
     if (instances + copies > limits::instances || index >= limits::instances) {
         fail("the scene has more than {} instances; a spread in a group is repeated for each element of the group's",
@@ -53,6 +57,7 @@ void Layout::add(const Objects& objects, ObjectHandle handle, std::uint32_t pare
 }
 
 void Layout::add_lights(const ObjectRecord& record, std::uint32_t count) {
+    first_sun = record.mesh == sun_light ? std::min(first_sun, lights) : first_sun;
     // A spread has up to twice the places that it uses.
     lights += count;
     decals += record.mesh == decal ? count : 0;

@@ -43,6 +43,8 @@ struct Layout {
     std::vector<Span> spans;
     std::vector<std::uint32_t> leaves; ///< The placements of shapes and lights.
     Users users;                       ///< Of objects.
+    std::vector<ObjectHandle> fixtures;
+    std::uint32_t first_sun = absent; ///< Among the lights.
     std::uint32_t instances = 0;
     std::uint32_t lights = 0;
     std::uint32_t decals = 0; ///< Of those.

@@ -42,6 +42,8 @@ public:
         const Entry* entry = pool_.find(mesh);
         return entry != nullptr && entry->shown ? entry->shown->geometry : nullptr;
     }
+    /// Of one that has a shape.
+    const Geometry& geometry(std::uint32_t number) const { return *geometry(handles_[number]); }
     /// Whether its first shape is on its way.
     bool awaited(MeshHandle mesh) const {
         const Entry* entry = pool_.find(mesh);

@@ -96,6 +96,15 @@ void Objects::set_lens(ObjectHandle object, const Lens& lens) {
     *own = lens;
 }
 
+void Objects::set_fixture(ObjectHandle object, const Fixture& fixture) {
+    if (std::unique_ptr<Fixture>& own = pool_.find(object)->fixture; own) {
+        *own = fixture;
+    } else {
+        own = std::make_unique<Fixture>(fixture);
+        changed.push_back({object.index, Kind::relaid});
+    }
+}
+
 void Objects::make_room(ObjectHandle object, std::uint32_t count) {
     const std::uint32_t had = pool_.find(object)->capacity;
     const bool resting = count == 0 && (table.records[object.index].flags & is_driven) != 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/fixtures.hpp"
 #include "scene/handles.hpp"
 #include "scene/lens.hpp"
 #include "scene/textures.hpp"
@@ -16,6 +17,7 @@ public:
         std::vector<ObjectHandle> children;
         std::shared_ptr<Texture> gobo;
         std::unique_ptr<Lens> lens;
+        std::unique_ptr<Fixture> fixture;
     };
 
     /// Works out the elements from `first` on. It may be called from several threads at once.
@@ -34,6 +36,7 @@ public:
     void set_light(ObjectHandle object, std::uint32_t kind, bool shadow, std::shared_ptr<Texture> gobo);
     void set_children(ObjectHandle object, std::span<const ObjectHandle> children);
     void set_lens(ObjectHandle object, const Lens& lens);
+    void set_fixture(ObjectHandle object, const Fixture& fixture);
     /// Only the elements that differ are uploaded. Pass `std::cref(lambda)`.
     void place(ObjectHandle object, std::size_t count, const Fill& fill);
     /// In place of that, for a shape whose elements a pass writes into `driven`: says that it is about to.

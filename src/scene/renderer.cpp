@@ -3,7 +3,7 @@
 #include "gpu/feature.hpp"
 #include "image/compositor.hpp"
 #include "image/scaling/resampler.hpp"
-#include "scene/shading/shading.hpp"
+#include "scene/shooter.hpp"
 #include "scene/world.hpp"
 #include "shaders/scene_depth.hpp"
 #include "shaders/scene_normals.hpp"
@@ -11,22 +11,10 @@
 namespace ghost::scene {
 namespace {
 
-const gpu::Label label("scene.geometry");
+constexpr int ultra = 2;
 
-Effects effects_of(const RenderSettings& settings, const image::Quality& quality) {
-    const int level = settings.preset == Preset::show
-                          ? quality.preset
-                          : std::to_underlying(settings.preset) - std::to_underlying(Preset::balanced);
-    return {.antialiasing = level >= 0,
-            .occlusion = level >= 0 && settings.occlusion_radius > 0,
-            .reflections = level > 0,
-            .soft_shadows = level > 0 && !quality.economies.shadows_pcf};
-}
-
-/// A small picture can afford finer texels, and shows coarse ones more.
-float shadow_coarseness(Size size, const Effects& effects) {
-    return std::clamp(std::log2(static_cast<float>(size.height) / 360), -0.5F, effects.antialiasing ? 0.5F : 1.0F);
-}
+/// Under `ultra` the rays are too dear to supersample, and anti-aliasing upscales the picture instead.
+double detail_under(int show_preset) { return show_preset == ultra ? 0.5 : 1; }
 
 } // namespace
 
@@ -50,129 +38,103 @@ public:
 
     State(World& world, image::Compositor& compositor, bool moving, image::Wire part_of)
         : light(*this, nullptr, compositor, moving, part_of), depth(*this, &shaders::scene_depth, compositor, moving),
-          normals(*this, &shaders::scene_normals, compositor, moving), world_(world), gpu_(world.gpu),
-          compositor_(compositor), visibility_(gpu_), shading_(gpu_, visibility_) {}
+          normals(*this, &shaders::scene_normals, compositor, moving), owner(part_of), world_(world), gpu_(world.gpu),
+          compositor_(compositor), moving_(moving) {}
 
     void describe(std::span<const ObjectHandle> objects, const RenderSettings& settings) {
-        if (!scene_ || !std::ranges::equal(scene_->roots, objects)) {
-            scene_ = world_.scene_of(objects);
-            shading_.shadows.forget();
-            shading_.history.forget();
-            looks_ = 0;
+        if (!shooter_ || !std::ranges::equal(shooter_->scene().roots, objects)) {
+            std::shared_ptr<Scene> scene = world_.scene_of(objects);
+            understudy_.reset();
+            shooter_ = std::make_unique<Shooter>(world_, std::move(scene));
         }
-        if (std::exchange(settings_, settings).lod_error != settings.lod_error) {
-            shading_.shadows.forget();
-        }
+        settings_ = settings;
     }
 
     void follow() {
-        const Objects::Object* camera = world_.objects.find(settings_.camera);
-        const Look now{settings_, camera != nullptr && camera->lens ? *camera->lens : Lens(),
-                       effects_of(settings_, compositor_.quality()), scene_->version()};
-        const bool changed = looks_ == 0 || now != look_;
+        const image::Quality& quality = compositor_.quality();
+        const Scene& scene = shooter_->scene();
+        const image::Economies economies = moving_ ? quality.economies : image::Economies();
+        if (std::exchange(economies_, economies) != economies) {
+            shooter_->history().ease();
+        }
+        const bool changed = shooter_->set(look_at(quality.preset, economies));
         const bool next_frame = std::exchange(frame_, world_.frame()) != world_.frame();
         const image::Sizing sizing{.like = image::Wire(), .pixels = settings_.pixels};
+        const Effects& effects = shooter_->look().effects;
         if (changed) {
-            look_ = now;
-            ++looks_;
-            seen_.reset();
-            depth.stage.paint(depth, scene_->wires(), sizing);
-            normals.stage.paint(normals, scene_->wires(), sizing);
+            depth.stage.paint(depth, scene.wires(), sizing);
+            normals.stage.paint(normals, scene.wires(), sizing);
         }
-        if (!look_.effects.antialiasing) {
-            shading_.history.forget();
+        if (changed || (next_frame && shooter_->history().is_settling())) {
+            light.stage.paint(light, scene.wires(), sizing,
+                              {.upscales = effects.antialiasing,
+                               .soft_shadows = effects.reflections && scene.layout().shadow_maps != 0});
         }
-        if (changed || (next_frame && shading_.history.is_settling())) {
-            light.stage.paint(light, scene_->wires(), sizing,
-                              {.upscales = look_.effects.antialiasing,
-                               .soft_shadows = look_.effects.reflections && scene_->layout().shadow_maps != 0});
+        if (quality.rehearsal.scale == 0) {
+            understudy_.reset();
         }
     }
+
+    bool rehearses() const { return moving_; }
 
     Output light;
     Output depth;
     Output normals;
+    const image::Wire owner;
 
 private:
-    /// All that the pictures depend on, but for textures.
-    struct Look {
-        RenderSettings settings;
-        Lens lens;
-        Effects effects;
-        std::uint64_t scene_version = 0;
-
-        bool operator==(const Look&) const = default;
-    };
-
-    /// What the visibility buffer holds.
-    struct Seen {
-        View view;
-        std::uint32_t stamp;
-    };
-
-    bool ready(const gpu::Shader* shader) const {
-        if (!gpu_.has(gpu::Feature::atomics64)) {
-            return true; // Painting says why not.
-        }
-        bool ready =
-            shader != nullptr ? scene_->ready(*shader) : shading_.ready(*scene_, look_.effects, settings_.division);
-        ready &= scene_->ready();
-        ready &= visibility_.ready(*scene_, settings_.division);
-        return ready;
+    Shooter::Look look_at(int show_preset, const image::Economies& economies) const {
+        const Objects::Object* camera = world_.objects.find(settings_.camera);
+        const int level = settings_.preset == Preset::show
+                              ? show_preset
+                              : std::to_underlying(settings_.preset) - std::to_underlying(Preset::balanced);
+        const Scene& scene = shooter_->scene();
+        return {settings_, camera != nullptr && camera->lens ? *camera->lens : Lens(),
+                Effects(level, settings_.occlusion_radius > 0, economies), scene.fixtures(), scene.version()};
     }
 
-    Shot shot_at(Size size) const {
-        const auto& [settings, lens, effects, version] = look_;
-        return {.view = lens.view(size),
-                .background = narrow(settings.background),
-                .focus = narrow(lens.focus()),
-                .lod_error = narrow(settings.lod_error),
-                .shadows = {.soft = effects.soft_shadows ? 1U : 0U, .coarseness = shadow_coarseness(size, effects)},
-                .culls = settings.culls ? 1U : 0U,
-                .backdrop_focal = narrow(size.height / (2 * lens.slope)),
-                .occlusion_radius = narrow(settings.occlusion_radius),
-                .fog = {narrow(glm::dvec3(settings.fog)), narrow(settings.fog.w), narrow(settings.fog_thinning)}};
+    bool ready(const gpu::Shader* shader) const {
+        return !gpu_.has(gpu::Feature::atomics64) || shooter_->ready(shader); // Without them, painting says why not.
     }
 
     void paint(const gpu::Shader* shader, std::span<const image::Picture> inputs, const image::Picture& target) {
         if (!gpu_.has(gpu::Feature::atomics64)) {
             fail("3D needs 64-bit atomics in buffers, which {} lacks", gpu_.name());
         }
-        scene_->update(inputs);
-        const bool antialiased = shader == nullptr && look_.effects.antialiasing;
-        const Size size =
-            antialiased ? image::scaled(target.size, narrow(target.detail * settings_.scale)) : target.size;
-        Shoot shoot(gpu_, *scene_, size, settings_.division, shot_at(size));
-        if (antialiased) {
-            shading_.history.begin(shoot.shot, world_.frame(), world_.is_held(), looks_ + scene_->texture_version(),
-                                   world_.epoch());
+        const image::Quality& quality = compositor_.quality();
+        const Size full = image::scaled(target.size, narrow(1 / std::sqrt(target.share)));
+        shooter_->scene().update(inputs);
+        shooter_->draw(shader, target.image, target.detail * detail_under(quality.preset), full.height);
+        if (shader == nullptr && quality.rehearsal.scale != 0 && rehearses()) {
+            rehearse(quality.rehearsal, full);
         }
-        if (!seen_ || seen_->stamp != scene_->stamp() || !same_bits(seen_->view, shoot.shot.view)) {
-            seen_.reset();
-            visibility_.draw(shoot, world_.epoch());
-            seen_ = {shoot.shot.view, scene_->stamp()};
+    }
+
+    void rehearse(const image::Rehearsal& rehearsal, Size full) {
+        if (!understudy_) {
+            understudy_ = std::make_unique<Shooter>(world_, world_.scene_of(shooter_->scene().roots));
         }
-        if (shader == nullptr) {
-            shading_.draw(shoot, look_.effects, world_.epoch(), target.image);
+        understudy_->set(look_at(rehearsal.preset, {}));
+        if (!understudy_->ready(nullptr)) {
+            ++world_.missed_rehearsals;
             return;
         }
-        gpu::Pass pass = gpu_.pass(label);
-        visibility_.read(pass, shoot.shot);
-        pass.dispatch(scene_->pipeline(*shader), shoot.pixels(),
-                      PixelConstants{shoot.open(pass), pass.write(target.image)});
+        gpu_.set_owner(image::Rehearsal::owner);
+        const Size size = image::scaled(full, rehearsal.scale);
+        const double detail = detail_under(rehearsal.preset);
+        understudy_->draw(nullptr, gpu_.transient_image({size}), detail, static_cast<uint>(size.height * detail));
+        gpu_.set_owner(owner.index);
     }
 
     World& world_;
     gpu::Gpu& gpu_;
     image::Compositor& compositor_;
-    std::shared_ptr<Scene> scene_;
+    bool moving_;
     RenderSettings settings_;
-    Look look_;
-    std::uint64_t looks_ = 0; ///< How many this scene has had.
+    image::Economies economies_;
     std::uint64_t frame_ = 0;
-    std::optional<Seen> seen_;
-    Visibility visibility_;
-    Shading shading_;
+    std::unique_ptr<Shooter> shooter_;
+    std::unique_ptr<Shooter> understudy_; ///< While another preset is rehearsed.
 };
 
 Renderer::Renderer(World& world, image::Compositor& compositor, bool moving, image::Wire part_of)
@@ -188,6 +150,8 @@ void Renderer::describe(std::span<const ObjectHandle> objects, const RenderSetti
 }
 
 void Renderer::follow() { state_->follow(); }
+
+bool Renderer::rehearses_for(std::uint32_t owner) const { return state_->rehearses() && state_->owner.index == owner; }
 
 image::Wire Renderer::light() const { return state_->light.stage.wire(); }
 image::Wire Renderer::depth() const { return state_->depth.stage.wire(); }

@@ -10,7 +10,7 @@ namespace ghost::scene {
 
 class World;
 
-enum class Preset : std::uint8_t { show, eco, balanced, high };
+enum class Preset : std::uint8_t { show, eco, balanced, high, ultra };
 
 struct RenderSettings {
     ObjectHandle camera;
@@ -41,6 +41,8 @@ public:
     void describe(std::span<const ObjectHandle> objects, const RenderSettings& settings);
     /// For World::settle.
     void follow();
+    /// Whether a rehearsal stands for the scene's passes that have this owner.
+    bool rehearses_for(std::uint32_t owner) const;
 
     /// Light, before any tone mapping.
     image::Wire light() const;

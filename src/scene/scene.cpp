@@ -1,5 +1,6 @@
 #include "scene/scene.hpp"
 
+#include "scene/rays/trees.hpp"
 #include "scene/world.hpp"
 #include "shaders/blur_panorama.hpp"
 #include "shaders/scene_place.hpp"
@@ -42,6 +43,7 @@ void Scene::lay_out() {
 void Scene::survey() {
     mesh_users_.clear();
     material_users_.clear();
+    meshes_.clear();
     masks_.clear();
     raised_.clear();
     flags_ = 0;
@@ -56,6 +58,7 @@ void Scene::survey() {
         }
         flags_ |= record.flags;
         if (mesh_users_.add(record.mesh, leaf)) {
+            meshes_.push_back(record.mesh);
             most_triangles = std::max(most_triangles, world_.meshes.triangle_count(record.mesh));
             if (const std::shared_ptr<Texture>& heights = world_.meshes.heights(record.mesh)) {
                 textures.push_back(heights);
@@ -90,6 +93,28 @@ void Scene::survey() {
         }
         wires_.assign_range(textures | std::views::transform(&Texture::wire));
     }
+}
+
+bool Scene::gather_fixtures() {
+    const std::string before = std::exchange(fixture_error_, {});
+    fixtures_ = {};
+    try {
+        for (const ObjectHandle object : layout_.fixtures) {
+            fixtures_.add(*world_.objects.find(object)->fixture);
+        }
+    } catch (const Error& error) {
+        fixture_error_ = error.what();
+        fixtures_ = {};
+    }
+    return fixture_error_ != before;
+}
+
+std::shared_ptr<Trees> Scene::trees() {
+    std::shared_ptr<Trees> trees = trees_.lock();
+    if (!trees) {
+        trees_ = trees = std::make_shared<Trees>(world_);
+    }
+    return trees;
 }
 
 void Scene::move(std::uint32_t placement) {
@@ -147,6 +172,9 @@ void Scene::follow() {
     }
     if (relaid || redressed) {
         survey();
+    }
+    if (relaid || !layout_.fixtures.empty()) {
+        changed |= gather_fixtures();
     }
     version_ += changed || relaid ? 1 : 0;
 }

@@ -5,6 +5,7 @@
 
 namespace ghost::scene {
 
+class Trees;
 class World;
 
 /// All that is under some objects, flattened into instances that stay on the GPU. Cameras that show the same objects
@@ -24,8 +25,15 @@ public:
     /// Those that any of its shapes has.
     std::uint32_t flags() const { return flags_; }
     const Layout& layout() const { return layout_; }
+    /// The numbers of those that its shapes have.
+    std::span<const std::uint32_t> meshes() const { return meshes_; }
+    const Fixtures& fixtures() const { return fixtures_; }
+    /// They last as long as anything holds them.
+    std::shared_ptr<Trees> trees();
     /// Why it cannot be drawn, if that is so.
-    const std::string& error() const { return layout_error_.empty() ? survey_error_ : layout_error_; }
+    const std::string& error() const {
+        return !layout_error_.empty() ? layout_error_ : !survey_error_.empty() ? survey_error_ : fixture_error_;
+    }
 
     bool ready() const;
     /// Brings the GPU's copy up to date, given the pictures on the wires. Without any, its textures stay
@@ -53,6 +61,8 @@ private:
 
     void lay_out();
     void survey();
+    /// Returns whether their error has changed.
+    bool gather_fixtures();
     void move(std::uint32_t placement);
     void move(const Objects::Change& change);
     void follow_textures(std::span<const image::Picture> pictures);
@@ -62,12 +72,16 @@ private:
     Layout layout_;
     Users mesh_users_;
     Users material_users_;
+    std::vector<std::uint32_t> meshes_;
+    Fixtures fixtures_;
+    std::weak_ptr<Trees> trees_;
     std::vector<std::uint32_t> masks_;               ///< The materials that cut by a texture.
     std::map<std::uint32_t, const Texture*> raised_; ///< The meshes that one raises.
     std::vector<Use> textures_;
     std::vector<image::Wire> wires_;
     std::string layout_error_;
     std::string survey_error_;
+    std::string fixture_error_;
     std::uint32_t flags_ = 0;
     std::uint32_t triangle_bits_ = 0;
     std::uint64_t version_ = 0;

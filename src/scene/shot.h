@@ -2,8 +2,11 @@
 #ifndef SCENE_SHOT_H
 #define SCENE_SHOT_H
 
+#include "scene/air/constants.h"
+#include "scene/indirect/constants.h"
 #include "scene/layers/constants.h"
 #include "scene/place.h"
+#include "scene/rays/constants.h"
 #include "scene/shadows/constants.h"
 #include "scene/texture.h"
 
@@ -54,6 +57,9 @@ struct Shot {
     Address pyramid;
     Address pyramid_before; ///< 0 if there is none.
     Address light_masks;
+    RayShot rays;
+    SurfelShot surfels;
+    ProbeShot probes;
     ShadowShot shadows;
     LayerShot blended;
 
@@ -68,7 +74,9 @@ struct Shot {
     float backdrop_focal; ///< The view's, were it not parallel.
     float occlusion_radius;
     Fog fog;
-    uint unused;
+    uint moved;  ///< The stamp of the instances that have moved since the past, or `absent`.
+    vec2 jitter; ///< How far the view's centre has been moved, in its pixels.
+    AirShot air;
 };
 
 /// For a pass that needs no more.

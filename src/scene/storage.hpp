@@ -29,6 +29,9 @@ public:
         return true;
     }
 
+    /// The same, but it is never given back.
+    void grow(std::uint64_t bytes) { fit(std::max(bytes, bytes_)); }
+
     /// Makes it hold these bytes, also after a device loss.
     void fill(gpu::Contents contents) {
         const std::uint64_t bytes = contents.bytes.size();
@@ -43,6 +46,27 @@ private:
     gpu::Buffer buffer_;
     std::uint64_t bytes_ = 0;
 };
+
+/// Owns a transient buffer, which later ones share once it is gone.
+class Transient {
+public:
+    Transient(gpu::Gpu& gpu, std::uint64_t bytes) : gpu_(gpu), buffer_(gpu.transient_buffer((bytes + 15) / 16 * 16)) {}
+    ~Transient() { gpu_.destroy(buffer_); }
+    Transient(const Transient&) = delete;
+    Transient& operator=(const Transient&) = delete;
+
+    operator gpu::Buffer() const { return buffer_; }
+
+private:
+    gpu::Gpu& gpu_;
+    gpu::Buffer buffer_;
+};
+
+/// These give `absent` for a null image.
+inline ReadImage read_any(gpu::Pass& pass, gpu::Image image) { return image ? pass.read(image) : ReadImage{absent}; }
+inline WriteImage write_any(gpu::Pass& pass, gpu::Image image) {
+    return image ? pass.write(image) : WriteImage{absent};
+}
 
 /// The workgroups for a thread an item. A shader finds its own as ITEM.
 inline gpu::Groups list_groups(std::uint64_t items) {

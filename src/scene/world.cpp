@@ -14,6 +14,7 @@ World::World(gpu::Gpu& device, io::Assets& assets, shader::Compiler& compiler)
 World::~World() = default;
 
 bool World::settle(bool hurried) {
+    hurried_ = hurried;
     bool uploading = particles.settle(hurried);
     uploading |= meshes.settle(hurried);
     std::erase_if(scenes_, [](const std::weak_ptr<Scene>& scene) { return scene.expired(); });

@@ -32,6 +32,7 @@ public:
     }
     std::uint64_t frame() const { return frame_; }
     bool is_held() const { return held_; }
+    bool is_hurried() const { return hurried_; }
 
     /// Tells the scenes what has changed, and has the renderers that would draw something else do so. Returns true if
     /// it must be called again, because a mesh is still going up, which only a `hurried` frame leaves undone.
@@ -58,12 +59,14 @@ public:
     Particles particles;
     std::unique_ptr<Models> models;
     std::vector<Renderer*> renderers;
+    std::uint64_t missed_rehearsals = 0; ///< How often a renderer has lacked the pipelines for one.
 
 private:
     std::vector<std::weak_ptr<Scene>> scenes_;
     std::uint64_t distrusts_ = 0;
     std::uint64_t frame_ = 0;
     bool held_ = false;
+    bool hurried_ = false;
     std::uint64_t sent_epoch_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include "engine/guard/qualities.hpp"
 #include "guard/trace.hpp"
+#include "scene/renderer.hpp"
+#include "scene/world.hpp"
 
 #include <numeric>
 
@@ -130,10 +132,33 @@ std::span<const Owned> FrameMeter::owners() {
     return owners_;
 }
 
-void FrameMeter::split_by_node() {
+bool FrameMeter::is_rehearsed(const gpu::PassTime& pass) const {
+    // These are done once for all who draw a scene, and so a rehearsal does not repeat them.
+    constexpr std::array<std::string_view, 4> shared{"scene.upload", "scene.place", "scene.deform", "scene.textures"};
+    const auto owns = [&](const scene::Renderer* renderer) { return renderer->rehearses_for(pass.owner); };
+    return is_of_scene(pass.label) && !std::ranges::contains(shared, pass.label.name()) &&
+           std::ranges::any_of(engine_.world().renderers, owns);
+}
+
+double FrameMeter::rehearsal_ms() const {
+    return std::accumulate(passes_.begin(), passes_.end(), 0.0, [](double sum, const gpu::PassTime& pass) {
+        return pass.owner == image::Rehearsal::owner ? sum + pass.ms : sum;
+    });
+}
+
+double FrameMeter::scenes_ms() const {
+    return std::accumulate(passes_.begin(), passes_.end(), 0.0, [this](double sum, const gpu::PassTime& pass) {
+        return is_rehearsed(pass) ? sum + pass.ms : sum;
+    });
+}
+
+void FrameMeter::split_by_node(bool without_scenes) {
     const std::span<const Owned> all = owners();
     parts_.assign((all.size() + 1) * 2, {});
     for (const gpu::PassTime& pass : passes_) {
+        if (pass.owner == image::Rehearsal::owner || (without_scenes && is_rehearsed(pass))) {
+            continue;
+        }
         const image::Work work = engine_.images().work(pass.owner);
         const Owned* owner = work.lead ? find_owner(all, work.lead.index) : nullptr;
         guard::Load& part = parts_[((owner != nullptr ? owner - all.data() : all.size()) * 2) + (work.moving ? 1 : 0)];
@@ -142,13 +167,13 @@ void FrameMeter::split_by_node() {
         part.ms += ms;
         for (const StepOwner& step : step_owners()) {
             float& mean = part.saves[std::to_underlying(step.step)];
-            mean += ms > 0 ? (step.saves(work) - mean) * ms / part.ms : 0;
+            mean += ms > 0 ? (step.saves(work, pass.label) - mean) * ms / part.ms : 0;
         }
     }
 }
 
-std::span<const guard::Load> FrameMeter::gpu_loads() {
-    split_by_node();
+std::span<const guard::Load> FrameMeter::gpu_loads(bool without_scenes) {
+    split_by_node(without_scenes);
     loads_.clear();
     std::ranges::copy_if(parts_, std::back_inserter(loads_), [](const guard::Load& part) { return part.ms > 0; });
     return loads_;

@@ -33,10 +33,16 @@ public:
     /// The oldest frame whose GPU time has become known since, or null.
     const Frame* collect();
 
+    /// Of that frame.
+    double rehearsal_ms() const;
+    /// Those scenes', likewise.
+    double scenes_ms() const;
+
     // These are good until the next call.
 
-    /// For the frame that was last collected.
-    std::span<const guard::Load> gpu_loads();
+    /// For the frame that was last collected, without any rehearsal; and if asked, without the passes of the scenes
+    /// that one stands for.
+    std::span<const guard::Load> gpu_loads(bool without_scenes = false);
     /// For the frame that has just finished. Only nodes that may be slowed have keys.
     std::span<const guard::Load> cpu_loads(const Frame& frame);
     std::span<const Owned> owners();
@@ -54,7 +60,8 @@ private:
     Frame& current() { return frames_[next_ % frames_.size()]; }
     /// Adds up its passes, and keeps it if it was a hitch.
     void settle(Frame& frame);
-    void split_by_node();
+    bool is_rehearsed(const gpu::PassTime& pass) const;
+    void split_by_node(bool without_scenes = false);
     void name_gpu_costs(Frame& frame);
 
     Engine& engine_;

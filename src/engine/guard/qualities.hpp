@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/label.hpp"
 #include "guard/ladder.hpp"
 #include "image/quality.hpp"
 
@@ -14,15 +15,17 @@ class Compositor;
 /// What PerfGuard's steps and presets mean for drawing.
 namespace ghost::engine {
 
-/// A feature's part in the ladder. A step without an owner saves nothing, and is passed over.
+/// A feature's part in the ladder.
 struct StepOwner {
     guard::Step step;
-    float (*saves)(const image::Work& work); ///< The share of that work's time.
+    float (*saves)(const image::Work& work, gpu::Label pass); ///< The share of that pass's time.
     void (*take)(image::Quality& quality);
     bool (*idle)(const image::Compositor& images); ///< Whether, once taken, it has nothing left to act on.
 };
 
 std::span<const StepOwner> step_owners();
+
+inline bool is_of_scene(gpu::Label pass) { return pass.name().starts_with("scene."); }
 
 image::Quality quality_of(guard::Preset preset);
 

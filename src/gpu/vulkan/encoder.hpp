@@ -49,6 +49,7 @@ private:
     void run(const work::UploadRows& upload);
     void run(const work::UploadBytes& upload);
     void run(work::Download download);
+    void run(const work::BuildTrees& build);
     void run(work::Present present);
 
     const Tables& tables_;

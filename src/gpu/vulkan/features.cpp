@@ -75,6 +75,7 @@ void take_optional(const Features& present, Settings& settings, Features& chosen
                              FLAG(v11.storageBuffer16BitAccess), FLAG(v11.uniformAndStorageBuffer16BitAccess)});
     offer(settings.float64, {FLAG(all.features.shaderFloat64)});
     offer(settings.compressed_images, {FLAG(all.features.textureCompressionBC)});
+    offer(settings.ray_query, {FLAG(queries.rayQuery), FLAG(trees.accelerationStructure)});
 #undef FLAG
 }
 
@@ -94,8 +95,11 @@ std::vector<const char*> choose_features(VkPhysicalDevice device, Settings& sett
     const auto offered = enumerate<VkExtensionProperties>("list the GPU's extensions",
                                                           vkEnumerateDeviceExtensionProperties, device, nullptr);
     std::vector<const char*> extensions;
+    const auto is_offered = [&](std::string_view name) {
+        return std::ranges::contains(offered, name, &VkExtensionProperties::extensionName);
+    };
     const auto take = [&](bool wanted, const char* name) {
-        if (wanted && std::ranges::contains(offered, std::string_view(name), &VkExtensionProperties::extensionName)) {
+        if (wanted && is_offered(name)) {
             extensions.push_back(name);
             return true;
         }
@@ -116,6 +120,11 @@ std::vector<const char*> choose_features(VkPhysicalDevice device, Settings& sett
     link(settings.compute_derivatives, VK_KHR_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME, &Features::derivatives);
     link(settings.shader_clock, VK_KHR_SHADER_CLOCK_EXTENSION_NAME, &Features::clock);
     link(settings.exact_bounds, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME, &Features::robustness);
+    settings.ray_query &=
+        is_offered(VK_KHR_RAY_QUERY_EXTENSION_NAME); // A device that has it has the two that it needs.
+    take(settings.ray_query, VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME);
+    link(settings.ray_query, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, &Features::trees);
+    link(settings.ray_query, VK_KHR_RAY_QUERY_EXTENSION_NAME, &Features::queries);
 
     vkGetPhysicalDeviceFeatures2(device, &present.all);
     for_each_required(present, chosen,

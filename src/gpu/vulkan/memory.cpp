@@ -134,12 +134,16 @@ Texture::~Texture() { vmaDestroyImage(device->allocator, image, memory); }
 
 Block::Block(SharedDevice owner, std::uint64_t size, Place place) : Allocation(std::move(owner)), bytes(size) {
     check_fits(*device, bytes);
+    const VkBufferUsageFlags for_trees = device->settings.ray_query && place == Place::device
+                                             ? VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
+                                                   VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR
+                                             : 0;
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .size = bytes,
                                   .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                            VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+                                           VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | for_trees};
     VmaAllocationCreateInfo where{.usage = VMA_MEMORY_USAGE_AUTO, .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     if (place != Place::device) {
         where.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;

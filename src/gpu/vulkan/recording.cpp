@@ -38,6 +38,7 @@ void Recording::clear() {
     resources.clear();
     bindings.clear();
     targets.clear();
+    trees.clear();
     new_constants.clear();
     accesses.kinds.clear();
     accesses.uses.clear();

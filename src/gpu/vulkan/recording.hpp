@@ -84,6 +84,17 @@ struct Download {
     ReadbackBlock* to;
     std::uint64_t offset; ///< In a buffer.
 };
+/// One tree for ray queries. `info` does not point at `geometry` yet.
+struct Tree {
+    VkAccelerationStructureGeometryKHR geometry;
+    VkAccelerationStructureBuildGeometryInfoKHR info;
+    VkAccelerationStructureBuildRangeInfoKHR range;
+};
+struct BuildTrees {
+    PFN_vkCmdBuildAccelerationStructuresKHR call;
+    std::uint32_t first; ///< In Recording::trees.
+    std::uint32_t count;
+};
 struct Present {
     Swapchain* to;
 };
@@ -92,7 +103,7 @@ struct Present {
 
 using Work = std::variant<work::Dispatch, work::Draw, work::ClearImage, work::CopyImage, work::PackImage,
                           work::UnpackImage, work::MakeMips, work::FillBuffer, work::CopyBuffer, work::UploadRows,
-                          work::UploadBytes, work::Download, work::Present>;
+                          work::UploadBytes, work::Download, work::BuildTrees, work::Present>;
 
 /// The passes of the frame that has not been sent yet.
 struct Recording {
@@ -130,6 +141,7 @@ struct Recording {
     Accesses accesses;
     std::vector<work::Bound> bindings;
     std::vector<work::Target> targets;
+    std::vector<work::Tree> trees;
     /// Constants that were filled in this very frame. Every later dispatch and draw counts as reading them.
     std::vector<Use> new_constants;
 

@@ -29,6 +29,7 @@ void turn_off(Settings& settings, std::string_view name) {
                                   Feature{"atomics64", &Settings::atomics64},
                                   Feature{"float16", &Settings::float16},
                                   Feature{"float64", &Settings::float64},
+                                  Feature{"ray_query", &Settings::ray_query},
                                   Feature{"exact_bounds", &Settings::exact_bounds},
                                   Feature{"host_import", &Settings::host_import},
                                   Feature{"compressed_images", &Settings::compressed_images},

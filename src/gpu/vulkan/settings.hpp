@@ -20,6 +20,7 @@ struct Settings {
     bool atomics64 = true;
     bool float16 = true;
     bool float64 = true;
+    bool ray_query = true;
     bool exact_bounds = true;
     bool host_import = true;
     bool compressed_images = true;

@@ -64,7 +64,7 @@ Work work_of(const Plan& plan, std::uint32_t node) {
         const auto is_soft = [&](const Plan::Node& part) {
             return part.record->part_of == whole.wire && part.record->structure.painting.soft_shadows;
         };
-        constexpr float soft_share = 0.1F;
+        constexpr float soft_share = 0.3F;
         return {whole.wire, work.moving, whole.record->sheddable() ? 1.0F : 0.0F,
                 work.moving && std::ranges::any_of(plan.nodes, is_soft) ? soft_share : 0};
     }

@@ -54,7 +54,7 @@ std::span<const ObjectHandle> handles(In<ObjectHandle> wires, std::vector<Object
 void add_scene(graph::Registry& registry) {
     using namespace scenes;
     for (const auto add : {add_meshes, add_materials, add_surface_shader, add_objects, add_models, add_particles,
-                           add_lights, add_render}) {
+                           add_lights, add_fixtures, add_render}) {
         add(registry);
     }
 }

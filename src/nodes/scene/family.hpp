@@ -79,6 +79,7 @@ void add_surface_shader(Registry& registry);
 void add_models(Registry& registry);
 void add_particles(Registry& registry);
 void add_lights(Registry& registry);
+void add_fixtures(Registry& registry);
 void add_render(Registry& registry);
 
 } // namespace ghost::nodes::scenes

@@ -5,7 +5,7 @@
 namespace ghost::nodes::scenes {
 namespace {
 
-constexpr auto presets = std::to_array<std::string_view>({"show", "eco", "balanced", "high"});
+constexpr auto presets = std::to_array<std::string_view>({"show", "eco", "balanced", "high", "ultra"});
 constexpr auto divisions = std::to_array<std::string_view>({"fastest", "compute", "hardware", "by_size"});
 
 struct Render {

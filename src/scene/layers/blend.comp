@@ -44,7 +44,7 @@ void main() {
             sum += shade_disc(layers[layer % layer_count], pixel) * (1.0 - sum.a);
         }
         if (layer < count && sum.a < 1.0) {
-            sum += shade(layers[layer % layer_count], pixel, 1.0).light * (1.0 - sum.a);
+            sum += shade(layers[layer % layer_count], pixel, 1.0, false).light * (1.0 - sum.a);
         }
     }
     if (count == layer_count) {

@@ -80,10 +80,9 @@ void Layers::want(Shoot& shoot, const Declare& declare) const {
     pass.dispatch(gpu_.pipeline(shaders::layer_want), shoot.pixels(), ShotConstants{shoot.open(pass)});
 }
 
-void Layers::blend(Shoot& shoot, gpu::Image behind, gpu::Image target, const Declare& declare) {
+void Layers::blend(Shoot& shoot, gpu::Image behind, gpu::Image target) {
     LayerShot& blended = shoot.shot.blended;
     const auto declare_all = [&](gpu::Pass& pass, bool draws) {
-        declare(pass);
         blended.overflow = pass.read(overflow_);
         if (draws) {
             blended.layers = pass.read(layers_);
@@ -94,7 +93,6 @@ void Layers::blend(Shoot& shoot, gpu::Image behind, gpu::Image target, const Dec
     tail_rasterizer_.draw(shoot, 0, std::cref(declare_all));
 
     gpu::Pass pass = gpu_.pass(blending);
-    declare(pass);
     blended.layers = pass.write(layers_);
     blended.tails = pass.write(tails_);
     pass.dispatch(shoot.scene.pipeline(shaders::layer_blend), shoot.pixels(),

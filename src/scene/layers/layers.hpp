@@ -20,8 +20,8 @@ public:
     void draw(Shoot& shoot, std::uint64_t epoch, const Declare& declare);
     /// Asks for their shadow pages.
     void want(Shoot& shoot, const Declare& declare) const;
-    /// `declare` is for all that shading reads.
-    void blend(Shoot& shoot, gpu::Image behind, gpu::Image target, const Declare& declare);
+    /// The shoot declares all that shading reads.
+    void blend(Shoot& shoot, gpu::Image behind, gpu::Image target);
 
     /// Gives back the memory of its pictures.
     void rest();

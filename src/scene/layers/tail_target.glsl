@@ -49,7 +49,7 @@ void empty_pixel(ivec2 pixel) {
         return;
     }
     do { // Tested at the end, since lavapipe would crash in the shading's own loops with no lane active.
-        add(shade(waiting[(waiting_count - 1) % most_waiting], pixel, 1.0).light);
+        add(shade(waiting[(waiting_count - 1) % most_waiting], pixel, 1.0, false).light);
     } while (--waiting_count != 0);
 }
 
@@ -62,7 +62,7 @@ void close_pixel(ivec2 pixel) {
 void put(uint view, ivec2 pixel, float depth, uint64_t id, uint flags) {
     const uint64_t seen = seen_at(depth, id);
     if (seen < LAYER(layer_count - 1, pixel) && seen > seen_in(pixel)) {
-        const Tail more = tail_of(is_disc(seen) ? shade_disc(seen, pixel) : shade(seen, pixel, 1.0).light);
+        const Tail more = tail_of(is_disc(seen) ? shade_disc(seen, pixel) : shade(seen, pixel, 1.0, false).light);
         atomicAdd(TAIL(pixel).light.r, more.light.r);
         atomicAdd(TAIL(pixel).light.g, more.light.g);
         atomicAdd(TAIL(pixel).light.b, more.light.b);

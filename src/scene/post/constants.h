@@ -5,16 +5,17 @@
 
 SHARED_BEGIN(ghost::scene)
 
-/// Rougher surfaces mirror only the environment.
-const float roughest_mirror = 0.6F;
-
 /// An image that is not wanted is `absent`.
 struct ShadeConstants {
     Address shot;
     WriteImage target;
     ReadImage occlusion;
     WriteImage mirror;  ///< The share of light that a pixel mirrors, and its roughness.
-    WriteImage normals; ///< Written only where that is low enough.
+    WriteImage normals; ///< Written only where that is low enough, as is the next.
+    WriteImage guessed; ///< The ambient light that it was taken to mirror.
+    /// The share of light that it scatters. With this, ambient light is left out, and each normal says in w whether
+    /// its pixel is lit.
+    WriteImage diffuse;
 };
 
 struct ReflectConstants {
@@ -22,7 +23,9 @@ struct ReflectConstants {
     ReadImage light;
     ReadImage mirror;
     ReadImage normals;
+    ReadImage guessed;
     WriteImage target;
+    uint unused;
 };
 
 struct SettleConstants {
@@ -31,10 +34,12 @@ struct SettleConstants {
     ReadImage past; ///< Or `absent`.
     WriteImage future;
     WriteImage target;
-    vec2 jitter;   ///< How far the view's centre has been moved, in its pixels.
     float fresh;   ///< The share of the new picture.
-    uint moved;    ///< The stamp of the instances that have moved since the past, or `absent`.
-    uint is_still; ///< Nothing has changed since then, so none of it is rejected.
+    uint is_still; ///< Nothing has changed since the past, so none of it is rejected.
+    /// From 1 down to 0 after a change of quality: how far the past is trusted wherever it is of the same surface.
+    float easing;
+    ReadImage past_depths; ///< These two are `absent` except then.
+    WriteImage depths;
     uint unused;
 };
 

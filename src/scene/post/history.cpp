@@ -10,7 +10,7 @@ const gpu::Label label("scene.antialias");
 
 /// A moving picture is the mean of about this many frames.
 constexpr std::uint32_t most_moving_frames = 8;
-constexpr std::uint32_t fading_frames = 9;
+constexpr std::uint32_t easing_frames = 20;
 
 /// Roberts's sequence, which fills the square evenly from any start. The first is the middle.
 vec2 jitter_of(std::uint32_t index) {
@@ -23,50 +23,60 @@ vec2 jitter_of(std::uint32_t index) {
 bool History::ready() const { return all_ready(gpu_, {&shaders::scene_settle}); }
 
 void History::forget() {
-    gpu_.destroy(std::exchange(past_, {}).image);
-    gpu_.destroy(std::exchange(now_, {}).image);
+    for (Moment* moment : {&past_, &now_}) {
+        gpu_.destroy(moment->depths);
+        gpu_.destroy(std::exchange(*moment, {}).image);
+    }
 }
 
-void History::begin(Shot& shot, std::uint64_t frame, bool held, std::uint64_t look, std::uint64_t epoch) {
-    const bool edited = held && now_.look != look; // A held frame shows an edit whole.
-    if (now_.drawn && now_.frame != frame) {
+void History::begin(Shoot& shoot, Take& take, bool slow) {
+    const bool edited = take.held && now_.look != take.look; // A held frame shows an edit whole.
+    if (now_.drawn && now_.frame != take.frame) {
         std::swap(past_, now_);
     }
-    past_.drawn &= past_.epoch == epoch && !edited;
-    now_ = {.image = now_.image, .view = shot.view, .frame = frame, .look = look, .epoch = epoch};
+    Shot& shot = shoot.shot;
+    pace_ = slow ? Pace{72, 24} : Pace{24, 9};
+    take.follows = past_.drawn &= past_.epoch == take.epoch && !edited;
+    now_ = {now_.image, now_.depths, shot.view, take.frame, take.look, take.epoch, shoot.scene.stamp()};
     if (past_.drawn) {
         now_.frames = past_.frames + 1;
-        now_.still_frames = past_.look == look ? past_.still_frames + 1 : 0;
+        now_.still_frames = past_.look == take.look ? past_.still_frames + 1 : 0;
+        now_.easing_frames = eases_ ? easing_frames : std::max(past_.easing_frames, 1U) - 1;
     }
-    jitter_ = jitter_of(now_.frames % 256);
+    eases_ = false;
+    shot.jitter = jitter_of(now_.frames % 256);
+    shot.moved = now_.stamp != past_.stamp ? now_.stamp : absent;
     shot.past_view = past_.view;
     shot.pattern = now_.frames;
-    shot.view.center = {shot.view.center.x + jitter_.x, shot.view.center.y + jitter_.y};
+    shot.view.center = {shot.view.center.x + shot.jitter.x, shot.view.center.y + shot.jitter.y};
 }
 
-void History::settle(Shoot& shoot, gpu::Image light, gpu::Image target,
-                     const std::function<void(gpu::Pass&)>& declare) {
+void History::settle(Shoot& shoot, gpu::Image light, gpu::Image target) {
     const gpu::ImageSpec spec{gpu_.spec(target).size};
-    if (!now_.image || gpu_.spec(now_.image) != spec) {
-        gpu_.destroy(std::exchange(now_.image, gpu_.create_image(spec)));
-    }
-    now_.stamp = shoot.scene.stamp();
+    const auto keep = [&](gpu::Image& image, const gpu::ImageSpec& wanted, bool needed) {
+        if (!needed || !image || gpu_.spec(image) != wanted) {
+            gpu_.destroy(std::exchange(image, needed ? gpu_.create_image(wanted) : gpu::Image()));
+        }
+    };
+    keep(now_.image, spec, true);
+    keep(now_.depths, {spec.size, gpu::Format::r32f}, now_.easing_frames != 0);
     const bool still = now_.still_frames != 0 && gpu_.spec(past_.image) == spec;
     // When motion stops, what has been gathered is first let fade, so that no trace of it stays in the mean.
-    const std::uint32_t gathered = std::min(
-        now_.frames, still ? std::max(now_.still_frames, fading_frames) - fading_frames + 2 : most_moving_frames);
+    const std::uint32_t gathered =
+        std::min(now_.frames, still ? std::max(now_.still_frames, pace_.fading_frames) - pace_.fading_frames + 2
+                                    : most_moving_frames);
     gpu::Pass pass = gpu_.pass(label);
-    declare(pass);
     pass.dispatch(gpu_.pipeline(shaders::scene_settle), gpu::cover(spec.size, {pixel_group, pixel_group}),
                   SettleConstants{.shot = shoot.open(pass),
                                   .light = pass.read(light),
-                                  .past = past_.drawn ? pass.read(past_.image) : ReadImage{absent},
+                                  .past = read_any(pass, past_.drawn ? past_.image : gpu::Image()),
                                   .future = pass.write(now_.image),
                                   .target = pass.write(target),
-                                  .jitter = jitter_,
-                                  .fresh = 1.0F / static_cast<float>(gathered + 1),
-                                  .moved = now_.stamp != past_.stamp ? now_.stamp : absent,
-                                  .is_still = still ? 1U : 0U});
+                                  .fresh = 1 / static_cast<float>(gathered + 1),
+                                  .is_still = still ? 1U : 0U,
+                                  .easing = std::min(2 * static_cast<float>(now_.easing_frames) / easing_frames, 1.0F),
+                                  .past_depths = read_any(pass, past_.drawn ? past_.depths : gpu::Image()),
+                                  .depths = write_any(pass, now_.depths)});
     now_.drawn = true;
 }
 

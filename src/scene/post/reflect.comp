@@ -8,7 +8,6 @@ layout(local_size_x = pixel_group, local_size_y = pixel_group) in;
 CONSTANTS(ReflectConstants);
 
 #include "scene/post/screen.glsl"
-#include "scene/shading/surroundings.glsl"
 #include "scene/shot.glsl"
 
 // Depth is linear in the picture, so the ray is a line in (x, y, depth). Returns the pixel that it meets, and how sure
@@ -69,10 +68,10 @@ void main() {
         const vec3 met =
             trace(here + normal * (2.0 * footprint(SHOT.view, here.z)), dot(way, normal) > 0.0 ? way : sharp, noise.y);
         if (met.z > 0.0) {
-            const vec3 instead = ambient_light_from(turn_back(SHOT.view.to_view, sharp), mirror.a);
             const vec3 found = load(constants.light, clamp(ivec2(met.xy), ivec2(0), ivec2(SHOT.view.size) - 1)).rgb;
             const float share = met.z * (1.0 - smoothstep(0.7 * roughest_mirror, roughest_mirror, mirror.a));
-            light.rgb = clamp(light.rgb + mirror.rgb * share * (found - instead), 0.0, 60000.0);
+            light.rgb =
+                clamp(light.rgb + share * (mirror.rgb * found - load(constants.guessed, pixel).rgb), 0.0, 60000.0);
         }
     }
     store(constants.target, pixel, light);

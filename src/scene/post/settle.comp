@@ -8,46 +8,13 @@
 layout(local_size_x = pixel_group, local_size_y = pixel_group) in;
 CONSTANTS(SettleConstants);
 
+#include "scene/post/motion.glsl"
 #include "scene/post/screen.glsl"
-#include "scene/shading/surface.glsl"
 #include "scene/shot.glsl"
 
 float brightest(vec4 color) { return max(color.r, max(color.g, color.b)); }
 vec4 squeezed(vec4 color) { return vec4(color.rgb / (1.0 + 0.125 * brightest(color)), color.a); }
 vec4 unsqueezed(vec4 color) { return vec4(color.rgb / max(1.0 - 0.125 * brightest(color), 1e-3), color.a); }
-
-// From a point of an instance that has moved, to where that point was.
-vec3 way_back(uint64_t seen, vec2 centre, vec3 point) {
-    const uint instance = instance_of(seen);
-    const uint flags = INSTANCE(instance).flags;
-    const Affine before = INSTANCE(instance).world_before;
-    if ((flags & is_sprite) != 0) {
-        return origin_of(before) - origin_of(INSTANCE(instance).world);
-    }
-    vec3 own = move_back(INSTANCE(instance).world, point);
-    if ((flags & was_reshaped) != 0) {
-        const Hit hit = find_hit(SHOT.view, centre, seen);
-        Vertices old = Vertices(SHOT.deformed_before + 16ul * INSTANCE(instance).first_vertex);
-        own += mat3(old.at[hit.corners.x].position, old.at[hit.corners.y].position, old.at[hit.corners.z].position) *
-                   hit.weights -
-               hit.own_position;
-    }
-    return any(isnan(own)) || any(isinf(own)) ? vec3(0) : move_point(before, own) - point;
-}
-
-// How far the surface at this pixel has come, as a share of the picture. Huge if it was behind the camera.
-vec2 motion_of(ivec2 pixel) {
-    const uint64_t seen = seen_in(pixel);
-    const vec2 centre = vec2(pixel) + 0.5;
-    vec3 point = world_point_at(SHOT.view, centre, seen == 0 ? SHOT.view.far : z_at(SHOT.view, depth_of(seen)));
-    if (seen != 0 && INSTANCE(instance_of(seen)).stamp == constants.moved) {
-        point += way_back(seen, centre, point);
-    }
-    const vec3 before = move_point(SHOT.past_view.to_view, point);
-    return before.z <= 0.0
-               ? vec2(9)
-               : (centre - constants.jitter) / SHOT.view.size - pixel_of(SHOT.past_view, before) / SHOT.past_view.size;
-}
 
 // Catmull and Rom's filter, in five reads.
 vec4 past_at(vec2 uv) {
@@ -65,6 +32,16 @@ vec4 past_at(vec2 uv) {
            (inner.x * inner.y + dot(arms, vec4(1)));
 }
 
+// Whether the past picture had this surface there, and not one in front of it.
+bool was_seen(ivec2 pixel, vec3 moved, vec2 was) {
+    if (constants.past_depths == absent) {
+        return true;
+    }
+    const vec3 point = world_point_at(SHOT.view, vec2(pixel) + 0.5, min(point_in(pixel).z, SHOT.view.far)) + moved;
+    const float z = move_point(SHOT.past_view.to_view, point).z;
+    return abs(sample_image(constants.past_depths, nearest_clamp, was).x - z) < 0.05 * z;
+}
+
 void main() {
     const ivec2 pixel = ivec2(gl_GlobalInvocationID);
     const vec2 size = vec2(write_size(constants.target));
@@ -72,7 +49,7 @@ void main() {
         return;
     }
     const vec2 uv = (vec2(pixel) + 0.5) / size;
-    const vec2 place = uv * SHOT.view.size + constants.jitter;
+    const vec2 place = uv * SHOT.view.size + SHOT.jitter;
     // With a past to lean on, the filter is as narrow as the larger picture's pixels.
     const vec2 narrowing = constants.past == absent ? vec2(1) : size / SHOT.view.size;
     vec4 sum = vec4(0), low = vec4(1e9), high = vec4(0);
@@ -95,10 +72,19 @@ void main() {
     if (constants.past != absent && constants.is_still != 0) {
         color = mix(load(constants.past, pixel), color, min(constants.fresh * weights, 1.0));
     } else if (constants.past != absent) {
-        const vec2 was = uv - motion_of(front);
+        vec3 moved;
+        const vec2 was = uv - motion_of(front, moved);
         if (was == clamp(was, 0.0, 1.0)) {
-            color = mix(clamp(past_at(was), low, high), color, min(constants.fresh * weights, 1.0));
+            const vec4 past = past_at(was);
+            vec4 trusted = clamp(past, low, high);
+            if (constants.easing > 0.0 && was_seen(front, moved, was)) {
+                trusted.rgb = mix(trusted.rgb, clamp(past.rgb, 0.0, 7.99), constants.easing);
+            }
+            color = mix(trusted, color, min(constants.fresh * weights, 1.0));
         }
+    }
+    if (constants.depths != absent) {
+        store(constants.depths, pixel, vec4(min(point_in(front).z, SHOT.view.far)));
     }
     store(constants.future, pixel, color);
     store(constants.target, pixel, unsqueezed(color));

@@ -3,6 +3,7 @@
 #ifndef SCENE_SHADING_LIGHTING_GLSL
 #define SCENE_SHADING_LIGHTING_GLSL
 
+#include "scene/air/air.glsl"
 #include "scene/shading/decals.glsl"
 #include "scene/shading/surroundings.glsl"
 #include "scene/shadows/sample.glsl"
@@ -56,13 +57,29 @@ vec3 gobo_of(Light light, vec3 position, float width) {
     return projected(light.gobo, uv, vec2(width / span)).rgb;
 }
 
+// Through its gobo, or the clouds. A pixel is `width` there.
+vec3 color_at(Light light, vec3 position, float width) {
+    if (light.gobo != absent) {
+        return light.color * gobo_of(light, position, width);
+    }
+    if (light.kind == sun_light && CLOUDS.thickness != 0.0) {
+        return light.color * under_clouds(position, -light.direction);
+    }
+    return light.color;
+}
+
+// A scene with no lights has a lamp beside the camera.
+vec3 studio_light(Surface surface, Response response) {
+    if (SHOT.unlit_scene == 0) {
+        return vec3(0);
+    }
+    const vec3 to_lamp = turn_back(SHOT.view.to_view, vec3(-0.48, -0.6, -0.64));
+    return 0.6 * reflected(surface, response, to_lamp, max(dot(surface.normal, to_lamp), 0.0), 0.1);
+}
+
 // From all lights but the ambient ones. The surface is at this pixel, and `z` ahead.
 vec3 direct_light(Surface surface, Response response, ivec2 pixel, float z) {
-    vec3 sum = vec3(0);
-    if (SHOT.unlit_scene != 0) {
-        const vec3 to_lamp = turn_back(SHOT.view.to_view, vec3(-0.48, -0.6, -0.64));
-        sum = 0.6 * reflected(surface, response, to_lamp, max(dot(surface.normal, to_lamp), 0.0), 0.1);
-    }
+    vec3 sum = studio_light(surface, response);
     const uvec3 lines = light_lines(pixel, z);
     for (uint word = 0; word < light_words(); ++word) {
         uint bits = subgroupOr(lights_near(lines, word)); // So that all threads load the same light.
@@ -73,10 +90,7 @@ vec3 direct_light(Surface surface, Response response, ivec2 pixel, float z) {
             float share = arriving(light, surface.position, to_light, distance);
             const float cosine = dot(surface.normal, to_light);
             if (share > 0.0 && cosine > 0.0) {
-                vec3 color = light.color;
-                if (light.gobo != absent) {
-                    color *= gobo_of(light, surface.position, footprint(SHOT.view, z));
-                }
+                const vec3 color = color_at(light, surface.position, footprint(SHOT.view, z));
                 if (light.first_shadow_map != absent) {
                     share *= unshadowed(light, surface.position, surface.face_normal, pixel, z);
                 }
@@ -90,7 +104,8 @@ vec3 direct_light(Surface surface, Response response, ivec2 pixel, float z) {
 struct Shaded {
     vec4 light;  // Premultiplied.
     vec4 mirror; // The share that it mirrors of its surroundings, and its roughness.
-    vec3 normal;
+    vec4 normal; // With 1 if it is lit.
+    vec3 rest;   // The ambient light that it mirrors; or, if that is deferred, the share that it scatters.
 };
 
 // Premultiplied, and as much of it as the fog lets through, which is `clear`.
@@ -124,8 +139,9 @@ vec4 shade_disc(uint64_t seen, ivec2 pixel) {
                        INSTANCE(instance).flags, origin_of(world), ray, clear);
 }
 
-// `openness` is the share of its surroundings that other things do not hide from it.
-Shaded shade(uint64_t seen, ivec2 pixel, float openness) {
+// `openness` is the share of its surroundings that other things do not hide from it. If it `defers`, their light is
+// left for a later pass to add.
+Shaded shade(uint64_t seen, ivec2 pixel, float openness, bool defers) {
     const float z = z_at(SHOT.view, depth_of(seen));
     const Hit hit = find_hit(SHOT.view, vec2(pixel) + 0.5, seen);
     const uint flags = INSTANCE(hit.instance).flags;
@@ -133,20 +149,26 @@ Shaded shade(uint64_t seen, ivec2 pixel, float openness) {
     paint_decals(surface, pixel, z);
     vec3 light = surface.emissive;
     vec4 mirror = vec4(0, 0, 0, 1);
+    vec3 rest = vec3(0);
     if ((flags & is_unlit) != 0) {
         light += surface.color;
     } else {
         const Response response = response_of(surface);
         const float open = min(surface.occlusion, openness);
-        const vec3 way = mix(reflect(-surface.to_eye, surface.normal), surface.normal, response.alpha * response.alpha);
         mirror = vec4(response.mirrored * open, surface.roughness);
-        light += direct_light(surface, response, pixel, z) +
-                 ambient_light_from(surface.normal, 1.0) * response.diffuse * open +
-                 ambient_light_from(safe_normalize(way, surface.normal), surface.roughness) * mirror.rgb;
+        rest = response.diffuse * open;
+        light += direct_light(surface, response, pixel, z);
+        if (!defers) {
+            light += ambient_light_from(surface.normal, 1.0) * rest;
+            rest = mirror.rgb * ambient_light_from(mirror_way(-surface.to_eye, surface.normal, surface.roughness),
+                                                   surface.roughness);
+            light += rest;
+        }
     }
     float clear;
     const vec4 seen_light = through_fog(light, surface.alpha, flags, surface.position, hit.ray * z, clear);
-    return Shaded(seen_light, vec4(mirror.rgb * clear, mirror.a), surface.normal);
+    return Shaded(seen_light, vec4(mirror.rgb * clear, mirror.a), vec4(surface.normal, (flags & is_unlit) == 0),
+                  rest * clear);
 }
 
 #endif

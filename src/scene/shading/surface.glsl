@@ -56,6 +56,12 @@ Hit find_hit(View view, vec2 pixel, uint64_t id) {
     return hit;
 }
 
+// On the side of the eye.
+vec3 facing_normal(Hit hit) {
+    return safe_normalize(dot(hit.face_normal, hit.ray) < 0.0 ? hit.face_normal : -hit.face_normal,
+                          -normalize(hit.ray));
+}
+
 #define CORNER(hit, which) AttributeList(MESH(INSTANCE(hit.instance).mesh).attributes).at[hit.corners.which]
 
 // The texture coordinates of the three corners.

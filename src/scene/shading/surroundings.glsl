@@ -36,6 +36,19 @@ vec3 ambient_light_from(vec3 way, float roughness) {
     return sum;
 }
 
+// The middle of the lobe that a surface mirrors, which leans to its normal as it is rougher.
+vec3 mirror_way(vec3 along, vec3 normal, float roughness) {
+    const float alpha = roughness * roughness;
+    return safe_normalize(mix(reflect(along, normal), normal, min(alpha * alpha, 1.0)), normal);
+}
+
+// What a surface may mirror from that way, if it gathers `around` where in the open it would gather `open`. Under the
+// sky that is the sky, and in a closed room it is what it gathers.
+vec3 mirrored_guess(vec3 around, vec3 open, vec3 way, float roughness) {
+    const vec3 sky = min(around, open);
+    return around - sky + ambient_light_from(way, roughness) * sky / max(open, 1e-9);
+}
+
 // Premultiplied, for a point `distance` from the eye along `way`. Fog thins out exponentially with height.
 vec4 fog_before(vec3 position, vec3 way, float distance) {
     if (SHOT.fog.density == 0.0) {

@@ -1,6 +1,7 @@
 ghostlight_shader(ghost_scene surfaced_shade shading/shade.comp SURFACES)
 ghostlight_shader(ghost_scene surfaced_normals shading/geometry.comp NORMALS SURFACES)
 ghostlight_shader(ghost_scene surfaced_blend layers/blend.comp SURFACES)
+ghostlight_shader(ghost_scene surfaced_strike rays/strike.comp SURFACES)
 foreach(pass IN ITEMS meshlets blocks)
   ghostlight_shader(ghost_scene surfaced_tail_${pass} raster/${pass}.comp LAYERS TAILS SURFACES)
 endforeach()

@@ -2,11 +2,13 @@
 
 #include "base/hash.hpp"
 #include "shaders/layer_blend.hpp"
+#include "shaders/ray_strike.hpp"
 #include "shaders/scene_normals.hpp"
 #include "shaders/scene_shade.hpp"
 #include "shaders/surfaced_blend.hpp"
 #include "shaders/surfaced_normals.hpp"
 #include "shaders/surfaced_shade.hpp"
+#include "shaders/surfaced_strike.hpp"
 #include "shaders/surfaced_tail_blocks.hpp"
 #include "shaders/surfaced_tail_meshlets.hpp"
 #include "shaders/surfaced_tail_tiles.hpp"
@@ -21,6 +23,7 @@ Surfaces::Surfaces(gpu::Gpu& gpu, shader::Compiler& compiler)
       kernels_{{{&shaders::scene_shade, &shaders::surfaced_shade},
                 {&shaders::scene_normals, &shaders::surfaced_normals},
                 {&shaders::layer_blend, &shaders::surfaced_blend},
+                {&shaders::ray_strike, &shaders::surfaced_strike},
                 {&shaders::tail_meshlets, &shaders::surfaced_tail_meshlets},
                 {&shaders::tail_tiles, &shaders::surfaced_tail_tiles},
                 {&shaders::tail_blocks, &shaders::surfaced_tail_blocks}}} {}

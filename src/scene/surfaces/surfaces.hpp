@@ -62,7 +62,7 @@ private:
     shader::Compiler& compiler_;
     shader::Device device_;
     std::vector<std::weak_ptr<Code>> codes_;
-    std::array<Kernel, 6> kernels_;
+    std::array<Kernel, 7> kernels_;
     Pool<Surfaces, bool> places_;
     Jobs jobs_{4};
 };
