@@ -26,6 +26,7 @@ struct Arguments {
     std::string out;
     std::string report;
     std::string emit;
+    std::string pictures;
     std::string screenshot;
     std::string recording;
     std::string mcp; ///< "stdio", a port, or empty for none.

@@ -125,6 +125,9 @@ public:
         frames(bench);
         size(bench);
         bench.add_flag("--peers", arguments_.peers, "Also time the best peer");
+        bench.add_option("--pictures", arguments_.pictures, "Save the pictures that it compares here")
+            ->check(CLI::ExistingDirectory.description(""))
+            ->type_name("FOLDER");
         bench.add_option("--emit", arguments_.emit, "Write the workload's show instead of running it")
             ->type_name("SHOW");
     }

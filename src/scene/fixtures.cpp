@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 
+#include <utility>
+
 namespace ghost::scene {
 
 void Fixtures::add(const Fixture& fixture) {

@@ -2,6 +2,7 @@
 #include "base/nearest.hpp"
 #include "cli/bench/workload.hpp"
 #include "cli/commands.hpp"
+#include "io/png.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -19,10 +20,11 @@ std::vector<Workload> choose(std::string_view name) {
     Nearest nearest(name);
     std::string names;
     for (const auto& group :
-         {graph_workloads(), script_workloads(), image_workloads(), scene_workloads(), guard_workloads(),
-          deadline_workloads(), runaway_workloads(), file_workloads(), host_workloads(), checkpoint_workloads(),
-          clock_workloads(), control_workloads(), shader_node_workloads(), audio_workloads(), suite_workloads(),
-          pile_workloads(), perform_workloads(), editor_workloads(), video_workloads()}) {
+         {graph_workloads(),    script_workloads(),  image_workloads(),       scene_workloads(), guard_workloads(),
+          deadline_workloads(), runaway_workloads(), file_workloads(),        host_workloads(),  checkpoint_workloads(),
+          clock_workloads(),    control_workloads(), shader_node_workloads(), audio_workloads(), suite_workloads(),
+          pile_workloads(),     perform_workloads(), editor_workloads(),      video_workloads(), light_workloads(),
+          ladder_workloads()}) {
         for (const Workload& workload : group) {
             nearest.offer(workload.name);
             names += fmt::format("\n  {:<10} {}", workload.name, workload.summary);
@@ -89,6 +91,14 @@ void print(const Workload& workload, const Setup& setup, const Result& result) {
     std::fflush(stdout);
 }
 
+void save_pictures(const Workload& workload, const Setup& setup, const Result& result,
+                   const std::filesystem::path& folder) {
+    for (const auto& [name, pixels] : folder.empty() ? decltype(result.pictures)() : result.pictures) {
+        write_file(folder / fmt::format("{}-{}.png", workload.name, name), io::encode_png(pixels, setup.size, false),
+                   Durability::crash);
+    }
+}
+
 } // namespace
 
 int run_benchmarks(const Arguments& arguments) {
@@ -109,6 +119,7 @@ int run_benchmarks(const Arguments& arguments) {
             return 0;
         }
         Result result = workload.measure(setup);
+        save_pictures(workload, setup, result, arguments.pictures);
         std::erase_if(result.targets,
                       [&](const Figure&) { return setup.frames == 1; }); // The first frame is not timed.
         sound = sound && std::ranges::all_of(result.quality, &Figure::holds);

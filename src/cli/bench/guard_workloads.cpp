@@ -1,5 +1,5 @@
+#include "cli/bench/player.hpp"
 #include "cli/bench/workload.hpp"
-#include "engine/governor.hpp"
 
 #include <fmt/format.h>
 
@@ -23,38 +23,26 @@ std::string loaded_show(const Setup& setup, double ms) {
 
 std::string guard_show(const Setup& setup) { return loaded_show(setup, setup.count * period_ms); }
 
-/// Plays as the host does, without its keeper and window. Returns the ms of each frame from the jump on.
+/// Returns the ms of each frame from the jump on.
 std::vector<double> play_through_jump(engine::Engine& engine, const Setup& setup, Clock::duration& guard_time) {
-    engine::Board board;
-    engine::Governor governor(engine, board, [](const std::string&) {});
+    Player player(engine);
     std::vector<double> times(setup.frames);
-    governor.on_timed = [&](const guard::Hitch& figures) {
+    player.governor.on_timed = [&](const guard::Hitch& figures) {
         if (const std::int64_t index = figures.frame - frames_before_jump; index >= 0 && index < setup.frames) {
             times[index] = figures.frame_ms();
         }
     };
-    const auto timed = [&](auto&& work) {
-        const Clock::time_point start = Clock::now();
-        const double waited_ms = engine.gpu().figures().wait_ms;
-        work();
-        guard_time += Clock::now() - start - from_seconds((engine.gpu().figures().wait_ms - waited_ms) / 1000);
-    };
     const auto jump = engine.evaluator().netlist().edit(show::Document::parse(guard_show(setup), ""), "load", "ms");
-    clock::Timeline timeline(engine.settings());
     Clock::time_point due = Clock::now();
     for (std::int64_t frame = 0; frame < frames_before_jump + setup.frames + 2; ++frame) {
         std::this_thread::sleep_until(due);
         due = std::max(due + from_seconds(period_ms / 1000), Clock::now());
-        timed([&] { governor.begin_turn(); });
         if (jump && frame == frames_before_jump) {
             engine.evaluator().apply(*jump);
         }
-        timed([&] { governor.before_draw(engine::Governor::Draw::played, frame); });
-        engine.run(timeline.advance(), engine::Patience::live);
-        timed([&] { governor.before_submit(); });
-        engine.submit();
-        timed([&] { governor.end_turn(); });
+        player.play_frame();
     }
+    guard_time = player.guard_time;
     return times;
 }
 

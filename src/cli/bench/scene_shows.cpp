@@ -148,6 +148,12 @@ private:
     std::vector<std::string> things_;
 };
 
+std::string under_clouds(const Setup& setup, std::string_view preset) {
+    SceneText text(setup);
+    text.thing("scene.clouds", "");
+    return text.finish(text.orbit(), fmt::format(R"("preset": "{}", "bloom": 0.5)", preset));
+}
+
 } // namespace
 
 std::string base(const Setup& setup) {
@@ -159,6 +165,15 @@ std::string base_high(const Setup& setup) {
     SceneText text(setup);
     return text.finish(text.orbit(), R"("preset": "high", "bloom": 0.5)");
 }
+
+std::string probes(const Setup& setup) {
+    SceneText text(setup);
+    text.thing("light.probes", R"("position": [0, 3, 0], "size": [24, 6, 24], "count": {})", setup.count);
+    return text.finish(text.orbit(), R"("preset": "high", "bloom": 0.5)");
+}
+
+std::string ultra(const Setup& setup) { return under_clouds(setup, "ultra"); }
+std::string any_preset(const Setup& setup) { return under_clouds(setup, "show"); }
 
 std::string crowd(const Setup& setup) {
     SceneText text(setup);

@@ -14,5 +14,9 @@ std::string city(const Setup& setup);
 std::string effects(const Setup& setup);
 std::string rain(const Setup& setup);
 std::string screens(const Setup& setup);
+std::string probes(const Setup& setup);
+std::string ultra(const Setup& setup);
+/// The same, at the show's preset.
+std::string any_preset(const Setup& setup);
 
 } // namespace ghost::cli::bench::scenes

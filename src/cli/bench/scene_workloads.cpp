@@ -65,6 +65,7 @@ Result measure(const Trial& trial, const Setup& setup) {
         engine::Offline offline = run_last(trial.show, trial, setup, setup.frames);
         result.report = offline.report();
         picture = picture_of(offline);
+        result.pictures.emplace_back("last", picture);
         if (trial.check) {
             trial.check(offline, result);
         }
@@ -103,6 +104,21 @@ Result measure_with_peers(std::string show, double target_ms, const Setup& setup
 Result measure_crowd(const Setup& setup) {
     Result result = measure_with_peers(scenes::crowd(setup), 1.2, setup);
     result.targets.push_back(at_most("upload_bytes", engine::Report::total(result.report.uploads), 10'000));
+    return result;
+}
+
+/// Once the cubes lie still, only the camera moves.
+Result measure_probes(const Setup& setup) {
+    std::string still;
+    const auto freeze = [&](engine::Offline& offline, Result&) {
+        still = frozen(scenes::probes(setup), read_pile(offline));
+    };
+    Result result = measure({scenes::probes(setup), 2.2, every_frame, {}, freeze}, setup);
+    Setup brief = setup;
+    brief.frames = 12;
+    const engine::Report report = run(still, brief).report();
+    const auto relights = [](const auto& pass) { return pass.first == "scene.probes"; };
+    result.quality.push_back(at_most("relit_while_still", std::ranges::any_of(report.gpu_ms, relights) ? 1 : 0, 0));
     return result;
 }
 
@@ -147,6 +163,10 @@ std::span<const Workload> scene_workloads() {
          [](const Setup& setup) { return measure({scenes::rain(setup), 1.5, every_frame, {}, check_shelter}, setup); }},
         {"screens", "base, spheres of which a tenth move, and six cameras' feeds", 5000, 600, size, scenes::screens,
          [](const Setup& setup) { return measure({scenes::screens(setup), 2.5, 3}, setup); }},
+        {"probes", "base-high with a grid of light probes, count to a side", 4, 600, size, scenes::probes,
+         measure_probes},
+        {"ultra", "base under clouds, with traced light, mirrors and occlusion", 1, 600, size, scenes::ultra,
+         [](const Setup& setup) { return measure({scenes::ultra(setup), 6, every_frame}, setup); }},
     });
     return all;
 }

@@ -37,11 +37,14 @@ struct Peer {
     std::string json; ///< All that its script printed.
 };
 
+using Pixels = std::vector<std::byte>;
+
 struct Result {
     engine::Report report;       ///< With no frames if the workload draws none.
     std::vector<Figure> quality; ///< That the work was done. One that does not hold fails the benchmark.
     std::vector<Figure> targets; ///< How fast. These depend on the machine, so missing one is only reported.
     std::optional<Peer> peer;
+    std::vector<std::pair<std::string, Pixels>> pictures; ///< By name, at the size of the setup.
 };
 
 struct Workload {
@@ -61,6 +64,8 @@ std::span<const Workload> perform_workloads();
 std::span<const Workload> image_workloads();
 std::span<const Workload> video_workloads();
 std::span<const Workload> scene_workloads();
+std::span<const Workload> light_workloads();
+std::span<const Workload> ladder_workloads();
 std::span<const Workload> suite_workloads();
 std::span<const Workload> pile_workloads();
 std::span<const Workload> guard_workloads();
@@ -90,8 +95,6 @@ private:
 
 /// Runs a show as `render` does.
 engine::Offline run(std::string show, const Setup& setup, engine::Options options = {});
-
-using Pixels = std::vector<std::byte>;
 
 Pixels read_pixels(gpu::Gpu& gpu, gpu::Image image);
 /// The last frame's.

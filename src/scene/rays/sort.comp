@@ -9,7 +9,7 @@ layout(local_size_x = threads) in;
 CONSTANTS(SortConstants);
 
 BUFFER_(, Keys, uint64_t, 8);
-#define KEY(at) Keys(constants.keys).at[at]
+#define KEY(index) Keys(constants.keys).at[index]
 
 shared uint64_t block[sort_block];
 
