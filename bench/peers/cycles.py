@@ -30,7 +30,8 @@ def main() -> None:
         kept.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(picture, kept)
         kept.with_suffix(".json").write_text(json.dumps(1000 * (time.perf_counter() - start)))
-    pixels = shutil.copy(kept, picture).read_bytes()
+    pixels = kept.read_bytes()
+    picture.write_bytes(pixels)
     peer.report(f"Cycles in {name}", json.loads(kept.with_suffix(".json").read_text()), sum(pixels) / len(pixels))
 
 

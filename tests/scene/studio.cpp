@@ -1,5 +1,7 @@
 #include "studio.hpp"
 
+#include "base/error.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -58,6 +60,18 @@ void SceneStudio::render(int frames) {
     const std::string index = add("math.divide", fmt::format(R"("a": @time.frame, "b": {})", frames));
     add("image.switch", fmt::format(R"("images": [{}], "index": {})", watched_, index), "shown");
     pictures_ = test::render(folder, show("shown"), frames * static_cast<int>(places_.size()), {"--alpha"});
+}
+
+void SceneStudio::render_without(const std::string& feature) {
+    const Finished finished = ghostlight(
+        folder, {"render", "show.json", "--frames", std::to_string(pictures_.size()), "--alpha", "--out", "less%d.png"},
+        {"GHOSTLIGHT_GPU_OFF=" + feature});
+    if (finished.exit.code != 0) {
+        fail("{}", finished.errors);
+    }
+    for (std::size_t index = 0; index < pictures_.size(); ++index) {
+        pictures_[index] = io::read_png(folder / fmt::format("less{}.png", index));
+    }
 }
 
 const io::Picture& SceneStudio::picture(const std::string& name, int frame) const {

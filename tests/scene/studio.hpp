@@ -28,6 +28,8 @@ public:
 
     /// Shows each view for `frames` frames, in turn. The node "frame" counts those from 0 for each.
     void render(int frames = 1);
+    /// Once more, without this optional feature of the GPU.
+    void render_without(const std::string& feature);
     const io::Picture& picture(const std::string& name, int frame = 0) const;
     /// x and y are in heights from the centre, y up.
     Rgba at(const std::string& name, double x = 0, double y = 0, int frame = 0) const;

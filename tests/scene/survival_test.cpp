@@ -28,8 +28,8 @@ std::string everything(const Scratch& folder) {
     studio.add(
         "scene.render",
         fmt::format(
-            R"("preset": "eco", "scene": [{}, {}, {}, {}, {}])", ground, studio.add("light.sun"),
-            studio.add("light.environment", R"("image": )" + sky),
+            R"("preset": "eco", "scene": [{}, {}, {}, {}, {}, {}])", ground, studio.add("light.sun"),
+            studio.add("scene.clouds"), studio.add("light.environment", R"("image": )" + sky),
             studio.add("scene.model", R"("file": "a.glb", "scale": 4, "position": [-2, 0, 0])"),
             studio.add("scene.particles",
                        R"("count": 300, "scatter": 3, "size": 0.3, "gravity": [0, -9, 0], "blockers": )" + ground)),
@@ -67,11 +67,11 @@ TEST(Survival, AllComesBackAfterALostDeviceOrEngineAndStandsStillWhileHeld) {
     EXPECT_GT(difference(show.client.screenshot_png(), held), 5);
 
     // An edit leaves anti-aliasing without a past, and so does a loss.
-    show.client.patch(R"([{"op": "add", "path": "/nodes/out/inputs/preset", "value": "high"}])");
+    show.client.patch(R"([{"op": "add", "path": "/nodes/out/inputs/preset", "value": "ultra"}])");
     show.await_checkpoint();
-    const std::string high = show.client.screenshot_png();
+    const std::string ultra = show.client.screenshot_png();
     show.set("submit 1 lost sticky");
-    EXPECT_LE(difference(show.client.screenshot_png({{"node", "out"}}), high), fusion_error);
+    EXPECT_LE(difference(show.client.screenshot_png({{"node", "out"}}), ultra), fusion_error);
     EXPECT_EQ(show.recoveries(), 2);
 }
 

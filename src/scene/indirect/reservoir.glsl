@@ -21,7 +21,7 @@ float width_at(vec3 position) {
 }
 
 // The form factor to the chosen point, kept from 0 and from infinity.
-float worth_of(Reservoir reservoir, vec3 position, vec3 normal, float width) {
+float form_factor(Reservoir reservoir, vec3 position, vec3 normal, float width) {
     const vec3 offset = reservoir.chosen - position;
     const float square = dot(offset, offset) + 16.0 * width * width;
     const vec3 way = offset * inversesqrt(square);
@@ -31,8 +31,8 @@ float worth_of(Reservoir reservoir, vec3 position, vec3 normal, float width) {
 
 // The reservoir's light as another point would gather it: the ratio of the targets, with the Jacobian of the shift.
 vec3 shifted(Reservoir reservoir, vec3 position, vec3 normal, float width) {
-    const float own = worth_of(reservoir, reservoir.position, unpack_direction(reservoir.normal), width);
-    return reservoir.light * min(worth_of(reservoir, position, normal, width) / own, 3.0);
+    const float own = form_factor(reservoir, reservoir.position, unpack_direction(reservoir.normal), width);
+    return reservoir.light * min(form_factor(reservoir, position, normal, width) / own, 3.0);
 }
 
 #endif

@@ -45,19 +45,6 @@ uint meets_of(uint instance) {
                : meets_all | ((flags & casts_shadow) != 0 ? meets_casters : 0);
 }
 
-// An axis that is scaled to nothing gets a little thickness, so that there is an inverse.
-Affine solid_world(uint instance) {
-    const Affine m = INSTANCE(instance).world;
-    mat3 axes = transpose(mat3(m.x.xyz, m.y.xyz, m.z.xyz));
-    const float least = 1e-6 * INSTANCE(instance).scale;
-    [[unroll]] for (int axis = 0; axis < 3; ++axis) {
-        if (length(axes[axis]) < least) {
-            axes[axis] = least * safe_normalize(cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]), vec3(0));
-        }
-    }
-    return from_columns(axes[0], axes[1], axes[2], origin_of(m));
-}
-
 Address root_of(uint instance) {
     const uint mesh = INSTANCE(instance).mesh;
     const uint pose = (INSTANCE(instance).first_vertex - MESH(mesh).first_vertex) / MESH(mesh).vertex_count;
@@ -173,9 +160,7 @@ Cell leaf_of(uint item) {
     if (meets_of(item) == 0) {
         return Cell(uvec4(0), uvec4(0), uvec4(0), uvec4(0));
     }
-    const Affine m = solid_world(item);
-    const mat3 back = inverse(transpose(mat3(m.x.xyz, m.y.xyz, m.z.xyz)));
-    const Affine own = from_columns(back[0], back[1], back[2], -(back * origin_of(m)));
+    const Affine own = inverse_of(solid_world(item));
     return Cell(floatBitsToUint(own.x), floatBitsToUint(own.y), floatBitsToUint(own.z),
                 uvec4(unpackUint2x32(root_of(item)), item, meets_of(item)));
 }
@@ -207,15 +192,15 @@ void fit(uint leaf) {
     }
 }
 
-// As the driver's own builder takes an instance.
+// As the driver's own builder takes an instance. lavapipe loses an instance for each that has no tree, so one that no
+// ray may meet is a speck of the first.
 void mount(uint instance) {
-    Cell cell = Cell(uvec4(0), uvec4(0), uvec4(0), uvec4(0));
-    if (meets_of(instance) != 0) {
-        const Affine m = solid_world(instance);
-        cell = Cell(floatBitsToUint(m.x), floatBitsToUint(m.y), floatBitsToUint(m.z),
-                    uvec4(instance | meets_of(instance) << 24, 0, unpackUint2x32(root_of(instance))));
-    }
-    store_cell(instance, cell);
+    const uint meets = meets_of(instance);
+    const Affine m =
+        meets != 0 ? solid_world(instance) : Affine(vec4(1e-6, 0, 0, 0), vec4(0, 1e-6, 0, 0), vec4(0, 0, 1e-6, 0));
+    const Address root = meets != 0 ? root_of(instance) : Addresses(SHOT.rays.roots).at[0];
+    store_cell(instance, Cell(floatBitsToUint(m.x), floatBitsToUint(m.y), floatBitsToUint(m.z),
+                              uvec4(instance | meets << 24, 0, unpackUint2x32(root))));
 }
 
 void main() {

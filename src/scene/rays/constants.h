@@ -18,15 +18,25 @@ const uint meets_all = 1, meets_casters = 2;
 struct MeshTrees {
     uint first_root;
     uint first_triangle; ///< Of the level of detail that they hold.
+    vec3 low;            ///< Its box, at rest.
+    vec3 high;
 };
 
-/// The glowing instances that rays are aimed at, the brightest first.
-const uint most_emitters = 16;
-const uint emitter_buckets = 64;
-struct Emitters {
-    SHARED_ARRAY(vec4, spheres, most_emitters);
-    SHARED_ARRAY(float, brightness, most_emitters);
-    SHARED_ARRAY(Address, buckets, emitter_buckets); ///< The greatest power in each, and in the low word its instance.
+/// A glowing instance that rays are aimed at. Its box is the cube from -1 to 1, transformed.
+struct Radiator {
+    Affine to_world;
+    Affine to_box;
+    float brightness;
+    float volume; ///< Of an eighth of the box.
+    float radius;
+    uint unused;
+};
+
+const uint most_radiators = 16;
+const uint radiator_buckets = 64;
+struct Radiators {
+    SHARED_ARRAY(Radiator, all, most_radiators);      ///< The most powerful first.
+    SHARED_ARRAY(Address, buckets, radiator_buckets); ///< The greatest power in each, and in the low word its instance.
     uint count;
     uvec3 unused;
 };
@@ -35,7 +45,7 @@ struct RayShot {
     Address top;    ///< The tree over the instances.
     Address meshes; ///< MeshTrees, by number.
     Address roots;
-    Address emitters;
+    Address radiators;
 };
 
 /// One tree to be built. With no vertices it is over the instances.
@@ -69,7 +79,7 @@ struct SortConstants {
     uint unused;
 };
 
-struct EmitterConstants {
+struct RadiatorConstants {
     Address shot;
     uint ranking;
     uint unused;

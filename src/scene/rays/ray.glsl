@@ -7,13 +7,13 @@
 WRITE_BUFFER(RayList, Ray);
 WRITE_BUFFER(FoundList, Found);
 WRITE_BUFFER(StrikeList, Strike);
-READ_BUFFER(EmitterList, Emitters);
+READ_BUFFER(RadiatorList, Radiators);
 
 // Of the batch that the constants name, as `batch` and `count`.
 #define RAY(index) RayList(constants.batch).at[index]
 #define FOUND(index) FoundList(constants.batch + 32ul * constants.count).at[index]
 #define STRIKE(index) StrikeList(constants.batch + 64ul * constants.count).at[index]
-#define EMITTERS EmitterList(SHOT.rays.emitters).at[0]
+#define RADIATORS RadiatorList(SHOT.rays.radiators).at[0]
 
 const float endless = 1e9;
 const float far_away = 1e5; // Where a ray that meets nothing is said to end.
@@ -57,7 +57,7 @@ vec3 evenly(vec3 start, uint step) {
 // Three numbers that neighbours spread evenly, as do the frames of one pixel.
 vec3 even_noise(ivec2 pixel, uint frame) {
     const uvec2 at = uvec2(pixel);
-    return evenly(random3(uvec3(at / 4, 0)), (frame % 4096) * 17 + at.x % 4 * 4 + at.y % 4);
+    return evenly(evenly(random3(uvec3(at / 4, 0)), at.x % 4 * 4 + at.y % 4).yzx, frame);
 }
 
 // Its third column is the axis (Duff and others, "Building an Orthonormal Basis, Revisited").
@@ -86,40 +86,63 @@ vec3 lifted(vec3 position, vec3 face_normal, float width) {
     return position + face_normal * ((0.1 + SHOT.lod_error) * width + 4e-6 * dot(abs(position), vec3(1)));
 }
 
-// The cone around an emitter: its axis, and 1 less the cosine of its half angle. `worth` is about the light that it
-// gives, or 0 if it is so large that rays find it anyway.
-vec4 cone_of(uint emitter, vec3 from, vec3 normal, out float worth) {
-    const vec4 sphere = EMITTERS.spheres[emitter % most_emitters];
-    const vec3 offset = sphere.xyz - from;
-    const float square = max(dot(offset, offset), 1e-12), sine2 = max(sphere.w * sphere.w / square, 1e-7);
-    const vec3 axis = offset * inversesqrt(square);
-    worth = sine2 < 0.7 ? EMITTERS.brightness[emitter % most_emitters] * sine2 *
-                              clamp(dot(axis, normal) + 0.5 * sqrt(sine2), 0.0, 1.0)
-                        : 0.0;
-    return vec4(axis, sine2 / (1.0 + sqrt(max(1.0 - sine2, 0.0))));
+#define RADIATOR(index) RADIATORS.all[(index) % most_radiators]
+
+// About the light that a radiator gives. `faces` is in proportion to the solid angles of the three that may be seen.
+float worth_of(uint radiator, vec3 from, vec3 normal, out vec3 faces) {
+    faces = max(abs(move_point(RADIATOR(radiator).to_box, from)) - 1.0, 0.0);
+    const vec3 offset = origin_of(RADIATOR(radiator).to_world) - from;
+    const float radius = RADIATOR(radiator).radius, per_distance = inversesqrt(dot(offset, offset) + radius * radius);
+    const float solid =
+        4.0 * RADIATOR(radiator).volume * dot(faces, vec3(1)) * per_distance * per_distance * per_distance;
+    const float worth = RADIATOR(radiator).brightness * min(solid / pi, 1.0) *
+                        clamp((dot(offset, normal) + 0.5 * radius) * per_distance, 0.0, 1.0);
+    return worth > 0.0 ? worth : 0.0;
 }
 
-// A ray for the light that a matt surface gathers. Most go by the cosine, and some are aimed at what glows.
+// To a point of its box. `noise.z` picks the face.
+vec3 way_to(uint radiator, vec3 from, vec3 faces, vec3 noise) {
+    const float picked = noise.z * dot(faces, vec3(1));
+    const vec3 sides = sign(move_point(RADIATOR(radiator).to_box, from));
+    const vec2 on = noise.xy * 1.998 - 0.999;
+    const vec3 point = picked < faces.x             ? vec3(sides.x, on)
+                       : picked < faces.x + faces.y ? vec3(on.x, sides.y, on.y)
+                                                    : vec3(on, sides.z);
+    return normalize(move_point(RADIATOR(radiator).to_world, point) - from);
+}
+
+// How likely that way is, for each steradian.
+float density_of(uint radiator, vec3 from, vec3 faces, vec3 way) {
+    const vec3 start = move_point(RADIATOR(radiator).to_box, from), along = move_vector(RADIATOR(radiator).to_box, way);
+    const vec3 per_along = 1.0 / mix(along, vec3(1e-20), lessThan(abs(along), vec3(1e-20)));
+    const vec3 enters = -start * per_along - abs(per_along), leaves = -start * per_along + abs(per_along);
+    const float near = max(enters.x, max(enters.y, enters.z));
+    return near > 0.0 && near <= min(leaves.x, min(leaves.y, leaves.z))
+               ? near * near * near / (4.0 * RADIATOR(radiator).volume * dot(faces, vec3(1)))
+               : 0.0;
+}
+
+// A ray for the light that a matt surface gathers. Some go by the cosine, and some are aimed at what glows.
 Ray gathering_ray(vec3 from, vec3 normal, vec3 face_normal, vec3 noise, uint claim) {
-    float total = 0.0, worth;
-    for (uint emitter = 0; emitter < EMITTERS.count; ++emitter) {
-        cone_of(emitter, from, normal, worth);
-        total += worth;
+    vec3 faces;
+    float total = 0.0;
+    for (uint radiator = 0; radiator < RADIATORS.count; ++radiator) {
+        total += worth_of(radiator, from, normal, faces);
     }
-    const float per_total = 0.6 / (total + 0.05), aimed = total * per_total;
-    vec4 cone = vec4(normal, 0);
-    for (uint emitter = 0; emitter < EMITTERS.count && noise.z >= 0.0; ++emitter) {
-        const vec4 next = cone_of(emitter, from, normal, worth);
-        noise.z -= worth * per_total;
-        cone = noise.z < 0.0 ? next : cone;
+    const float per_total = 0.6 / (total + 0.05);
+    vec3 way = way_around(normal, sqrt(1.0 - noise.x), noise.y);
+    for (uint radiator = 0; radiator < RADIATORS.count && noise.z >= 0.0; ++radiator) {
+        const float chance = worth_of(radiator, from, normal, faces) * per_total;
+        if (noise.z < chance) {
+            way = way_to(radiator, from, faces, vec3(noise.xy, noise.z / chance));
+        }
+        noise.z -= chance;
     }
-    const vec3 way = way_around(cone.xyz, cone.w == 0.0 ? sqrt(1.0 - noise.x) : 1.0 - cone.w * noise.x, noise.y);
     const float wanted = max(dot(way, normal), 0.0) / pi;
-    float density = (1.0 - aimed) * wanted;
-    for (uint emitter = 0; emitter < EMITTERS.count; ++emitter) {
-        cone = cone_of(emitter, from, normal, worth);
-        const vec3 chord = way - cone.xyz;
-        density += dot(chord, chord) <= 2.02 * cone.w ? worth * per_total / (2.0 * pi * cone.w) : 0.0;
+    float density = (1.0 - total * per_total) * wanted;
+    for (uint radiator = 0; radiator < RADIATORS.count; ++radiator) {
+        const float chance = worth_of(radiator, from, normal, faces) * per_total;
+        density += chance > 0.0 ? chance * density_of(radiator, from, faces, way) : 0.0;
     }
     // A smoothed or mapped normal may send it under the surface.
     return make_ray(from, way - 2.0 * min(dot(way, face_normal), 0.0) * face_normal, wanted / max(density, 1e-9), 1.0,

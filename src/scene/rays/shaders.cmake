@@ -1,6 +1,6 @@
 ghostlight_shader(ghost_scene tree_build rays/build.comp)
 ghostlight_shader(ghost_scene tree_sort rays/sort.comp)
-ghostlight_shader(ghost_scene ray_emitters rays/emitters.comp)
+ghostlight_shader(ghost_scene ray_radiators rays/radiators.comp)
 ghostlight_shader(ghost_scene ray_strike rays/strike.comp)
 foreach(name IN ITEMS cast occlusion)
   ghostlight_shader(ghost_scene walked_${name} rays/${name}.comp)

@@ -3,7 +3,7 @@
 #include "gpu/feature.hpp"
 #include "scene/limits.hpp"
 #include "scene/world.hpp"
-#include "shaders/ray_emitters.hpp"
+#include "shaders/ray_radiators.hpp"
 
 namespace ghost::scene {
 
@@ -34,11 +34,11 @@ Level level_within(const Geometry& geometry, std::uint32_t most) {
 Trees::Trees(World& world)
     : world_(world),
       builder_(world.gpu.has(gpu::Feature::ray_query) ? driver_builder(world.gpu) : own_builder(world.gpu)),
-      forest_(world.gpu), emitters_(world.gpu), meshes_(world.gpu, trees_label), roots_(world.gpu, trees_label) {}
+      forest_(world.gpu), radiators_(world.gpu), meshes_(world.gpu, trees_label), roots_(world.gpu, trees_label) {}
 
 bool Trees::ready() const {
     const bool buildable = builder_->ready();
-    return all_ready(world_.gpu, {&shaders::ray_emitters}) && buildable;
+    return all_ready(world_.gpu, {&shaders::ray_radiators}) && buildable;
 }
 
 const gpu::Shader& Trees::choose(const Kernel& kernel, const Scene& scene) const {
@@ -65,16 +65,19 @@ bool Trees::plant(const Scene& scene) {
         Plot& plot = plots_[mesh];
         if (record.lod_count != 0 && plot.version != record.version) {
             const std::uint32_t poses = std::max(record.poses, 1U);
-            const Level level = level_within(world_.meshes.geometry(mesh), limits::traced_mesh_triangles / poses);
+            const Geometry& geometry = world_.meshes.geometry(mesh);
+            const Branch& box = *reinterpret_cast<const Branch*>(&geometry.bytes[geometry.record.tree]);
+            const Level level = level_within(geometry, limits::traced_mesh_triangles / poses);
             MeshTrees trees = mesh < meshes_.records.size() ? meshes_.records[mesh] : MeshTrees{};
             if (plant(plot, {level.triangles, record.vertex_count, record.poses == 0}, poses)) {
-                trees.first_root = static_cast<uint>(roots_.records.size());
+                trees.first_root =
+                    roots_.records.empty() || roots_.records[0] == 0 ? 0 : static_cast<uint>(roots_.records.size());
                 for (std::uint32_t pose = 0; pose < poses; ++pose) {
                     roots_.set(trees.first_root + pose,
                                builder_->plant(plot.shape, forest_, plot.offset + (pose * plot.stride)));
                 }
             }
-            meshes_.set(mesh, {trees.first_root, level.first_triangle});
+            meshes_.set(mesh, {trees.first_root, level.first_triangle, box.low, box.high});
         }
         triangles += std::uint64_t{plot.shape.count} * plot.poses;
     }
@@ -100,6 +103,9 @@ void Trees::replant(const Scene& scene) {
         top_ = {};
         end_ = 0;
         plant(scene);
+    }
+    if (roots_.records.empty()) {
+        roots_.set(0, 0);
     }
 }
 
@@ -130,15 +136,15 @@ void Trees::build(Shoot& shoot) {
     builder_->build(shoot, forest_, std::array{TreeBuilder::Job{top_.shape, top_.offset}});
 }
 
-void Trees::find_emitters(Shoot& shoot) {
+void Trees::find_radiators(Shoot& shoot) {
     gpu::Gpu& gpu = world_.gpu;
-    gpu.fill(trees_label, emitters_);
+    gpu.fill(trees_label, radiators_);
     for (const uint ranking : {0U, 1U}) {
         gpu::Pass pass = gpu.pass(trees_label);
-        shoot.shot.rays.emitters = pass.write(emitters_);
-        pass.dispatch(gpu.pipeline(shaders::ray_emitters),
-                      list_groups(ranking != 0 ? emitter_buckets : shoot.scene.layout().instances),
-                      EmitterConstants{shoot.open(pass), ranking});
+        shoot.shot.rays.radiators = pass.write(radiators_);
+        pass.dispatch(gpu.pipeline(shaders::ray_radiators),
+                      list_groups(ranking != 0 ? radiator_buckets : shoot.scene.layout().instances),
+                      RadiatorConstants{shoot.open(pass), ranking});
     }
 }
 
@@ -146,18 +152,24 @@ void Trees::update(Shoot& shoot) {
     const Scene& scene = shoot.scene;
     const bool afresh = std::exchange(epoch_, std::nullopt) != world_.epoch();
     const std::uint64_t look = scene.version() + scene.texture_version();
-    emitters_.fit(sizeof(Emitters));
-    if (afresh || look != look_ || scene.stamp() != stamp_) {
-        find_emitters(shoot);
-    }
-    if (afresh || scene.stamp() != stamp_) {
+    radiators_.fit(sizeof(Radiators));
+    const bool moved = afresh || scene.stamp() != stamp_;
+    if (moved) {
         if (afresh || !plant(scene)) {
             replant(scene);
         }
         meshes_.send(afresh);
         roots_.send(afresh);
-        const Shoot::Also tables(shoot, [&](gpu::Pass& pass) { read(pass, shoot.shot); });
+    }
+    const Shoot::Also tables(shoot, [&](gpu::Pass& pass) {
+        shoot.shot.rays.meshes = pass.read(meshes_);
+        shoot.shot.rays.roots = pass.read(roots_);
+    });
+    if (moved) {
         build(shoot);
+    }
+    if (moved || look != look_) {
+        find_radiators(shoot);
     }
     epoch_ = world_.epoch();
     stamp_ = scene.stamp();
@@ -166,7 +178,7 @@ void Trees::update(Shoot& shoot) {
 
 void Trees::read(gpu::Pass& pass, Shot& shot) const {
     pass.read(forest_);
-    shot.rays = {top_root_, pass.read(meshes_), pass.read(roots_), pass.read(emitters_)};
+    shot.rays = {top_root_, pass.read(meshes_), pass.read(roots_), pass.read(radiators_)};
 }
 
 } // namespace ghost::scene

@@ -38,12 +38,12 @@ private:
     bool plant(Plot& plot, const TreeBuilder::Shape& shape, std::uint32_t poses);
     void replant(const Scene& scene);
     void build(Shoot& shoot);
-    void find_emitters(Shoot& shoot);
+    void find_radiators(Shoot& shoot);
 
     World& world_;
     std::unique_ptr<TreeBuilder> builder_;
     Storage forest_;
-    Storage emitters_;
+    Storage radiators_;
     Table<MeshTrees> meshes_;
     Table<Address> roots_;
     std::vector<Plot> plots_; ///< By mesh.
@@ -54,7 +54,7 @@ private:
     std::vector<TreeBuilder::Job> jobs_;
     std::optional<std::uint64_t> epoch_; ///< The world's, while all is in order.
     std::uint32_t stamp_ = 0;
-    std::uint64_t look_ = 0; ///< Of the scene, when the emitters were found.
+    std::uint64_t look_ = 0; ///< Of the scene, when the radiators were found.
 };
 
 } // namespace ghost::scene

@@ -6,13 +6,14 @@
 #include "scene/shot.h"
 
 layout(local_size_x = list_group) in;
-CONSTANTS(EmitterConstants);
+CONSTANTS(RadiatorConstants);
 
+#include "scene/rays/cells.glsl"
 #include "scene/rays/ray.glsl"
 #include "scene/shot.glsl"
 
-WRITE_BUFFER(EmittersOut, Emitters);
-#define OUT EmittersOut(SHOT.rays.emitters).at[0]
+WRITE_BUFFER(RadiatorsOut, Radiators);
+#define OUT RadiatorsOut(SHOT.rays.radiators).at[0]
 
 vec3 mean_of(uint material, uint map) {
     if ((MATERIAL(material).maps >> map & 1) == 0) {
@@ -36,24 +37,40 @@ float brightness_of(uint instance) {
     return min(luminance(light * INSTANCE(instance).color.rgb), 60000.0);
 }
 
+Radiator radiator_of(uint instance) {
+    const MeshTrees trees = MESH_TREES(instance);
+    const vec4 sphere = MESH(INSTANCE(instance).mesh).sphere;
+    const bool deformed = (INSTANCE(instance).flags & is_deformed) != 0;
+    const vec3 halves = deformed ? sphere.www : 0.5 * (trees.high - trees.low);
+    const Affine m = solid_world(instance);
+    const float radius = INSTANCE(instance).sphere.w;
+    mat3 axes = transpose(mat3(m.x.xyz, m.y.xyz, m.z.xyz));
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+        axes[axis] *= max(halves[axis], 1e-3 * radius / max(length(axes[axis]), 1e-30));
+    }
+    const Affine box =
+        from_columns(axes[0], axes[1], axes[2], move_point(m, deformed ? sphere.xyz : 0.5 * (trees.low + trees.high)));
+    const float volume = abs(determinant(axes));
+    return Radiator(box, inverse_of(box), volume > 1e-20 ? brightness_of(instance) : 0.0, volume, radius, 0);
+}
+
 void main() {
     if (constants.ranking == 0) {
         const float brightness = ITEM < SHOT.instance_count ? brightness_of(ITEM) : 0.0;
         if (brightness > 0.0) {
             const float radius = min(INSTANCE(ITEM).sphere.w, 1e9);
-            atomicMax(OUT.buckets[ITEM % emitter_buckets],
+            atomicMax(OUT.buckets[ITEM % radiator_buckets],
                       packUint2x32(uvec2(ITEM, floatBitsToUint(max(brightness * radius * radius, 1e-30)))));
         }
         return;
     }
-    const uint64_t own = OUT.buckets[ITEM % emitter_buckets];
+    const uint64_t own = OUT.buckets[ITEM % radiator_buckets];
     uint rank = 0;
-    for (uint other = 0; other < emitter_buckets; ++other) {
-        rank += OUT.buckets[other % emitter_buckets] > own ? 1 : 0;
+    for (uint other = 0; other < radiator_buckets; ++other) {
+        rank += OUT.buckets[other % radiator_buckets] > own ? 1 : 0;
     }
-    if (own != 0 && rank < most_emitters) {
-        OUT.spheres[rank] = INSTANCE(uint(own)).sphere;
-        OUT.brightness[rank] = brightness_of(uint(own));
+    if (own != 0 && rank < most_radiators) {
+        OUT.all[rank] = radiator_of(uint(own));
         atomicMax(OUT.count, rank + 1);
     }
 }

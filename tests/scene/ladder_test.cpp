@@ -1,0 +1,82 @@
+// PerfGuard's steps and presets, on a playing 3D scene.
+#include "studio.hpp"
+#include "support/mcp_client.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <thread>
+
+namespace ghost::test {
+namespace {
+
+std::string turning_scene(std::string_view preset) {
+    SceneStudio studio;
+    studio.add("time.clock", "", "time");
+    const std::string turn = studio.add("vector.join3", R"("y": @time.seconds)");
+    studio.add("scene.render",
+               fmt::format(R"("preset": "{}", "size": [32, 24], "bloom": 1, "scene": [{}, {}, {}])", preset,
+                           studio.add("scene.object", fmt::format(R"("mesh": {}, "scale": 2, "rotation": {})",
+                                                                  studio.add("mesh.box"), turn)),
+                           studio.add("light.sun"), studio.add("scene.clouds")),
+               "out");
+    std::string show = studio.show("out");
+    return show.insert(1, R"("fps": 240, "guard": {"budget_ms": 5000}, )");
+}
+
+struct Playing {
+    explicit Playing(std::string_view preset) : client(with(turning_scene(preset))) { client.call("clock_resume"); }
+
+    const Scratch& with(const std::string& show) {
+        folder.write("show.json", show);
+        return folder;
+    }
+    void set(const std::string& key, const Json& value) {
+        client.call("show_patch", {{"patch", {{{"op", "add"}, {"path", "/guard/" + key}, {"value", value}}}}});
+    }
+    Json until(const std::function<bool(const Json&)>& holds) {
+        const auto deadline = Clock::now() + std::chrono::seconds(100);
+        Json guard;
+        while (!holds(guard = client.call("status")["guard"]) && Clock::now() < deadline) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        }
+        return guard;
+    }
+
+    Scratch folder;
+    McpClient client;
+};
+
+TEST(Ladder, AllEightStepsAreTakenInOrderAndReleased) {
+    Playing show("ultra");
+    show.set("budget_ms", 0.01);
+    EXPECT_EQ(show.until([](const Json& guard) { return guard["steps"].size() == 8; })["steps"],
+              Json({"gi_low", "reflections_screen", "ao_horizon", "clouds_quarter", "shadows_pcf", "render_scale_80",
+                    "splats_off", "emergency_present"}));
+    show.set("budget_ms", 5000);
+    EXPECT_EQ(show.until([](const Json& guard) { return guard["level"] == "full"; })["steps"], Json::array());
+    EXPECT_THAT(show.client.call("status")["errors"], testing::IsEmpty());
+}
+
+TEST(Ladder, APresetIsRehearsedAndThenRefusedOrTaken) {
+    Playing show("show");
+    show.set("budget_ms", 0.05);
+    show.set("preset", "ultra");
+    EXPECT_EQ(show.until([](const Json& guard) { return !guard["preset_refused"].is_null(); })["preset"], "balanced");
+    show.set("budget_ms", 5000);
+    EXPECT_EQ(show.until([](const Json& guard) { return guard["preset"] == "ultra"; })["preset"], "ultra");
+    EXPECT_THAT(show.client.call("status")["errors"], testing::IsEmpty());
+}
+
+TEST(Ladder, EachStepChangesThePictureAndProbesRest) {
+    const Scratch folder;
+    for (const std::string name : {"ladder", "probes"}) { // Each fails if its quality figures do not hold.
+        const Finished finished =
+            ghostlight(folder, {"bench", name, "--size", "64x36", "--frames", "2", "--pictures", "."});
+        EXPECT_EQ(finished.exit.code, 0) << finished.output << finished.errors;
+    }
+    EXPECT_TRUE(std::filesystem::exists(folder / "ladder-splats_off.png"));
+}
+
+} // namespace
+} // namespace ghost::test
