@@ -4,22 +4,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <cmath>
 #include <numbers>
 
 namespace ghost::test {
 namespace {
-
-/// The mean light of a channel in a small square.
-double light_at(const SceneStudio& studio, const std::string& name, int frame, double x = 0, int channel = 0) {
-    double sum = 0;
-    for (int tap = 0; tap < 25; ++tap) {
-        const int row = tap / 5;
-        const double code = studio.at(name, x + (((tap % 5) - 2) / 64.0), (row - 2) / 64.0, frame)[channel] / 255.0;
-        sum += code <= 0.04045 ? code / 12.92 : std::pow((code + 0.055) / 1.055, 2.4);
-    }
-    return sum / 25;
-}
 
 struct Bounce : testing::Test {
     Bounce() {
@@ -63,13 +51,13 @@ TEST_F(Bounce, WhatGlowsLightsTheSceneThroughEveryBounce) {
                         R"("mesh": @card, "position": [0, 0, 1], "rotation": [0, 0.5, 0], "scale": 2, "material": )" +
                             studio.add("material.shader", R"("file": "a.glsl")"))));
     studio.render(8);
-    EXPECT_NEAR(light_at(studio, "furnace", 7), 0.2 / (1 - 0.51), 0.015);
-    EXPECT_NEAR(light_at(studio, "probed", 7), 0.2 / (1 - 0.51), 0.03);
-    EXPECT_NEAR(light_at(studio, "lamp", 7), 150 * 0.01 / std::numbers::pi, 0.04);
+    EXPECT_NEAR(studio.light("furnace", 7), 0.2 / (1 - 0.51), 0.015);
+    EXPECT_NEAR(studio.light("probed", 7), 0.2 / (1 - 0.51), 0.03);
+    EXPECT_NEAR(studio.light("lamp", 7), 150 * 0.01 / std::numbers::pi, 0.04);
     constexpr double form_factor = 0.554; // Of a square that is half its side away.
-    EXPECT_NEAR(light_at(studio, "screen", 7, 0, 1), form_factor, 0.04);
-    EXPECT_NEAR(light_at(studio, "screen", 7, 0, 0), 0, 0.01);
-    EXPECT_NEAR(light_at(studio, "shader", 7, 0, 2), form_factor, 0.04);
+    EXPECT_NEAR(studio.light("screen", 7, 0, 1), form_factor, 0.04);
+    EXPECT_NEAR(studio.light("screen", 7, 0, 0), 0, 0.01);
+    EXPECT_NEAR(studio.light("shader", 7, 0, 2), form_factor, 0.04);
 }
 
 TEST_F(Bounce, AFlashDoesNotLagAndWhatMovesLeavesNoTrail) {
@@ -84,14 +72,14 @@ TEST_F(Bounce, AFlashDoesNotLagAndWhatMovesLeavesNoTrail) {
     view("sliding", fmt::format("{}, {}, {}", studio.card(R"("roughness": 1)", R"("position": [0, 0, -1], "scale": 4)"),
                                 sliding, studio.add("light.ambient", R"("intensity": 0.5)")));
     studio.render(14);
-    const double lit = light_at(studio, "flashing", 7);
+    const double lit = studio.light("flashing", 7);
     EXPECT_GT(lit, 0.1);
-    EXPECT_LT(light_at(studio, "flashing", 8), 0.03 * lit);
-    EXPECT_GT(light_at(studio, "flashing", 12), 0.7 * lit);
-    EXPECT_NEAR(light_at(studio, "flashing", 13), lit, 0.2 * lit);
+    EXPECT_LT(studio.light("flashing", 8), 0.03 * lit);
+    EXPECT_GT(studio.light("flashing", 12), 0.7 * lit);
+    EXPECT_NEAR(studio.light("flashing", 13), lit, 0.2 * lit);
     EXPECT_EQ(studio.at("sliding", 0.44, 0, 13), red);
     for (const int channel : {0, 1}) {
-        EXPECT_NEAR(light_at(studio, "sliding", 13, 0.25, channel), 0.5, 0.03);
+        EXPECT_NEAR(studio.light("sliding", 13, 0.25, channel), 0.5, 0.03);
     }
 }
 
@@ -108,13 +96,13 @@ TEST_F(Bounce, ProbesFollowALightAndKeepItOnItsSideOfAWall) {
     view("probed", scene + ", " + studio.add("light.probes", R"("position": 0, "size": 2)"), "high");
     view("traced", scene);
     studio.render(8);
-    EXPECT_EQ(light_at(studio, "plain", 7, 0.4), 0);
-    EXPECT_EQ(light_at(studio, "probed", 2, 0.4), 0);
-    const double truth = light_at(studio, "traced", 7, 0.4);
-    EXPECT_GT(light_at(studio, "probed", 3, 0.4), 0.3 * truth);
-    EXPECT_NEAR(light_at(studio, "probed", 7, 0.4), truth, 0.5 * truth);
-    EXPECT_LT(light_at(studio, "probed", 7, -0.15), 0.05 * truth);
-    EXPECT_LT(light_at(studio, "traced", 7, -0.4), 0.08 * truth);
+    EXPECT_EQ(studio.light("plain", 7, 0.4), 0);
+    EXPECT_EQ(studio.light("probed", 2, 0.4), 0);
+    const double truth = studio.light("traced", 7, 0.4);
+    EXPECT_GT(studio.light("probed", 3, 0.4), 0.3 * truth);
+    EXPECT_NEAR(studio.light("probed", 7, 0.4), truth, 0.5 * truth);
+    EXPECT_LT(studio.light("probed", 7, -0.15), 0.05 * truth);
+    EXPECT_LT(studio.light("traced", 7, -0.4), 0.08 * truth);
 }
 
 } // namespace

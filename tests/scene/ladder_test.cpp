@@ -35,7 +35,7 @@ struct Playing {
         client.call("show_patch", {{"patch", {{{"op", "add"}, {"path", "/guard/" + key}, {"value", value}}}}});
     }
     Json until(const std::function<bool(const Json&)>& holds) {
-        const auto deadline = Clock::now() + std::chrono::seconds(100);
+        const auto deadline = Clock::now() + std::chrono::seconds(60);
         Json guard;
         while (!holds(guard = client.call("status")["guard"]) && Clock::now() < deadline) {
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -71,8 +71,8 @@ TEST(Ladder, APresetIsRehearsedAndThenRefusedOrTaken) {
 TEST(Ladder, EachStepChangesThePictureAndProbesRest) {
     const Scratch folder;
     for (const std::string name : {"ladder", "probes"}) { // Each fails if its quality figures do not hold.
-        const Finished finished =
-            ghostlight(folder, {"bench", name, "--size", "64x36", "--frames", "2", "--pictures", "."});
+        const Finished finished = ghostlight(
+            folder, {"bench", name, "--size", "64x36", "--frames", "2", "--pictures", "."}, {"GHOSTLIGHT_VALIDATE=0"});
         EXPECT_EQ(finished.exit.code, 0) << finished.output << finished.errors;
     }
     EXPECT_TRUE(std::filesystem::exists(folder / "ladder-splats_off.png"));

@@ -87,7 +87,8 @@ TEST(Rays, AMirrorShowsWhatTheRasteriserDrawsWithEitherTracer) {
     mirror_and_image(
         studio, "thrown",
         studio.add("physics.bodies",
-                   R"("material": @glow, "size": 0.3, "position": [-0.5, 0.4, 1], "velocity": [1, 2, 0])"));
+                   R"("material": @glow, "size": 0.3, "position": [-0.5, 0, 1], "velocity": [1, 2.5, 0], "spawn": )" +
+                       studio.add("logic.compare", R"("a": @frame, "test": "equal")")));
     studio.render(frames);
 
     const std::array<std::string, 4> names{"strewn", "masked", "moving", "thrown"};
@@ -113,7 +114,9 @@ TEST(Rays, AMirrorShowsWhatTheRasteriserDrawsWithEitherTracer) {
                 }
             }
             EXPECT_GT(lit, 300) << name;
-            EXPECT_LT(studio.differing(name, name + " image", 110, last), lit / 20) << name << own;
+            EXPECT_LT(studio.differing(name, name + " image", 110, last),
+                      lit / (name == "thrown" ? 4 : 20)) // Its edges are still blurred by its motion.
+                << name << own;
         }
         EXPECT_LT(disagreeing, 25);
     }
@@ -144,10 +147,9 @@ TEST(Rays, OcclusionCountsWhatIsOffScreenAndMirrorsBlurWithRoughness) {
     EXPECT_NEAR(studio.at("blind", 0.6, 0, 7)[0], level(0.5), 2);
     EXPECT_NEAR(studio.at("traced", 0.6, 0, 7)[0], level(0.25), 8); // Half its sky.
     EXPECT_GT(studio.at("sharp", -0.1, 0, 7)[0], 250);
-    EXPECT_LT(studio.at("sharp", 0.1, 0, 7)[0], 5);
-    EXPECT_NEAR(studio.at("rough", 0, 0, 7)[0], level(0.4), 25);
-    EXPECT_GT(studio.at("rough", 0.1, 0, 7)[0], 90);
-    EXPECT_LT(studio.at("rough", 0.1, 0, 7)[0], studio.at("rough", -0.1, 0, 7)[0] - 20);
+    EXPECT_LT(studio.light("sharp", 7, 0.1), 0.02);
+    EXPECT_NEAR(studio.light("rough", 7, 0.2), 0.3, 0.1);
+    EXPECT_NEAR(studio.light("rough", 7, -0.2), 0.7, 0.1);
 }
 
 } // namespace

@@ -83,6 +83,16 @@ Rgba SceneStudio::at(const std::string& name, double x, double y, int frame) con
                  static_cast<std::uint32_t>((0.5 - y) * size.height));
 }
 
+double SceneStudio::light(const std::string& name, int frame, double x, int channel) const {
+    double sum = 0;
+    for (int tap = 0; tap < 25; ++tap) {
+        const int row = tap / 5;
+        const double code = at(name, x + (((tap % 5) - 2) / 64.0), (row - 2) / 64.0, frame)[channel] / 255.0;
+        sum += code <= 0.04045 ? code / 12.92 : std::pow((code + 0.055) / 1.055, 2.4);
+    }
+    return sum / 25;
+}
+
 int SceneStudio::differing(const std::string& first, const std::string& second, int tolerance, int frame) const {
     int count = 0;
     for (std::uint32_t at = 0; at < size.area(); ++at) {

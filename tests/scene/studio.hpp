@@ -33,6 +33,8 @@ public:
     const io::Picture& picture(const std::string& name, int frame = 0) const;
     /// x and y are in heights from the centre, y up.
     Rgba at(const std::string& name, double x = 0, double y = 0, int frame = 0) const;
+    /// The mean light of a channel, in a small square on the middle row.
+    double light(const std::string& name, int frame, double x = 0, int channel = 0) const;
     /// How many pixels differ by more than `tolerance` levels.
     int differing(const std::string& first, const std::string& second, int tolerance = 0, int frame = 0) const;
 

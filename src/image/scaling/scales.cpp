@@ -65,7 +65,11 @@ Work work_of(const Plan& plan, std::uint32_t node) {
             return part.record->part_of == whole.wire && part.record->structure.painting.soft_shadows;
         };
         constexpr float soft_share = 0.3F;
-        return {whole.wire, work.moving, whole.record->sheddable() ? 1.0F : 0.0F,
+        const auto is_shed = [&](const Plan::Use& use) {
+            return is_part(use) && plan.nodes[use.node].record->sheddable();
+        };
+        const bool sheds = whole.record->sheddable() || std::ranges::any_of(plan.uses(whole), is_shed);
+        return {whole.wire, work.moving, sheds ? 1.0F : 0.0F,
                 work.moving && std::ranges::any_of(plan.nodes, is_soft) ? soft_share : 0};
     }
     std::uint32_t heaviest = 0;

@@ -1,3 +1,4 @@
+#include "image/compositor.hpp"
 #include "nodes/drawing/bloom.hpp"
 #include "nodes/scene/family.hpp"
 #include "scene/renderer.hpp"
@@ -63,6 +64,7 @@ void add_render(Registry& registry) {
                 constexpr double radius = 60;
                 light = (bloom ? *bloom : bloom.emplace(context, out.wire()))
                             .describe(light, 1, 0.5, radius, glow, Color(1));
+                context.services->images.mark_post_effect(light);
             }
             return std::tuple(out.apply(tone_map, {light, std::exp2(exposure), curve}), renderer.depth(),
                               renderer.normals());

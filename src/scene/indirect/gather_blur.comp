@@ -20,7 +20,7 @@ void main() {
     float weights = 1.0;
     if (own.w != 0.0) {
         const vec3 here = point_at(SHOT.view, vec2(pixel_in(cell, constants.cell)) + 0.5, own.w);
-        const float strength = clamp(1.6 - NOW(cell).count * float(constants.stride) / 40.0, 0.0, 1.0);
+        const float strength = clamp(1.6 - NOW(cell).count * float(constants.stride) / 36.0, 0.0, 1.0);
         for (int tap = 0; tap < 9 && strength > 0.0; ++tap) {
             const ivec2 at = cell + ivec2(tap % 3 - 1, tap / 3 - 1) * constants.stride;
             if (tap != 4 && in_grid(at)) {

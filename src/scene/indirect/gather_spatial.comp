@@ -9,6 +9,7 @@ layout(local_size_x = pixel_group, local_size_y = pixel_group) in;
 CONSTANTS(GatherConstants);
 
 #include "scene/indirect/reservoir.glsl"
+#include "scene/post/screen.glsl"
 #include "scene/shot.glsl"
 
 float openness_in(ivec2 cell) {
@@ -29,14 +30,14 @@ void main() {
         const vec3 normal = unpack_direction(own.normal), noise = even_noise(cell, constants.frame + 7);
         const float width = width_at(own.position), radius = 1.0 + 14.0 / own.count;
         vec2 turn = vec2(cos(2.0 * pi * noise.x), sin(2.0 * pi * noise.x));
-        sum = vec4(own.light, openness_in(cell)) * own.count;
+        sum = vec4(own.light, openness_at(constants.occlusion, pixel_in(cell, constants.cell))) * own.count;
         weights = own.count;
         for (int tap = 0; tap < taps; ++tap, turn = golden * turn) {
             const ivec2 at = cell + ivec2(round(turn * (radius * sqrt((float(tap) + noise.y) / taps))));
             if (in_grid(at) && NOW(at).normal != 0) {
                 const Reservoir other = NOW(at);
                 const float weight =
-                    min(other.count, own.count + 2.0) *
+                    min(other.count, own.count + 2.0) * mix(1.0, 0.3, smoothstep(32.0, 56.0, own.count)) *
                     likeness(own.position, normal, other.position, unpack_direction(other.normal), width);
                 sum += vec4(shifted(other, own.position, normal, width), openness_in(at)) * weight;
                 weights += weight;

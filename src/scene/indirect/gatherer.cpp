@@ -9,9 +9,10 @@
 namespace ghost::scene {
 namespace {
 
-// The frames that a reservoir remembers while the scene changes, and while at most the camera does.
+// The frames that a reservoir remembers while the scene changes, while only the camera does, and while nothing does.
 constexpr std::uint32_t short_memory = 10;
 constexpr std::uint32_t long_memory = 32;
+constexpr std::uint32_t still_memory = 64;
 
 Size grid_of(Size size, int cell) {
     const gpu::Groups cells = gpu::cover(size, {static_cast<uint>(cell), static_cast<uint>(cell)});
@@ -40,7 +41,7 @@ GatherConstants Gatherer::constants() const {
             .cell = now_.cell,
             .past_cell = past_.cell,
             .frame = rounds_,
-            .longest = static_cast<float>(std::min(short_memory + calm_frames_, long_memory) - 1)};
+            .longest = static_cast<float>(memory_ - 1)};
 }
 
 void Gatherer::trace(Shoot& shoot, const Take& take, int cell, gpu::Image normals, std::uint32_t surround, bool again) {
@@ -49,11 +50,15 @@ void Gatherer::trace(Shoot& shoot, const Take& take, int cell, gpu::Image normal
         past_ = now_;
         latest_ ^= 1;
         ++rounds_;
-        calm_frames_ = past_.take.scene == take.scene ? std::min(calm_frames_ + 1, long_memory) : 0;
+        const bool calm = past_.take.scene == take.scene;
+        memory_ = std::min(memory_ + 1, !calm                          ? short_memory
+                                        : past_.take.look != take.look ? long_memory
+                                                                       : still_memory);
     }
     if (!again && !take.follows) {
         past_ = {};
         rounds_ = 0;
+        memory_ = short_memory;
     }
     now_.cell = 0; // Until all is recorded.
     const Size grid = grid_of(shoot.size, cell);

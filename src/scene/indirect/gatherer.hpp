@@ -39,7 +39,7 @@ private:
     Kept now_;
     Kept past_;
     std::uint32_t rounds_ = 0;
-    std::uint32_t calm_frames_ = 0; ///< Since the scene last changed.
+    std::uint32_t memory_ = 1; ///< The most frames in a reservoir.
 };
 
 } // namespace ghost::scene

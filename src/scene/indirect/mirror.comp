@@ -53,7 +53,11 @@ vec3 resolve(ivec2 pixel) {
     const float roughness = load(constants.mirror, pixel).a, alpha = roughness * roughness;
     const vec3 here = point_in(pixel), normal = load(constants.normals, pixel).xyz;
     const vec3 facing = move_vector(SHOT.view.to_view, normal);
-    const float radius = min(0.12 * alpha * SHOT.view.focal, 12.0), noise = noise_at(pixel);
+    // Half of the blur that its lobe has anyway, which is less the nearer the mirrored thing is.
+    const ivec2 own = ivec2(has_ray(pixel) || !in_picture(pixel ^ ivec2(1, 0)) ? pixel.x : pixel.x ^ 1, pixel.y);
+    const float gone = distance(move_point(SHOT.view.to_view, FOUND(index_of(own)).position), here);
+    const float radius = min(0.5 * alpha * gone / footprint(SHOT.view, here.z + gone), 0.015 * SHOT.view.size.y + 2.0);
+    const float noise = noise_at(pixel);
     vec2 turn = vec2(cos(2.0 * pi * noise), sin(2.0 * pi * noise));
     vec4 sum = has_ray(pixel) ? vec4(light_of(FOUND(index_of(pixel))), 1) : vec4(0);
     for (int tap = has_ray(pixel) ? 4 : 0; tap < (radius > 1.0 ? 16 : 4); ++tap, turn = golden * turn) {
@@ -65,7 +69,7 @@ vec3 resolve(ivec2 pixel) {
         }
         const vec3 other = load(constants.normals, at).xyz;
         const float weight = (likeness(here, facing, point_in(at), facing, footprint(SHOT.view, here.z)) + 1e-4) /
-                             (1.0 + dot(other - normal, other - normal) / (alpha * alpha + 1e-3) +
+                             (1.0 + dot(other - normal, other - normal) / (alpha * alpha + 1e-4) +
                               400.0 * pow(abs(load(constants.mirror, at).a - roughness) + 1e-6, 2.0));
         sum += vec4(light_of(FOUND(index_of(at))), 1) * (tap < 4 && radius > 1.0 ? 0.5 * weight : weight);
     }

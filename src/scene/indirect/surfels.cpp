@@ -23,7 +23,7 @@ const gpu::Label Surfels::label("scene.surfels");
 bool Surfels::ready(gpu::Gpu& gpu) { return all_ready(gpu, {&shaders::indirect_surfels}); }
 
 void Surfels::begin(Shoot& shoot, std::uint32_t height, bool follows) {
-    const std::uint32_t fineness = std::clamp(std::bit_floor(height / 8), 4U, 32U);
+    const std::uint32_t fineness = std::clamp(std::bit_ceil(height / 8), 4U, 32U);
     const std::uint32_t slots = 128 * fineness * fineness;
     fineness_ = static_cast<float>(fineness);
     table_.fit(std::uint64_t{slots} * slot_bytes);

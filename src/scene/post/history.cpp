@@ -35,7 +35,7 @@ void History::begin(Shoot& shoot, Take& take, bool slow) {
         std::swap(past_, now_);
     }
     Shot& shot = shoot.shot;
-    pace_ = slow ? Pace{72, 24} : Pace{24, 9};
+    pace_ = slow ? Pace{144, 48} : Pace{24, 9};
     take.follows = past_.drawn &= past_.epoch == take.epoch && !edited;
     now_ = {now_.image, now_.depths, shot.view, take.frame, take.look, take.epoch, shoot.scene.stamp()};
     if (past_.drawn) {

@@ -192,15 +192,15 @@ void fit(uint leaf) {
     }
 }
 
-// As the driver's own builder takes an instance. lavapipe loses an instance for each that has no tree, so one that no
-// ray may meet is a speck of the first.
+// As the driver's own builder takes an instance. lavapipe loses an instance for each that has no tree or no mask, so
+// one that no ray may meet is a speck of the first tree, with a mask that no ray has.
 void mount(uint instance) {
     const uint meets = meets_of(instance);
     const Affine m =
         meets != 0 ? solid_world(instance) : Affine(vec4(1e-6, 0, 0, 0), vec4(0, 1e-6, 0, 0), vec4(0, 0, 1e-6, 0));
     const Address root = meets != 0 ? root_of(instance) : Addresses(SHOT.rays.roots).at[0];
     store_cell(instance, Cell(floatBitsToUint(m.x), floatBitsToUint(m.y), floatBitsToUint(m.z),
-                              uvec4(instance | meets << 24, 0, unpackUint2x32(root))));
+                              uvec4(instance | (meets != 0 ? meets : 128) << 24, 0, unpackUint2x32(root))));
 }
 
 void main() {

@@ -26,7 +26,7 @@ void main() {
         const vec3 normal = facing_normal(hit);
         // Any three by three pixels cover the hemisphere between them.
         const vec3 noise = evenly(vec3(0.5), SHOT.pattern);
-        const float place = float(pixel.x % 3 + pixel.y % 3 * 3);
+        const float place = float((pixel.x % 3 + pixel.y % 3 * 3 + SHOT.pattern * 4) % 9);
         const vec3 way = way_around(normal, sqrt(1.0 - (place + noise.x) / 9.0), place * 0.618034 + noise.y);
         const float reach = SHOT.occlusion_radius * (0.6 + 0.8 * fract(place * 0.41421 + noise.z));
         const Strike strike = trace(lifted(hit.position, normal, footprint(SHOT.view, z)), way, reach, meets_all, true);

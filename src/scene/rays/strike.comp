@@ -73,7 +73,7 @@ void main() {
     } else if (ray.reach != 0.0) {
         const vec3 end = ray.from + ray.way * strike.distance;
         const float pixel = footprint(SHOT.view, distance(ray.from, eye_of(SHOT.view)) + strike.distance);
-        const float width = pixel + 0.1 * roughness * roughness * strike.distance;
+        const float width = pixel + min(0.7 * roughness * roughness, 0.15) * strike.distance;
         const Hit hit = find_hit(view_along(end, ray.way, width), vec2(0), id_of(strike.instance, strike.triangle));
         const uint flags = INSTANCE(hit.instance).flags;
         Surface surface = surface_at(hit);
