@@ -2,9 +2,18 @@
 
 #include "engine/guard/qualities.hpp"
 #include "guard/trace.hpp"
+#include "scene/renderer.hpp"
 #include "scene/world.hpp"
 
 namespace ghost::engine {
+namespace {
+
+/// Of each side of what 3D scenes draw.
+double scene_scale(guard::Preset preset) {
+    return guard::settings_of(preset).scale * scene::detail_under(std::to_underlying(preset));
+}
+
+} // namespace
 
 Governor::Governor(Engine& engine, Board& board, std::function<void(std::string)> send)
     : engine_(engine), meter_(engine, GuardBoard::of(board).hitches), herald_(GuardBoard::of(board), std::move(send)) {
@@ -171,7 +180,11 @@ void Governor::judge_preset(const FrameMeter::Frame& frame) {
         if (std::exchange(missed_, engine_.world().missed_rehearsals) != engine_.world().missed_rehearsals) {
             rehearser_->start_over();
         }
-        rehearser_->observe(meter_.rehearsal_ms(), (0.85 * gpu_rules_.budget_ms) - played_ms);
+        // A frame is not late until its period is over, whatever the budget. Some of a scene's cost is not by the
+        // pixel.
+        const double period_ms = std::max(gpu_rules_.budget_ms, 1000 / engine_.settings().fps);
+        const double sides = scene_scale(presets_.wanted) / scene_scale(presets_.active);
+        rehearser_->observe(meter_.rehearsal_ms(), (0.85 * period_ms) - played_ms, 0.7 * scenes_ms * sides * sides);
         quality_of_.reset();
         return;
     }

@@ -9,14 +9,8 @@
 #include "shaders/scene_normals.hpp"
 
 namespace ghost::scene {
-namespace {
 
-constexpr int ultra = 2;
-
-/// Under `ultra` the rays are too dear to supersample, and anti-aliasing upscales the picture instead.
-double detail_under(int show_preset) { return show_preset == ultra ? 0.5 : 1; }
-
-} // namespace
+double detail_under(int show_preset) { return show_preset == 2 ? 0.5 : 1; }
 
 class Renderer::State {
 public:
@@ -122,7 +116,7 @@ private:
         gpu_.set_owner(image::Rehearsal::owner);
         const Size size = image::scaled(full, rehearsal.scale);
         const double detail = detail_under(rehearsal.preset);
-        understudy_->draw(nullptr, gpu_.transient_image({size}), detail, static_cast<uint>(size.height * detail));
+        understudy_->draw(nullptr, gpu_.transient_image({size}), detail, full.height);
         gpu_.set_owner(owner.index);
     }
 

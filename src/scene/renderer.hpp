@@ -28,6 +28,10 @@ struct RenderSettings {
     bool operator==(const RenderSettings&) const = default;
 };
 
+/// The share of each side of a supersampled picture that scenes draw, for a preset counted from `balanced`. Under
+/// `ultra` the rays are too dear to supersample, and anti-aliasing upscales the picture instead.
+double detail_under(int show_preset);
+
 /// Draws a scene through one camera, as stages of a compositor. They are drawn again only when something in the scene,
 /// the camera or the settings has changed.
 class Renderer {

@@ -15,7 +15,7 @@ struct Take {
     std::uint64_t epoch = 0;  ///< The world's.
     std::uint64_t scene = 0;  ///< Changes with the scene and its textures,
     std::uint64_t look = 0;   ///< and this with the camera and the settings too.
-    std::uint32_t height = 0; ///< In pixels, whatever PerfGuard has taken.
+    std::uint32_t height = 0; ///< In pixels, whatever the preset or PerfGuard has made of it.
     bool held = false;
     bool patient = false; ///< It may take longer than a frame.
     bool follows = false; ///< It has a past to lean on.

@@ -1,4 +1,5 @@
 // PerfGuard's steps and presets, on a playing 3D scene.
+#include "engine/offline.hpp"
 #include "studio.hpp"
 #include "support/mcp_client.hpp"
 
@@ -66,6 +67,40 @@ TEST(Ladder, APresetIsRehearsedAndThenRefusedOrTaken) {
     show.set("budget_ms", 5000);
     EXPECT_EQ(show.until([](const Json& guard) { return guard["preset"] == "ultra"; })["preset"], "ultra");
     EXPECT_THAT(show.client.call("status")["errors"], testing::IsEmpty());
+}
+
+TEST(Ladder, AStepFadesInAndOut) {
+    SceneStudio studio;
+    studio.add_props();
+    studio.add("time.clock", "", "time");
+    // A mirror shows a card that is behind the camera, and that creeps along.
+    const std::string creeping = studio.add("vector.join3", R"("x": @time.seconds, "z": 1)");
+    studio.add("scene.render",
+               fmt::format(R"("camera": @flat, "preset": "ultra", "curve": "none", "size": 16, "scene": [{}, {}, {}])",
+                           studio.card(R"("metallic": 1, "roughness": 0)", R"("scale": 2)"),
+                           studio.card(R"("unlit": true, "double_sided": true)",
+                                       R"("scale": [4, 1.1, 1], "position": )" + creeping),
+                           studio.add("light.ambient", R"("intensity": 0)")),
+               "out");
+    engine::Offline offline(show::Document::parse(studio.show("out"), "show.json"), {}, Clock::now());
+    image::Compositor& images = offline.engine().images();
+    std::vector<gpu::Readback> pictures;
+    offline.run(54, 0, [&](std::int64_t frame, bool /*changed*/) {
+        pictures.push_back(offline.engine().gpu().read_back(images.picture()));
+        image::Quality quality = images.quality();
+        quality.economies.reflections_screen = frame >= 9 && frame < 31;
+        images.set_quality(quality);
+        return Clock::duration();
+    });
+    const auto level_in = [&](std::size_t frame) {
+        return std::to_integer<int>(pictures[frame].wait()[std::size_t{4} * (32 * 96 + 48)]);
+    };
+    const int lost = level_in(9) - level_in(31);
+    EXPECT_GT(lost, 40);
+    EXPECT_NEAR(level_in(53), level_in(9), 2);
+    for (std::size_t frame = 10; frame < pictures.size(); ++frame) {
+        EXPECT_NEAR(level_in(frame), level_in(frame - 1), 0.3 * lost) << frame;
+    }
 }
 
 TEST(Ladder, EachStepChangesThePictureAndProbesRest) {

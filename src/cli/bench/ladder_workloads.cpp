@@ -35,7 +35,6 @@ double busy_ms(gpu::Gpu& gpu) {
 struct Switched {
     engine::Report report;
     double gpu_ms; ///< Of a frame, once the change has settled.
-    Pixels first;  ///< The first picture with it.
     Pixels last;
 };
 
@@ -45,15 +44,12 @@ Switched run_switched(std::string show, const Setup& setup, const std::function<
     image::Compositor& images = offline.engine().images();
     const std::int64_t half = setup.frames / 2;
     const std::int64_t settled = half + (setup.frames / 8);
-    std::optional<gpu::Readback> first;
     double untimed_ms = 0;
     offline.run(setup.frames + 2, 0, [&](std::int64_t frame, bool /*changed*/) {
         if (frame == half) {
             image::Quality quality = images.quality();
             change(quality);
             images.set_quality(quality);
-        } else if (frame == half + 1) {
-            first = gpu.read_back(images.picture());
         }
         if (frame == settled) {
             untimed_ms = busy_ms(gpu);
@@ -61,8 +57,7 @@ Switched run_switched(std::string show, const Setup& setup, const std::function<
         return Clock::duration();
     });
     const double timed_ms = busy_ms(gpu) - untimed_ms;
-    return {offline.report(), timed_ms / static_cast<double>(setup.frames + 1 - settled),
-            first ? Pixels(std::from_range, first->wait()) : Pixels(), picture_of(offline)};
+    return {offline.report(), timed_ms / static_cast<double>(setup.frames + 1 - settled), picture_of(offline)};
 }
 
 Result measure_ladder(const Setup& setup) {
@@ -72,17 +67,10 @@ Result measure_ladder(const Setup& setup) {
         const Switched less = run_switched(scenes::ultra(setup), setup, owner.take);
         const auto figure = [&](std::string_view what) { return fmt::format("{}_{}", name(owner.step), what); };
         result.quality.push_back(at_least(figure("differs"), difference(less.last, full.last), 1e-4));
-        result.quality.push_back({figure("first_differs"), difference(less.first, full.first)});
         result.targets.push_back(at_least(figure("saves_ms"), full.gpu_ms - less.gpu_ms, 0));
         result.pictures.emplace_back(name(owner.step), less.last);
     }
     return result;
-}
-
-void set_guard(engine::Engine& engine, const std::function<void(show::Settings::Guard&)>& change) {
-    show::Settings settings = engine.settings();
-    change(settings.guard);
-    engine.set_settings(settings);
 }
 
 /// Lowers the budget a little on each frame until all steps are taken, and raises it until none is.
@@ -102,15 +90,15 @@ void squeeze(std::string_view title, const std::vector<std::string>& ladder, con
         over += figures.frame_ms() > figures.budget_ms ? 1 : 0;
         worst_ms = std::max<double>(worst_ms, figures.frame_ms());
     };
+    show::Settings settings = offline.engine().settings();
+    settings.guard.ladder = ladder;
     double budget_ms = roomy_ms;
     std::size_t most_taken = 0;
     std::size_t taken = 0;
     while ((most_taken < guard::step_count || taken != 0) && player.frames < 10 * setup.frames) {
         budget_ms = most_taken < guard::step_count ? budget_ms / pace : std::min(budget_ms * pace, roomy_ms);
-        set_guard(offline.engine(), [&](show::Settings::Guard& guard) {
-            guard.budget_ms = budget_ms;
-            guard.ladder = ladder;
-        });
+        settings.guard.budget_ms = budget_ms;
+        offline.engine().set_settings(settings);
         player.play_frame();
         taken = player.decisions().gpu.taken.size();
         most_taken = std::max(most_taken, taken);
@@ -141,16 +129,16 @@ Result measure_presets(const Setup& setup) {
                                            [&](image::Quality& quality) { quality = engine::quality_of(preset); });
         result.report = real.report;
         result.targets.push_back({fmt::format("{}_ms", name(preset)), real.gpu_ms});
-        // Under the first budget it has to be refused, and there is little room to rehearse.
+        // Under the first budget it has to be refused, and a frame has little room to rehearse in.
         for (const auto& [title, share] : {std::pair("tight", 0.65), std::pair("roomy", 2.0)}) {
             Setup before = setup;
             before.frames = setup.frames * 3 / 4;
             engine::Offline offline = run(scenes::any_preset(setup), before);
             Player player(offline.engine(), static_cast<double>(before.frames) / 60);
-            set_guard(offline.engine(), [&](show::Settings::Guard& guard) {
-                guard.budget_ms = share * real.gpu_ms;
-                guard.preset = name(preset);
-            });
+            show::Settings settings = offline.engine().settings();
+            settings.fps = 1000 / (share * real.gpu_ms);
+            settings.guard.preset = name(preset);
+            offline.engine().set_settings(settings);
             const Clock::time_point given_up = Clock::now() + std::chrono::minutes(2);
             while ((player.frames == 0 || player.decisions().presets.pending()) && Clock::now() < given_up) {
                 player.play_frame();

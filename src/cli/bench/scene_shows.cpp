@@ -39,7 +39,7 @@ Point on_grid(std::uint32_t index, std::uint32_t count, double pitch, double y) 
 
 class SceneText {
 public:
-    explicit SceneText(const Setup& setup) : show_(setup.size, "picture") {
+    explicit SceneText(const Setup& setup, double sun_degrees = 0.53) : show_(setup.size, "picture") {
         node("time", "time.clock", "");
         angle_ = node("angle", "math.multiply", R"("a": {{"from": "time.seconds"}}, "b": {})", turn / 10);
         box = node("box", "mesh.box", "");
@@ -48,7 +48,7 @@ public:
                 fmt::format("material{}", index), "material.pbr", R"("color": {}, "roughness": {}, "metallic": {})",
                 index == 0 ? Point{0.7, 0.7, 0.7} : hue(index / 5.0), 0.9 - (0.2 * index), index > 2 ? 1 : 0));
         }
-        add_base();
+        add_base(sun_degrees);
     }
 
     template <typename... Arguments>
@@ -111,7 +111,7 @@ public:
     std::vector<std::string> materials;
 
 private:
-    void add_base() {
+    void add_base(double sun_degrees) {
         thing("scene.object", R"("mesh": {}, "material": {}, "position": [0, -0.5, 0], "scale": [80, 1, 80])", box,
               materials[0]);
         const std::string ball = node("ball", "mesh.sphere", R"("radius": 1, "segments": 32, "rings": 17)");
@@ -132,7 +132,7 @@ private:
         thing("physics.bodies", R"("mesh": {}, "material": {}, "position": {}, "substeps": 6)", box, materials[2],
               cubes);
         node("floor", "physics.collider", R"("position": [0, -0.5, 0], "size": [80, 1, 80])");
-        thing("light.sun", R"("direction": [-0.4, -1, -0.3], "intensity": 0.9)");
+        thing("light.sun", R"("direction": [-0.4, -1, -0.3], "intensity": 0.9, "size": {})", sun_degrees);
         thing("light.environment", R"("image": {})", node("sky", "image.sky", R"("disc": 0)"));
         Points ring;
         Points colors;
@@ -149,7 +149,7 @@ private:
 };
 
 std::string under_clouds(const Setup& setup, std::string_view preset) {
-    SceneText text(setup);
+    SceneText text(setup, 2); // A sun that is wide enough for its shadows to soften.
     text.thing("scene.clouds", "");
     return text.finish(text.orbit(), fmt::format(R"("preset": "{}", "bloom": 0.5)", preset));
 }

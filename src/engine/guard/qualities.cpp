@@ -26,10 +26,10 @@ constexpr StepOwner scene_step(Step step) {
 std::span<const StepOwner> step_owners() {
     constexpr float side = 0.8F;
     static constexpr auto owners = std::to_array<StepOwner>({
-        scene_step<&Economies::gi_low, scene::Gatherer::label, 65>(Step::gi_low),
-        scene_step<&Economies::reflections_screen, scene::Indirect::mirror_label, 70>(Step::reflections_screen),
-        scene_step<&Economies::ao_horizon, scene::Shading::traced_occlusion_label, 60>(Step::ao_horizon),
-        scene_step<&Economies::clouds_quarter, scene::Air::clouds_label, 65>(Step::clouds_quarter),
+        scene_step<&Economies::gi_low, scene::Gatherer::label, 55>(Step::gi_low),
+        scene_step<&Economies::reflections_screen, scene::Indirect::mirror_label, 50>(Step::reflections_screen),
+        scene_step<&Economies::ao_horizon, scene::Shading::traced_occlusion_label, 25>(Step::ao_horizon),
+        scene_step<&Economies::clouds_quarter, scene::Air::clouds_label, 70>(Step::clouds_quarter),
         {Step::shadows_pcf,
          [](const image::Work& work, gpu::Label pass) { return pass == scene::Shading::label ? work.soft_share : 0; },
          [](image::Quality& quality) { quality.economies.shadows_pcf = true; }, never_idle},

@@ -13,7 +13,7 @@ constexpr std::uint32_t timed_frames = 3;
 
 } // namespace
 
-void Rehearser::observe(double ms, double room_ms) {
+void Rehearser::observe(double ms, double room_ms, double least_pixels_ms) {
     if (++frames_ <= ignored_frames) {
         return;
     }
@@ -25,10 +25,11 @@ void Rehearser::observe(double ms, double room_ms) {
     const Point now{share_ * share_, least_ms_};
     const std::optional<Point> before = std::exchange(last_, now);
     const double mean_slope = now.ms / now.pixels;
-    const double slope =
-        before ? std::clamp((now.ms - before->ms) / (now.pixels - before->pixels), 0.0, mean_slope) : mean_slope;
+    const double measured =
+        before ? std::min((now.ms - before->ms) / (now.pixels - before->pixels), mean_slope) : mean_slope;
     // A small picture leaves a large GPU partly idle, which hides what more pixels cost.
-    const double affordable = now.pixels + ((room_ms - now.ms) / std::max(slope, mean_slope / 2 + 1e-9));
+    const double slope = std::max({measured, least_pixels_ms, 0.0});
+    const double affordable = now.pixels + ((room_ms - now.ms) / std::max(1.5 * slope, 1e-9));
     if (now.ms > 0 && now.pixels < 1 && affordable > 1.5 * now.pixels && (!before || before->pixels < now.pixels)) {
         share_ = static_cast<float>(std::sqrt(std::min(affordable, 1.0)));
     } else if (now.ms > 0 && !before) {

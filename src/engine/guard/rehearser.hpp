@@ -14,8 +14,9 @@ public:
     float share() const { return predicted_ms_ ? 0 : share_; }
     std::optional<double> predicted_ms() const { return predicted_ms_; }
 
-    /// For each frame drawn at `share`: what the rehearsal took, and how much the frame had left for it.
-    void observe(double ms, double room_ms);
+    /// For each frame drawn at `share`: what the rehearsal took, and how much the frame had left for it. The
+    /// scenes' pixels will cost at least `least_pixels_ms` at full size.
+    void observe(double ms, double room_ms, double least_pixels_ms);
     /// Some frames are about to go by that say nothing.
     void start_over() { frames_ = 0; }
 

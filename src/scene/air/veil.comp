@@ -31,7 +31,7 @@ vec4 clouds_at(ivec2 pixel) {
     const vec2 place = vec2(pixel - constants.cloud_cell / 2) / float(constants.cloud_cell) + 0.5;
     vec4 sum = vec4(0);
     [[unroll]] for (int tap = 0; tap < 4; ++tap) {
-        sum += sample_image(constants.clouds, linear_clamp, (place + vec2(tap & 1, tap >> 1) * 1.2 - 0.6) / size);
+        sum += sample_image(constants.clouds, linear_clamp, (place + (vec2(tap & 1, tap >> 1) - 0.5) * 1.2) / size);
     }
     return 0.25 * sum;
 }

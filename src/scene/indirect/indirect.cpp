@@ -69,7 +69,8 @@ void Indirect::combine(Shoot& shoot, const Shaded& shaded, Gatherer::Result gath
 void Indirect::draw_traced(Shoot& shoot, const Take& take, const Effects& effects, const Shaded& shaded,
                            gpu::Image target, gpu::Image guessed) {
     Traced& kept = traced_ ? *traced_ : traced_.emplace(gpu_);
-    const bool fresh = !kept.gatherer.holds(shoot, take, effects.gathering_cell);
+    const int cell = effects.gathering_cell(take.height);
+    const bool fresh = !kept.gatherer.holds(shoot, take, cell);
     const std::uint32_t surround = effects.surfels ? by_surfels : by_ambient;
     if (fresh) {
         // They outlast a time in which they are not used, so that they come back with their bounces.
@@ -91,12 +92,11 @@ void Indirect::draw_traced(Shoot& shoot, const Take& take, const Effects& effect
             if (effects.surfels) {
                 kept.surfels.advance(shoot);
             }
-            kept.gatherer.trace(shoot, take, effects.gathering_cell, shaded.normals, surround, round != 0);
+            kept.gatherer.trace(shoot, take, cell, shaded.normals, surround, round != 0);
         }
         traced = effects.traced_reflections ? draw_mirrors(shoot, shaded, surround) : gpu::Image();
     }
-    combine(shoot, shaded, kept.gatherer.filter(shoot, shaded.occlusion), effects.gathering_cell, traced, target,
-            guessed);
+    combine(shoot, shaded, kept.gatherer.filter(shoot, shaded.occlusion), cell, traced, target, guessed);
 }
 
 void Indirect::draw(Shoot& shoot, const Take& take, const Effects& effects, const Fixtures& fixtures,
