@@ -48,10 +48,11 @@ public:
         const image::Quality& quality = compositor_.quality();
         const Scene& scene = shooter_->scene();
         const image::Economies economies = moving_ ? quality.economies : image::Economies();
-        if (std::exchange(economies_, economies) != economies) {
+        const Effects before = shooter_->look().effects;
+        const bool changed = shooter_->set(look_at(quality.preset, economies));
+        if (std::exchange(economies_, economies) != economies && shooter_->look().effects != before) {
             shooter_->history().ease();
         }
-        const bool changed = shooter_->set(look_at(quality.preset, economies));
         const bool next_frame = std::exchange(frame_, world_.frame()) != world_.frame();
         const image::Sizing sizing{.like = image::Wire(), .pixels = settings_.pixels};
         const Effects& effects = shooter_->look().effects;
@@ -98,7 +99,11 @@ private:
         const image::Quality& quality = compositor_.quality();
         const Size full = image::scaled(target.size, narrow(1 / std::sqrt(target.share)));
         shooter_->scene().update(inputs);
-        shooter_->draw(shader, target.image, target.detail * detail_under(quality.preset), full.height);
+        // An image that is larger than the picture is not supersampled.
+        const auto cut = std::ranges::find(quality.reductions, owner, &image::Reduction::stage);
+        const double scale = std::sqrt(target.share) / (cut != quality.reductions.end() ? cut->scale : 1);
+        const double detail = target.detail * (scale > 1.01 ? detail_under(quality.preset) : 1);
+        shooter_->draw(shader, target.image, detail, full.height);
         if (shader == nullptr && quality.rehearsal.scale != 0 && rehearses()) {
             rehearse(quality.rehearsal, full);
         }

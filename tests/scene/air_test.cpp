@@ -27,10 +27,14 @@ TEST(Air, HazeShowsABeamAsFarAsItGoes) {
                         R"("position": [0, 0, -0.5], "scale": [0.05, 0.6, 0.6], "mesh": )" + studio.add("mesh.box")),
          "balanced");
     view("lamp", studio.add("light.point", R"("position": [0, 0, -20], "range": 20, "intensity": 1)"), "eco");
+    view("scrim",
+         spot + ", " + studio.card(R"("alpha": "blend", "unlit": true, "color": 0)", R"("position": [0, 0, -1])"),
+         "eco");
     studio.render(2);
     const double chord = 2 * 2 * std::tan(4 * std::numbers::pi / 180);
     EXPECT_NEAR(studio.at("open")[0], level(0.2 * chord * 100 / 4 / 4), 3);
     EXPECT_EQ(studio.at("open", 0, 0.25)[0], 0);
+    EXPECT_EQ(studio.at("scrim"), studio.at("open"));
     EXPECT_GT(studio.at("open", 0.5, 0)[0], 100);
     EXPECT_NEAR(studio.at("blocked", -0.4, 0, 1)[0], studio.at("open", -0.4, 0)[0], 3);
     EXPECT_EQ(studio.at("blocked", 0.4, 0, 1)[0], 0);

@@ -71,12 +71,21 @@ TEST_F(Bounce, AFlashDoesNotLagAndWhatMovesLeavesNoTrail) {
             studio.add("math.scale", R"("x": @frame, "scale": [[0.08, 0, 0]], "offset": [[-0.6, 0, 0.4]])"));
     view("sliding", fmt::format("{}, {}, {}", studio.card(R"("roughness": 1)", R"("position": [0, 0, -1], "scale": 4)"),
                                 sliding, studio.add("light.ambient", R"("intensity": 0.5)")));
+    const std::string elsewhere =
+        studio.add("scene.group", fmt::format(R"("position": [3, 0, 0], "objects": [{}, {}])", room(),
+                                              panel(R"("color": 0, "emissive": 1, "emission": )" +
+                                                        studio.add("math.multiply", R"("b": 20, "a": )" + on),
+                                                    0.9, 0.9)));
+    view("next door", fmt::format("{}, {}", room(R"("emissive": 1, "emission": 0.2)"), elsewhere));
     studio.render(14);
     const double lit = studio.light("flashing", 7);
     EXPECT_GT(lit, 0.1);
     EXPECT_LT(studio.light("flashing", 8), 0.03 * lit);
     EXPECT_GT(studio.light("flashing", 12), 0.7 * lit);
     EXPECT_NEAR(studio.light("flashing", 13), lit, 0.2 * lit);
+    for (int frame = 8; frame < 14; ++frame) {
+        EXPECT_NEAR(studio.light("next door", frame), studio.light("next door", 7), 0.04) << frame;
+    }
     EXPECT_EQ(studio.at("sliding", 0.44, 0, 13), red);
     for (const int channel : {0, 1}) {
         EXPECT_NEAR(studio.light("sliding", 13, 0.25, channel), 0.5, 0.03);

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <random>
 
 namespace ghost::test {
@@ -53,9 +54,14 @@ TEST(Rays, AMirrorShowsWhatTheRasteriserDrawsWithEitherTracer) {
                                studio.add("vector.join3", R"("z": 5, "x": )" +
                                                               studio.add("spread.linear",
                                                                          R"("start": 9, "end": 900, "count": 4200)"))));
+    // This has no inverse.
+    const std::string line = studio.add(
+        "scene.object",
+        R"("position": [0, 0, 1], "rotation": 0.1, "scale": [1, 0, 0], "mesh": )" +
+            studio.add("mesh.triangles", R"("positions": [[0, 0, 0], [1, 0, 1], [0, 1, 0]], "indices": [0, 1, 2])"));
     mirror_and_image(
         studio, "strewn",
-        fmt::format("{}, {}, {}, {}", strewn(studio, random, box, 12, 0.25), aside,
+        fmt::format("{}, {}, {}, {}", strewn(studio, random, box, 12, 0.25), aside + ", " + line,
                     strewn(studio, random, studio.add("mesh.torus", R"("segments": 72, "sides": 32)"), 4, 0.3),
                     strewn(studio, random, studio.add("mesh.sphere", R"("segments": 9, "rings": 5)"), 12, 0.25)));
 
@@ -122,7 +128,7 @@ TEST(Rays, AMirrorShowsWhatTheRasteriserDrawsWithEitherTracer) {
     }
 }
 
-TEST(Rays, OcclusionCountsWhatIsOffScreenAndMirrorsBlurWithRoughness) {
+TEST(Rays, WhatIsOffScreenHidesTheSkyAndMirrorsBlurWithRoughnessAndFade) {
     SceneStudio studio;
     studio.add_props();
     const auto view = [&](const std::string& name, const std::string& scene, std::string_view settings) {
@@ -143,10 +149,13 @@ TEST(Rays, OcclusionCountsWhatIsOffScreenAndMirrorsBlurWithRoughness) {
          R"("preset": "ultra")");
     view("rough", lamp + ", " + studio.card(R"("metallic": 1, "roughness": 0.4)", R"("scale": 2)"),
          R"("preset": "ultra")");
+    view("fogged", lamp + ", " + studio.card(R"("metallic": 1, "roughness": 0)", R"("scale": 2)"),
+         R"("preset": "ultra", "fog": 0.5, "fog_color": 0)");
     studio.render(8);
     EXPECT_NEAR(studio.at("blind", 0.6, 0, 7)[0], level(0.5), 2);
     EXPECT_NEAR(studio.at("traced", 0.6, 0, 7)[0], level(0.25), 8); // Half its sky.
     EXPECT_GT(studio.at("sharp", -0.1, 0, 7)[0], 250);
+    EXPECT_NEAR(studio.light("fogged", 7, -0.2), std::exp(-0.5 * 1.5), 0.02);
     EXPECT_LT(studio.light("sharp", 7, 0.1), 0.02);
     EXPECT_NEAR(studio.light("rough", 7, 0.2), 0.3, 0.1);
     EXPECT_NEAR(studio.light("rough", 7, -0.2), 0.7, 0.1);

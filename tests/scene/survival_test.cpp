@@ -29,7 +29,8 @@ std::string everything(const Scratch& folder) {
         "scene.render",
         fmt::format(
             R"("preset": "eco", "scene": [{}, {}, {}, {}, {}, {}])", ground, studio.add("light.sun"),
-            studio.add("scene.clouds"), studio.add("light.environment", R"("image": )" + sky),
+            studio.add("scene.clouds") + ", " + studio.add("scene.haze", R"("density": 0.01)"),
+            studio.add("light.environment", R"("image": )" + sky),
             studio.add("scene.model", R"("file": "a.glb", "scale": 4, "position": [-2, 0, 0])"),
             studio.add("scene.particles",
                        R"("count": 300, "scatter": 3, "size": 0.3, "gravity": [0, -9, 0], "blockers": )" + ground)),

@@ -11,10 +11,6 @@ using guard::Step;
 
 constexpr double period_ms = 1000.0 / 60;
 
-engine::Offline open(std::string show, const Setup& setup) {
-    return {show::Document::parse(std::move(show), "benchmark.json"), {.gpu = setup.gpu}, Clock::now()};
-}
-
 /// The mean, in levels of 255.
 double difference(const Pixels& one, const Pixels& other) {
     double sum = 0;
@@ -31,43 +27,36 @@ double busy_ms(gpu::Gpu& gpu) {
                                   [](double sum, const auto& pass) { return sum + pass.amount; });
 }
 
-/// A run whose quality changes half-way through.
-struct Switched {
+struct Run {
     engine::Report report;
-    double gpu_ms; ///< Of a frame, once the change has settled.
+    double gpu_ms; ///< Of a frame in its second half.
     Pixels last;
 };
 
-Switched run_switched(std::string show, const Setup& setup, const std::function<void(image::Quality&)>& change) {
-    engine::Offline offline = open(std::move(show), setup);
+Run run_with(std::string show, const Setup& setup, const std::function<void(image::Quality&)>& change) {
+    engine::Offline offline(show::Document::parse(std::move(show), "benchmark.json"), {.gpu = setup.gpu}, Clock::now());
     gpu::Gpu& gpu = offline.engine().gpu();
-    image::Compositor& images = offline.engine().images();
-    const std::int64_t half = setup.frames / 2;
-    const std::int64_t settled = half + (setup.frames / 8);
+    image::Quality quality = offline.engine().images().quality();
+    change(quality);
+    offline.engine().images().set_quality(quality);
+    const std::int64_t timed = std::max<std::int64_t>(setup.frames / 2, 1);
     double untimed_ms = 0;
-    offline.run(setup.frames + 2, 0, [&](std::int64_t frame, bool /*changed*/) {
-        if (frame == half) {
-            image::Quality quality = images.quality();
-            change(quality);
-            images.set_quality(quality);
-        }
-        if (frame == settled) {
-            untimed_ms = busy_ms(gpu);
-        }
+    offline.run(setup.frames, 0, [&](std::int64_t frame, bool /*changed*/) {
+        untimed_ms = frame == setup.frames - timed - 1 ? busy_ms(gpu) : untimed_ms;
         return Clock::duration();
     });
     const double timed_ms = busy_ms(gpu) - untimed_ms;
-    return {offline.report(), timed_ms / static_cast<double>(setup.frames + 1 - settled), picture_of(offline)};
+    return {offline.report(), timed_ms / static_cast<double>(timed), picture_of(offline)};
 }
 
 Result measure_ladder(const Setup& setup) {
-    const Switched full = run_switched(scenes::ultra(setup), setup, [](image::Quality&) {});
+    const Run full = run_with(scenes::ultra(setup), setup, [](image::Quality&) {});
     Result result{.report = full.report, .targets = {{"gpu_ms", full.gpu_ms}}, .pictures = {{"full", full.last}}};
     for (const engine::StepOwner& owner : engine::step_owners()) {
-        const Switched less = run_switched(scenes::ultra(setup), setup, owner.take);
+        const Run less = run_with(scenes::ultra(setup), setup, owner.take);
         const auto figure = [&](std::string_view what) { return fmt::format("{}_{}", name(owner.step), what); };
-        result.quality.push_back(at_least(figure("differs"), difference(less.last, full.last), 1e-4));
-        result.targets.push_back(at_least(figure("saves_ms"), full.gpu_ms - less.gpu_ms, 0));
+        result.quality.push_back(at_least(figure("differs"), difference(less.last, full.last), 1e-3));
+        result.targets.push_back(at_least(figure("saves_ms"), full.gpu_ms - less.gpu_ms, 0.005 * full.gpu_ms));
         result.pictures.emplace_back(name(owner.step), less.last);
     }
     return result;
@@ -125,8 +114,8 @@ Result measure_squeeze(const Setup& setup) {
 Result measure_presets(const Setup& setup) {
     Result result;
     for (const guard::Preset preset : {guard::Preset::high, guard::Preset::ultra}) {
-        const Switched real = run_switched(scenes::any_preset(setup), setup,
-                                           [&](image::Quality& quality) { quality = engine::quality_of(preset); });
+        const Run real = run_with(scenes::any_preset(setup), setup,
+                                  [&](image::Quality& quality) { quality = engine::quality_of(preset); });
         result.report = real.report;
         result.targets.push_back({fmt::format("{}_ms", name(preset)), real.gpu_ms});
         // Under the first budget it has to be refused, and a frame has little room to rehearse in.

@@ -63,33 +63,38 @@ void Air::read(gpu::Pass& pass, Shot& shot) const {
     shot.air.dome = read_any(pass, dome_);
 }
 
-void Air::draw(Shoot& shoot, const Effects& effects, bool shadows, gpu::Image behind, gpu::Image target) const {
-    AirConstants constants{.shadows = shadows ? 1U : 0U, .cloud_cell = effects.cloud_cell};
-    gpu::Image clouds;
-    if (shadow_) {
-        const auto side = static_cast<uint>(effects.cloud_cell);
-        const gpu::Groups cells = gpu::cover(shoot.size, {side, side});
-        clouds = march(shoot, for_picture, {{cells.x, cells.y}}, effects.cloud_cell);
-    }
-    std::optional<Batch> haze;
-    if (shoot.shot.air.haze.density != 0) {
-        const gpu::Groups groups = gpu::cover(shoot.size, {haze_cell * pixel_group, haze_cell * pixel_group});
-        constants.count = haze.emplace(shoot, haze_label, groups.x * groups.y * pixel_group * pixel_group).count;
+void Air::draw_clouds(Shoot& shoot, const Effects& effects, gpu::Image behind, gpu::Image target) const {
+    const auto side = static_cast<uint>(effects.cloud_cell);
+    const gpu::Groups cells = gpu::cover(shoot.size, {side, side});
+    const gpu::Image clouds = march(shoot, for_picture, {{cells.x, cells.y}}, effects.cloud_cell);
+    gpu::Pass pass = gpu_.pass(veil_label);
+    pass.dispatch(gpu_.pipeline(shaders::air_veil), shoot.pixels(),
+                  AirConstants{.shot = shoot.open(pass),
+                               .behind = pass.read(behind),
+                               .clouds = pass.read(clouds),
+                               .cloud_cell = effects.cloud_cell,
+                               .target = pass.write(target)});
+}
+
+void Air::draw_haze(Shoot& shoot, bool shadows, gpu::Image behind, gpu::Image target) const {
+    const gpu::Groups groups = gpu::cover(shoot.size, {haze_cell * pixel_group, haze_cell * pixel_group});
+    Batch batch(shoot, haze_label, groups.x * groups.y * pixel_group * pixel_group);
+    {
         gpu::Pass pass = gpu_.pass(haze_label);
-        constants.shot = shoot.open(pass);
-        constants.batch = pass.write(*haze);
-        pass.dispatch(gpu_.pipeline(shaders::air_haze), groups, constants);
+        pass.dispatch(gpu_.pipeline(shaders::air_haze), groups,
+                      AirConstants{shoot.open(pass), pass.write(batch), batch.count, shadows ? 1U : 0U});
     }
-    if (haze && shadows) {
-        haze->cast_shadows();
+    if (shadows) {
+        batch.cast_shadows();
     }
     gpu::Pass pass = gpu_.pass(veil_label);
-    constants.shot = shoot.open(pass);
-    constants.batch = haze ? pass.read(*haze) : 0;
-    constants.behind = pass.read(behind);
-    constants.clouds = read_any(pass, clouds);
-    constants.target = pass.write(target);
-    pass.dispatch(gpu_.pipeline(shaders::air_veil), shoot.pixels(), constants);
+    pass.dispatch(gpu_.pipeline(shaders::air_veil), shoot.pixels(),
+                  AirConstants{.shot = shoot.open(pass),
+                               .batch = pass.read(batch),
+                               .count = batch.count,
+                               .behind = pass.read(behind),
+                               .clouds = ReadImage{absent},
+                               .target = pass.write(target)});
 }
 
 } // namespace ghost::scene

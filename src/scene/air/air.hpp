@@ -28,7 +28,9 @@ public:
     /// Draws what lighting a surface needs of them, once the lights are known.
     void begin(Shoot& shoot, const Take& take, const Fixtures& fixtures, bool for_rays);
     void read(gpu::Pass& pass, Shot& shot) const;
-    void draw(Shoot& shoot, const Effects& effects, bool shadows, gpu::Image behind, gpu::Image target) const;
+    /// Each lays its part over a picture.
+    void draw_clouds(Shoot& shoot, const Effects& effects, gpu::Image behind, gpu::Image target) const;
+    void draw_haze(Shoot& shoot, bool shadows, gpu::Image behind, gpu::Image target) const;
 
 private:
     gpu::Image march(Shoot& shoot, std::uint32_t purpose, const gpu::ImageSpec& spec, int cell = 0) const;

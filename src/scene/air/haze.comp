@@ -28,6 +28,9 @@ vec2 lit_span(Light light, vec3 offset, vec3 way) {
     }
     const float square = light.cos_outer * light.cos_outer;
     const float along = dot(way, light.direction), ahead = dot(offset, light.direction);
+    if (dot(offset, offset) < 1e-9) { // It goes through the tip.
+        return along * along <= square ? vec2(0) : along > 0.0 ? vec2(0, span.y) : vec2(span.x, 0);
+    }
     const float a = along * along - square, b = along * ahead, c = ahead * ahead - square * dot(offset, offset);
     if (b * b <= a * c || abs(a) < 1e-9) {
         return vec2(0);

@@ -1,4 +1,4 @@
-// Lays the clouds and the haze over the opaque picture.
+// Lays the clouds or the haze over a picture.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "scene/records.glsl"

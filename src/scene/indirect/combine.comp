@@ -31,7 +31,7 @@ vec3 gathered_at(ivec2 pixel, vec3 normal, float openness, vec3 otherwise) {
         sum += load(constants.gathered, at) * weight;
         weights += weight;
     }
-    return weights > 0.0 ? sum.rgb / weights * ((openness + 0.6) / (sum.a / weights + 0.6)) : otherwise * openness;
+    return weights > 0.0 ? sum.rgb / weights * ((openness + 1.0) / (sum.a / weights + 1.0)) : otherwise * openness;
 }
 
 void main() {

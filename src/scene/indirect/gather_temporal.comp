@@ -32,10 +32,17 @@ void compare(ivec2 cell) {
     }
 }
 
-// From 0 to 1: the part of the difference that is more than noise would make.
+// From 0 to 1: the part of the difference that is more than so many standard errors.
+float change_in(vec4 fresh, vec4 past, float errors) {
+    const float beyond = distance(fresh.rgb, past.rgb) - errors * sqrt(past.a);
+    return clamp(beyond / max(max(length(fresh.rgb), length(past.rgb)), 1e-9), 0.0, 1.0);
+}
+
+// Over the workgroups around together; or in each alone, for light that has only moved from one to another.
 float change_around() {
     const vec2 place = (vec2(gl_LocalInvocationID) + 0.5) / float(pixel_group) - 0.5;
     vec4 fresh = vec4(0), past = vec4(0);
+    float local = 0.0;
     [[unroll]] for (int tap = 0; tap < 9; ++tap) {
         const ivec2 step = ivec2(tap % 3 - 1, tap / 3 - 1), at = ivec2(gl_WorkGroupID) + step;
         if (all(lessThan(uvec2(at), gl_NumWorkGroups.xy))) {
@@ -43,10 +50,11 @@ float change_around() {
             const vec2 near = clamp(1.5 - abs(vec2(step) - place), 0.0, 1.0);
             fresh += sums.fresh * (near.x * near.y);
             past += sums.past * vec4(vec3(near.x * near.y), near.x * near.x * near.y * near.y);
+            local = max(local, near.x * near.y * change_in(sums.fresh, sums.past, 3.0));
         }
     }
-    const float beyond = distance(fresh.rgb, past.rgb) - 2.5 * sqrt(past.a);
-    return clamp(beyond / max(max(length(fresh.rgb), length(past.rgb)), 1e-9), 0.0, 1.0);
+    // Where the scene stands still, so few cells would only raise false alarms.
+    return max(change_in(fresh, past, 2.5), constants.longest < 16.0 ? local : 0.0);
 }
 
 void main() {

@@ -41,7 +41,7 @@ Ray aim(ivec2 pixel) {
     const float roughness = load(constants.mirror, pixel).a;
     const vec3 along = normalize(hit.ray), face_normal = facing_normal(hit);
     // The far tail of the lobe is left out: it is little light and much noise.
-    const vec2 noise = even_noise(ivec2(pixel.x / 2, pixel.y), SHOT.pattern / 2).xy * vec2(0.97, 1);
+    const vec2 noise = even_noise(ivec2(pixel.x / 2, pixel.y), SHOT.pattern / 2).xy * vec2(0.99, 1);
     const vec3 way =
         reflect(along, microfacet(normalize(load(constants.normals, pixel).xyz), -along, roughness * roughness, noise));
     return make_ray(lifted(hit.position, face_normal, footprint(SHOT.view, z_at(SHOT.view, depth_of(seen)))),

@@ -33,7 +33,10 @@ bool Probes::begin(const Fixtures& fixtures, const Take& take) {
     if (lit_ && lit_->epoch != take.epoch) {
         lit_.reset();
     }
-    const bool changed = !lit_ || lit_->scene != take.scene || !same_bits(grids, grids_);
+    Clouds clouds = fixtures.clouds;
+    clouds.drift = {}; // Or they would never rest.
+    const bool changed = !lit_ || lit_->scene != take.scene || !same_bits(grids, grids_) || !same_bits(clouds, clouds_);
+    clouds_ = clouds;
     grids_ = grids;
     const auto staged = gpu_.stage<ProbeGrid>(label, grids.count);
     std::ranges::copy(std::span(grids.all).first(grids.count), staged.values.begin());

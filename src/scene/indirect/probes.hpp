@@ -26,6 +26,7 @@ public:
 private:
     gpu::Gpu& gpu_;
     Fixtures::Grids grids_;
+    Clouds clouds_{};
     Address staged_ = 0;
     gpu::Image light_;
     gpu::Image distances_;

@@ -16,6 +16,28 @@ CONSTANTS(SurfelConstants);
 
 const uint longest_idle = 24;
 
+// The first of the six totals of the district that a surfel is in, which is eight cells across.
+uint district_of(uint slot) {
+    const ivec3 cell = cell_at(SURFEL(slot).position, SURFEL(slot).level) >> 3;
+    return 7 + 6 * (name_of(cell, SURFEL(slot).level, unpack_direction(SURFEL(slot).normal)).y / 32);
+}
+
+void add_totals(uint first, vec3 now, vec3 before) {
+    for (uint channel = 0; channel < 3 && now + before != vec3(0); ++channel) {
+        atomicAdd(TOTAL(first + channel % 3), uint64_t(now[channel % 3] * sum_unit));
+        atomicAdd(TOTAL(first + 3 + channel % 3), uint64_t(before[channel % 3] * sum_unit));
+    }
+}
+
+// How much the light has grown. A change of less than `noise` is taken for none.
+vec3 growth_of(uint first, float noise) {
+    const vec3 now = vec3(TOTAL(first), TOTAL(first + 1), TOTAL(first + 2));
+    const vec3 before = vec3(TOTAL(first + 3), TOTAL(first + 4), TOTAL(first + 5));
+    const float faint = 1.0 + 1e-3 * luminance(max(now, before));
+    const vec3 change = abs(now - before) / (max(now, before) + faint);
+    return mix(vec3(1), min((now + faint) / (before + faint), 16.0), smoothstep(noise, 2.5 * noise, change));
+}
+
 uint rays_each() { return min(constants.count / max(uint(TOTAL(0)), 1), 64); }
 
 void clear_sums(uint slot) {
@@ -91,26 +113,24 @@ void gather(uint slot) {
         clear_sums(slot);
         now = SURFEL(slot).frames > 1 ? source : now;
         before = SURFEL(slot).frames > 1 ? SURFEL(slot).source : before;
+        add_totals(district_of(slot), now, before);
     }
     now = subgroupAdd(now);
     before = subgroupAdd(before);
-    if (subgroupElect() && now + before != vec3(0)) {
-        [[unroll]] for (uint channel = 0; channel < 3; ++channel) {
-            atomicAdd(TOTAL(1 + channel), uint64_t(now[channel] * sum_unit));
-            atomicAdd(TOTAL(4 + channel), uint64_t(before[channel] * sum_unit));
-        }
+    if (subgroupElect()) {
+        add_totals(1, now, before);
     }
 }
 
 // A bounce takes a frame, so a room would glow on after a flash. Instead, all that has bounced is scaled at once by as
-// much as the light that feeds it has changed.
+// much as the light that feeds it has changed: as far as the whole scene, which has little noise, and its own district
+// agree.
 vec3 blend(uint slot) {
     Surfel surfel = SURFEL(slot);
     const Found fresh = FOUND(surfel.place * rays_each());
-    const vec3 now = vec3(TOTAL(1), TOTAL(2), TOTAL(3)), before = vec3(TOTAL(4), TOTAL(5), TOTAL(6));
-    const float faint = 1.0 + 1e-3 * luminance(max(now, before));
-    const vec3 change = abs(now - before) / (max(now, before) + faint);
-    const vec3 scale = mix(vec3(1), min((now + faint) / (before + faint), 16.0), smoothstep(0.03, 0.1, change));
+    const vec3 everywhere = growth_of(1, 0.04);
+    const vec3 scale = clamp(growth_of(district_of(slot), 0.15), min(everywhere, 1.0), max(everywhere, 1.0));
+    const vec3 change = abs(scale - 1.0) / max(scale, 1.0);
     const float share = max(max(1.0 / float(surfel.frames + 1), 0.25), min(2.0 * luminance(change), 1.0));
     surfel.source = mix(surfel.source * scale, unpack_light(fresh.light).rgb, share);
     surfel.bounced = min(mix(surfel.bounced, unpack_light(fresh.bounced).rgb, max(share, 0.5)) * scale, 60000.0);

@@ -39,7 +39,7 @@ void Surfels::advance(Shoot& shoot) {
         return; // No ray has claimed one yet.
     }
     Batch batch(shoot, label, rays_a_slot * slots_);
-    const Transient totals(shoot.gpu, 7 * sizeof(std::uint64_t));
+    const Transient totals(shoot.gpu, (7 + (6 * (slots_ / 32))) * sizeof(std::uint64_t)); // And each district's.
     shoot.gpu.fill(label, totals);
     for (const uint stage : {listing, aiming, gathering, splatting}) {
         if (stage == gathering) {

@@ -78,7 +78,9 @@ void main() {
             const vec4 past = past_at(was);
             vec4 trusted = clamp(past, low, high);
             if (constants.easing > 0.0 && was_seen(front, moved, was)) {
-                trusted.rgb = mix(trusted.rgb, clamp(past.rgb, 0.0, 7.99), constants.easing);
+                // By at most half the brightness, so that a flash still shows.
+                const vec3 slack = 0.5 * constants.easing * max(past.rgb, high.rgb);
+                trusted.rgb = clamp(past.rgb, max(low.rgb - slack, 0.0), min(high.rgb + slack, 7.99));
             }
             color = mix(trusted, color, min(constants.fresh * weights, 1.0));
         }

@@ -40,9 +40,14 @@ uint meets_of(uint instance) {
         return 0;
     }
     const uint flags = INSTANCE(instance).flags;
-    return (flags & (is_shape | is_blended | is_sprite)) != is_shape || !(INSTANCE(instance).sphere.w < 1e15)
-               ? 0
-               : meets_all | ((flags & casts_shadow) != 0 ? meets_casters : 0);
+    if ((flags & (is_shape | is_blended | is_sprite)) != is_shape || !(INSTANCE(instance).sphere.w < 1e15)) {
+        return 0;
+    }
+    const Affine m = solid_world(instance);
+    const float volume = abs(dot(m.x.xyz, cross(m.y.xyz, m.z.xyz))), scale = INSTANCE(instance).scale;
+    return volume > max(1e-14 * scale * scale * scale, 1e-30) && volume < 1e36
+               ? meets_all | ((flags & casts_shadow) != 0 ? meets_casters : 0)
+               : 0;
 }
 
 Address root_of(uint instance) {
@@ -127,7 +132,7 @@ void link(int fork) {
     NOTE(fork, 2) = 0;
     if (job.count == 1) {
         adopt(0, 0, 0, 0, 0);
-        Quads(job.tree).at[2] = uvec4(floatBitsToUint(empty.low), 0);
+        Quads(job.tree).at[2] = uvec4(floatBitsToUint(empty.low), leaf_bit | 1);
         Quads(job.tree).at[3] = uvec4(floatBitsToUint(empty.high), 0);
     }
     if (fork + 1 >= job.count) {

@@ -62,16 +62,22 @@ void main() {
     }
     const Ray ray = RAY(ITEM);
     const Strike strike = STRIKE(ITEM);
-    const float weight = unpackHalf2x16(ray.traits).x, roughness = float(ray.traits >> 16 & 255) / 255.0;
+    const float roughness = float(ray.traits >> 16 & 255) / 255.0;
+    float weight = unpackHalf2x16(ray.traits).x;
+    // Fog is in what is mirrored, and not in what is gathered.
+    const float gone = min(strike.distance, SHOT.view.far);
+    const vec4 fog = roughness < 1.0 ? fog_before(ray.from + ray.way * gone, ray.way, gone) : vec4(0);
     Found found = Found(ray.from + ray.way * far_away, 0, uvec2(0), uvec2(0));
     Ray shadow = no_ray;
     if (ray.reach != 0.0 && strike.instance == absent) {
         found.normal = pack_direction(-ray.way);
         const vec4 clouds = clouds_towards(ray.way);
         const vec3 sky = ambient_light_from(ray.way, min(0.5 * roughness, 0.25)) * (1.0 - clouds.a) + clouds.rgb;
-        found.light = pack_light(vec4(sky * weight, 0));
+        found.light = pack_light(vec4(sky * (1.0 - fog.a) + fog.rgb, 0) * weight);
     } else if (ray.reach != 0.0) {
         const vec3 end = ray.from + ray.way * strike.distance;
+        const vec3 veil = fog.rgb * weight;
+        weight *= 1.0 - fog.a;
         const float pixel = footprint(SHOT.view, distance(ray.from, eye_of(SHOT.view)) + strike.distance);
         const float width = pixel + min(0.7 * roughness * roughness, 0.15) * strike.distance;
         const Hit hit = find_hit(view_along(end, ray.way, width), vec2(0), id_of(strike.instance, strike.triangle));
@@ -103,7 +109,7 @@ void main() {
                 mirrored_guess(around, open, reflect(ray.way, surface.normal), max(surface.roughness, 0.3));
             found.bounced = pack_light(vec4((response.diffuse * around + response.mirrored * mirrored) * weight, 0));
         }
-        found = Found(end, pack_direction(surface.face_normal), pack_light(vec4(light * weight, back ? 1 : 0)),
+        found = Found(end, pack_direction(surface.face_normal), pack_light(vec4(light * weight + veil, back ? 1 : 0)),
                       found.bounced);
     }
     RAY(ITEM) = shadow;

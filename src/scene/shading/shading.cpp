@@ -155,14 +155,18 @@ void Shading::draw(Shoot& shoot, const Take& take, gpu::Image target) {
         return wanted ? gpu_.transient_image({shoot.size}) : next;
     };
     const gpu::Image whole = before(effects_.antialiasing, target);
-    const gpu::Image veiled = before(has_layers(shoot.scene), whole);
-    const gpu::Image opaque = before(Air::is_used(fixtures_), veiled);
+    const gpu::Image blended = before(fixtures_.haze.density != 0, whole);
+    const gpu::Image clouded = before(has_layers(shoot.scene), blended);
+    const gpu::Image opaque = before(fixtures_.clouds.thickness != 0, clouded);
     draw_opaque(shoot, take, opaque);
-    if (Air::is_used(fixtures_)) {
-        air_.draw(shoot, effects_, Air::traces(shoot.scene, effects_, fixtures_), opaque, veiled);
+    if (opaque != clouded) {
+        air_.draw_clouds(shoot, effects_, opaque, clouded);
     }
-    if (has_layers(shoot.scene)) {
-        layers_.blend(shoot, veiled, whole);
+    if (clouded != blended) {
+        layers_.blend(shoot, clouded, blended);
+    }
+    if (blended != whole) { // It only adds, and a beam behind a scrim is better too bright than one before it lost.
+        air_.draw_haze(shoot, Air::traces(shoot.scene, effects_, fixtures_), blended, whole);
     }
     if (effects_.antialiasing) {
         history.settle(shoot, whole, target);
