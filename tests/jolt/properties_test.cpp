@@ -62,7 +62,7 @@ TEST(Shards, FillAnyHullExactly) {
         }
         return volume;
     };
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     const auto up_to = [&](double most) { return std::uniform_real_distribution(0.0, most)(random); };
     for (std::uint32_t pieces = 2; pieces <= 32; ++pieces) {
         std::vector<glm::dvec3> points(4 + (pieces % 20));

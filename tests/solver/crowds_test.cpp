@@ -38,7 +38,7 @@ TEST(Crowds, TellOfTheirHardestHits) {
     constexpr int count = 640;
     std::vector<int> order(count);
     std::ranges::iota(order, 0);
-    std::ranges::shuffle(order, std::mt19937(1));
+    std::ranges::shuffle(order, std::mt19937(1)); // NOLINT(bugprone-random-generator-seed)
     std::vector<Place> places;
     std::vector<Place> velocities;
     for (int at = 0; at < count; ++at) {

@@ -104,6 +104,7 @@ std::vector<Shard> shatter(const scene::MeshData& whole, std::uint32_t pieces) {
 
 std::vector<Shard> shatter(const Convex& whole, std::uint32_t pieces) {
     std::vector<Face> outside;
+    outside.reserve(whole.faces.size());
     for (const Convex::Face& face : whole.faces) {
         outside.emplace_back(std::from_range, face.corners | std::views::transform([&](std::uint32_t corner) {
                                                   return glm::vec3(whole.points[corner]);
