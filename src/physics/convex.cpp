@@ -24,8 +24,8 @@ Points outermost(std::span<const scene::Vertex> vertices) {
     Points all;
     Point low(INFINITY);
     Point high = -low;
-    for (std::size_t at = 0; at < vertices.size(); at += (vertices.size() / 8192) + 1) {
-        if (const Point point = std::bit_cast<glm::vec3>(vertices[at].position); glm::length(point) < 1e9) {
+    for (const scene::Vertex& vertex : vertices) {
+        if (const Point point = std::bit_cast<glm::vec3>(vertex.position); glm::length(point) < 1e9) {
             all.push_back(point);
             low = glm::min(low, point);
             high = glm::max(high, point);

@@ -20,7 +20,7 @@ struct Convex {
 
     /// Throws Error if they are flat.
     explicit Convex(std::vector<glm::dvec3> corners);
-    /// Around a mesh's outermost vertices. It takes some milliseconds.
+    /// Around a mesh's outermost vertices. It takes about half a millisecond for each thousand.
     explicit Convex(std::span<const scene::Vertex> vertices);
 
     std::vector<glm::dvec3> points;

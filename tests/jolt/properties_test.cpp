@@ -51,6 +51,17 @@ TEST(Shards, FillTheirBoxExactly) {
     }
 }
 
+TEST(Convex, ReachesTheFewCornersOfADetailedMesh) {
+    std::vector<scene::Vertex> vertices(30'000);
+    for (std::size_t corner = 0; corner < 8; ++corner) {
+        const auto side = [&](std::size_t bit) { return (corner & bit) != 0 ? 1.0F : -1.0F; };
+        vertices[101 + corner].position = {side(1), side(2), side(4)};
+    }
+    const Convex hull(vertices);
+    EXPECT_EQ(hull.points.size(), 8);
+    EXPECT_EQ(hull.faces.size(), 6);
+}
+
 TEST(Shards, FillAnyHullExactly) {
     const auto volume_of = [](const jolt::Shard& shard) {
         double volume = 0;

@@ -47,12 +47,17 @@ TEST(Bodies, HaveTheSameBitsAtAnyFrameRate) {
         Faulty show(yard_show(nodes, fmt::format(R"("fps": {})", fps)));
         show.client.call("physics_hashes");
         show.step(fps + 1);
-        return show.client.call("physics_hashes").dump();
+        return show.client.call("physics_hashes").at("runs");
     };
-    const std::string expected = hashes_at(60);
-    EXPECT_GT(expected.size(), 60 * 4 * 40);
-    EXPECT_TRUE(hashes_at(24) == expected);
-    EXPECT_TRUE(hashes_at(100) == expected);
+    const Json expected = hashes_at(60);
+    ASSERT_EQ(expected.size(), 60 * 4);
+    for (const int fps : {24, 100}) {
+        const Json found = hashes_at(fps);
+        ASSERT_EQ(found.size(), expected.size());
+        for (std::size_t run = 0; run < expected.size(); ++run) {
+            ASSERT_EQ(found[run], expected[run]) << fps;
+        }
+    }
 }
 
 TEST(Bodies, StandStillWhileHeldAndComeBackAfterALostDeviceOrEngine) {
@@ -179,6 +184,23 @@ TEST(Bodies, RepeatEvenWhenTheyHaveTooManyContacts) {
     const auto hashes = [] {
         Yard yard(R"("places": {"type": "random.points", "inputs": {"count": 300, "size": 0.5, "center": 5}},
             "cubes": {"type": "physics.bodies", "inputs": {"position": @places, "substeps": 4}})");
+        yard.client.call("physics_hashes");
+        yard.step(6);
+        EXPECT_THAT(yard.errors(), HasSubstr(R"(more contacts)"));
+        return yard.client.call("physics_hashes");
+    };
+    EXPECT_TRUE(hashes() == hashes());
+}
+
+TEST(Bodies, RepeatEvenWhenTheirCollidersAloneAreTooMany) {
+    const auto hashes = [] {
+        Yard yard(
+            R"("places": {"type": "random.points", "inputs": {"count": 900, "size": [300, 0, 300], "center": [0, 5, 0]}},
+            "room": {"type": "mesh.box"},
+            "sizes": {"type": "spread.linear", "inputs": {"start": 400, "end": 406, "count": 7}},
+            "sides": {"type": "vector.join3", "inputs": {"x": @sizes, "y": 11, "z": 400}},
+            "rooms": {"type": "physics.collider", "inputs": {"shape": "mesh", "mesh": @room, "size": @sides, "position": [0, 10, 0]}},
+            "cubes": {"type": "physics.bodies", "inputs": {"position": @places, "substeps": 4, "contacts": 1}})");
         yard.client.call("physics_hashes");
         yard.step(6);
         EXPECT_THAT(yard.errors(), HasSubstr(R"(more contacts)"));

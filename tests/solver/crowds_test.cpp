@@ -13,25 +13,45 @@ namespace {
 
 using Place = std::array<double, 3>;
 
-TEST(Crowds, OfSmallFastBodiesMeetNoLimitAndAreStoppedByWhatIsLarge) {
+/// A dense block of shot that flies along x at these nodes.
+std::string volley(std::string_view nodes) {
     std::vector<Place> places;
     for (int at = 0; at < 12 * 12 * 12; ++at) {
         const std::array cell{at % 12, at / 12 % 12, at / 144};
         places.push_back({(cell[0] * 0.03) - 5, (cell[1] * 0.03) + 1.1, (cell[2] * 0.03) + 0.1});
     }
-    Yard yard(fmt::format(R"(
+    return fmt::format(R"({},
         "all": {{"type": "spread.linear", "inputs": {{"start": 0, "end": 1727, "count": 1728}}}},
-        "block": {{"type": "physics.bodies", "inputs": {{"position": [1.5, 1.5, 0], "size": 3, "mass": 1e6}}}},
         "shot": {{"type": "physics.bodies", "inputs": {{"shape": "sphere", "size": 0.02, "position": {}, "mass": 0.01,
                  "velocity": [100, 0, 0], "watch": @all, "contacts": 64}}}})",
-                          places));
-    for (int frame = 0; frame < 9; ++frame) {
-        yard.step(1);
-        EXPECT_EQ(yard.errors(), "[]") << frame;
+                       nodes, places);
+}
+
+/// The first stands in the volley's way.
+std::string walls(int count) {
+    return fmt::format(R"(
+        "row": {{"type": "spread.linear", "inputs": {{"start": 0.26, "end": {0}, "count": {0}}}}},
+        "spots": {{"type": "vector.join3", "inputs": {{"x": 0.15, "y": 1.22, "z": @row}}}},
+        "walls": {{"type": "physics.collider", "inputs": {{"position": @spots, "size": [0.3, 0.7, 0.7]}}}})",
+                       count);
+}
+
+TEST(Crowds, OfSmallFastBodiesMeetNoLimitAndAreStoppedByCollidersAndLargeBodies) {
+    const std::string block =
+        R"("block": {"type": "physics.bodies", "inputs": {"position": [1.5, 1.5, 0], "size": 3, "mass": 1e6}})";
+    for (const std::string& target : {block, walls(65)}) {
+        Yard yard(volley(target));
+        for (int frame = 0; frame < 9; ++frame) {
+            yard.step(1);
+            EXPECT_EQ(yard.errors(), "[]") << frame;
+        }
+        const std::vector<glm::dvec3> ends = yard.points("shot.positions");
+        ASSERT_EQ(ends.size(), 1728);
+        EXPECT_LT(std::ranges::max(ends, {}, [](glm::dvec3 end) { return end.x; }).x, 0.01);
     }
-    const std::vector<glm::dvec3> ends = yard.points("shot.positions");
-    ASSERT_EQ(ends.size(), places.size());
-    EXPECT_LT(std::ranges::max(ends, {}, [](glm::dvec3 end) { return end.x; }).x, 0.01);
+    Yard yard(volley(walls(5000)));
+    yard.step(5);
+    EXPECT_THAT(yard.errors(), testing::HasSubstr("may pass through colliders"));
 }
 
 TEST(Crowds, TellOfTheirHardestHits) {

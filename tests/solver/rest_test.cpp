@@ -54,6 +54,44 @@ TEST(Rest, EndsWithWhateverActsOnTheBodies) {
     EXPECT_EQ(yard.errors(), "[]");
 }
 
+TEST(Rest, IsNoShieldAgainstACollidersChange) {
+    Yard yard(R"(
+        "time": {"type": "time.clock"},
+        "late": {"type": "math.subtract", "inputs": {"a": @time.seconds, "b": 1.25}},
+        "since": {"type": "math.max", "inputs": {"a": @late, "b": 0}},
+        "rising": {"type": "math.scale", "inputs": {"x": @since, "scale": [[0, 0.5, 0]], "offset": [[0, 0.5, 0]]}},
+        "lift": {"type": "physics.collider", "inputs": {"position": @rising, "sweep": false}},
+        "height": {"type": "math.scale", "inputs": {"x": @since, "scale": 0.5, "offset": [1, 1, 1, 1]}},
+        "field": {"type": "mesh.heightfield", "inputs": {"columns": 2, "size": 3, "heights": @height}},
+        "land": {"type": "physics.collider", "inputs": {"shape": "mesh", "mesh": @field, "position": [5, 0, 0]}},
+        "creeping": {"type": "math.scale", "inputs": {"x": @since, "scale": [[0.03, 0, 0]], "offset": [[10, 0.5, 0]]}},
+        "belt": {"type": "physics.collider", "inputs": {"position": @creeping, "size": [3, 1, 3]}},
+        "cubes": {"type": "physics.bodies", "inputs": {"watch": [0, 1, 3], "substeps": 6,
+                  "position": [[0, 1.5, 0], [5, 1.5, 0], [10, 1.5, 0], [10, 2.5, 0]]}})");
+    yard.step(74);
+    EXPECT_EQ(yard.pin("cubes.awake")[0], 0);
+    yard.step(65);
+    const std::vector<glm::dvec3> places = yard.points("cubes.positions");
+    EXPECT_NEAR(places.at(0).y, 2, 0.06);
+    EXPECT_NEAR(places.at(1).y, 2, 0.06);
+    EXPECT_NEAR(places.at(2).x, 10.03, 0.005);
+}
+
+TEST(Rest, LastsThroughAChangeOfSubstepsAndACollidersComing) {
+    Yard yard(R"("cubes": {"type": "physics.bodies", "inputs": {"position": [[0, 0.5, 0], [0, 1.5, 0], [0, 2.5, 0]],
+                           "watch": 2, "substeps": 6}})");
+    yard.step(60);
+    const Json asleep = yard.pin("cubes.positions");
+    yard.client.patch(R"([
+        {"op": "add", "path": "/nodes/far", "value": {"type": "physics.bodies", "inputs": {"position": 90}}},
+        {"op": "add", "path": "/nodes/a", "value": {"type": "physics.collider", "inputs": {"position": 50}}},
+        {"op": "add", "path": "/nodes/b", "value": {"type": "physics.collider", "inputs": {"position": 60}}}])");
+    yard.step(10);
+    yard.client.call("undo");
+    yard.step(10);
+    EXPECT_EQ(yard.pin("cubes.positions"), asleep);
+}
+
 TEST(Rest, LeavesTheSameBitsWheneverTheCpuHearsOfIt) {
     const auto hashes_at = [](int fps) {
         Faulty show(yard_show(pile, fmt::format(R"("fps": {})", fps)));

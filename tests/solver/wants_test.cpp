@@ -65,6 +65,20 @@ TEST(Wants, OfMemoryAreReportedAndPassWhenThereIsRoom) {
     EXPECT_EQ(show.status()["restarts"], 0);
 }
 
+TEST(Wants, OfMemoryForTwoSetsOfArraysBlameNobody) {
+    Faulty show(yard_show(R"("many": {"type": "physics.bodies", "inputs": {"position": [0, 0.5, 0], "watch": 0,
+                    "velocity": [1, 0, 0], "friction": 0, "batches": 25000, "substeps": 4}})"),
+                {"show.json", "--offscreen", "--paused"}, {"GHOSTLIGHT_GPU_MEMORY_MB=130"});
+    show.step(6);
+    show.client.patch(R"([{"op": "add", "path": "/nodes/one", "value": {"type": "physics.bodies",
+        "inputs": {"position": 9, "substeps": 4}}}])");
+    for (int frame = 0; frame < 12; ++frame) {
+        show.step(1);
+        EXPECT_EQ(show.status()["errors"].dump(), "[]") << frame;
+    }
+    EXPECT_GT(show.client.call("pin_get", {{"pin", "many.positions"}})["value"][0][0].get<double>(), 0.12);
+}
+
 TEST(Wants, OfAHullAreMetInTheBackgroundOfALiveShow) {
     Yard yard(slider);
     yard.step(6);

@@ -34,7 +34,7 @@ dvec3 stacked(int index) { return {0, index + 0.5, 0}; }
 std::string stack(ShowText& show, std::string_view freedom) {
     return floor(show) + ", " +
            show.add("bodies", "physics.body",
-                    fmt::format(R"("position": {}, "freedom": "{}", "sleep": false, "substeps": 6, "iterations": 5)",
+                    fmt::format(R"("position": {}, "freedom": "{}", "sleep": false, "substeps": 6, "iterations": 6)",
                                 list_of(20, stacked), freedom));
 }
 

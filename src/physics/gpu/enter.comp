@@ -21,7 +21,7 @@ vec3 squares_of(Solid solid) {
     return vec3(across, along, across);
 }
 
-void set_mover(uint thing, Solid solid, vec3 velocity, vec3 spin, bool awake, float inverse_mass, uint name) {
+void set_mover(uint thing, Solid solid, vec3 velocity, vec3 spin, float wakefulness, float inverse_mass, uint name) {
     mat3 inertia = mat3(0);
     if (inverse_mass != 0.0 && matter_of(solid) == rigid_matter) {
         const vec3 squares = squares_of(solid), inverse = inverse_mass / (squares.yzx + squares.zxy);
@@ -29,7 +29,7 @@ void set_mover(uint thing, Solid solid, vec3 velocity, vec3 spin, bool awake, fl
         inertia = mat3(axes[0] * inverse.x, axes[1] * inverse.y, axes[2] * inverse.z) * transpose(axes);
     }
     MOVER(thing, velocity_row) = vec4(velocity, 1);
-    MOVER(thing, spin_row) = vec4(spin, awake);
+    MOVER(thing, spin_row) = vec4(spin, wakefulness);
     MOVER(thing, expected_velocity_row) = vec4(velocity, inverse_mass);
     MOVER(thing, expected_spin_row) = vec4(spin, matter_of(solid));
     WordRows rows = WordRows(constants.movers);
@@ -68,7 +68,7 @@ Solid enter_body(uint thing) {
             least(solid.halves) * (matter_of(solid) == rigid_matter ? 0.04 : 0.5) + turning_margin(solid, body.spin);
     }
     const bool asleep = FLOCK(flock).traits.sleeps != 0 && body.calm >= sleep_after;
-    set_mover(thing, solid, body.velocity, body.spin, body.mass != 0.0 && !asleep, inverse_mass, body.name);
+    set_mover(thing, solid, body.velocity, body.spin, float(body.mass != 0.0 && !asleep), inverse_mass, body.name);
     PROGRESS(thing, push_row) = vec4(push, radius_of(solid));
     PROGRESS(thing, travel_row) = vec4(0);
     PROGRESS(thing, turn_row) = vec4(0);
@@ -96,8 +96,9 @@ Solid enter_body(uint thing) {
 Solid enter_collider(uint thing) {
     Collider collider = Colliders(TICK.colliders).at[thing - constants.bodies];
     collider.solid.margin = turning_margin(collider.solid, collider.spin);
-    set_mover(thing, collider.solid, collider.solid.velocity, collider.spin,
-              collider.solid.velocity != vec3(0) || collider.spin != vec3(0), 0.0, collider.name);
+    const bool stirs = collider.solid.velocity != vec3(0) || collider.spin != vec3(0) || (collider.name & 1) != 0;
+    set_mover(thing, collider.solid, collider.solid.velocity, collider.spin, stirs ? stirring : 0.0, 0.0,
+              collider.name & ~1u);
     return collider.solid;
 }
 
@@ -138,9 +139,8 @@ void main() {
     }
     const Solid solid = SOLID(body);
     const vec3 way = solid.velocity * constants.seconds;
-    const bool thronged = THRONG(bucket_of(THRONG_KEY(body))) > most_in_a_throng;
     vec3 low, high;
-    sweep(solid, thronged ? no_longer(way, 2.0 * most(solid.halves)) : way, low, high);
+    sweep(solid, is_thronged(body) ? no_longer(way, 2.0 * most(solid.halves)) : way, low, high);
     set_node(body, low, high, true);
 }
 #else
@@ -166,6 +166,8 @@ void main() {
     if (form_of(solid) == mesh_form) {
         solid = ball_around(solid, MOVER(thing, spin_row).xyz);
     }
+    // About the margin that the narrowest body gives a listed collider.
+    solid.margin += in_grid && thing >= constants.bodies ? TICK.cell / 3.0 : 0.0;
     const vec3 way = solid.velocity * constants.seconds;
     vec3 low, high;
     sweep(solid, way, low, high);

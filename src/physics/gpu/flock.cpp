@@ -107,6 +107,10 @@ std::string Flock::trouble() const {
     if ((census.troubles & too_crowded) != 0) {
         return fmt::format("over {} bodies are in one place, and pass through each other", most_in_a_cell);
     }
+    if ((census.troubles & too_hasty) != 0) {
+        return fmt::format("a dense swarm of fast bodies may pass through colliders, since there are over {}",
+                           most_tried);
+    }
     if ((census.troubles & too_fine) != 0) {
         return fmt::format("a body meets over {} triangles of a mesh, and misses the rest", most_triangles);
     }

@@ -30,6 +30,11 @@ uint bucket_of(uint key) {
            (level_of(key) == kin_level ? constants.buckets : 0);
 }
 
+bool is_thronged(uint body) {
+    const uint key = THRONG_KEY(body);
+    return key != absent && THRONG(bucket_of(key == absent ? 0 : key)) > most_in_a_throng;
+}
+
 // The box that holds it on this way.
 void sweep(Solid solid, vec3 way, out vec3 low, out vec3 high) {
     const mat3 axes = turning(solid.rotation);

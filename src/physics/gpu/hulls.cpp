@@ -78,10 +78,10 @@ void Hulls::follow(Source& source) {
         (hurried && source.coming.wait_for(std::chrono::seconds(0)) == std::future_status::timeout)) {
         return;
     }
-    source.made = true;
+    source.version = ++version;
     source.failure.clear();
     try {
-        version += table.set(source.number, source.coming.get()) ? 1 : 0;
+        table.set(source.number, source.coming.get());
     } catch (const Error& error) {
         source.failure = error.what();
     }
@@ -102,7 +102,7 @@ Hulls::Found Hulls::find(scene::MeshHandle mesh) {
     if (!source.failure.empty()) {
         fail("{}", source.failure);
     }
-    return source.made ? Found{source.number} : Found{.pending = true};
+    return source.version != 0 ? Found{source.number, false, source.version} : Found{.pending = true};
 }
 
 } // namespace ghost::physics::device

@@ -16,6 +16,7 @@ public:
     struct Found {
         std::optional<std::uint32_t> number; ///< There is none while the mesh has no shape,
         bool pending = false;                ///< or its first hull is being made.
+        std::uint64_t version = 0;           ///< Changes with the hull.
     };
 
     Hulls(gpu::Gpu& gpu, const scene::Meshes& meshes);
@@ -34,7 +35,7 @@ private:
         std::weak_ptr<const scene::Geometry> geometry;
         std::future<Hull> coming;
         std::string failure;
-        bool made = false;
+        std::uint64_t version = 0; ///< 0 until one has been made.
     };
 
     void follow(Source& source);

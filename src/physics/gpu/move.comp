@@ -72,7 +72,8 @@ void finish(uint thing, vec3 velocity, vec4 spin, vec3 travel, vec3 turn, float 
         COUNTERS.stirred = TICK.ordinal;
     }
     if (thing < constants.first_grain && spin.w != 0.0) { // Grains never sleep.
-        const bool slow = length(velocity) + length(spin.xyz) * push.w < 0.5 * stirring_speed(push.xyz);
+        const bool slow =
+            spin.w != stirring && length(velocity) + length(spin.xyz) * push.w < 0.5 * stirring_speed(push.xyz);
         body.calm = slow && body.calm < sleep_after ? body.calm + constants.seconds : 0.0;
     }
     if (!all(lessThanEqual(abs(body.position), vec3(range_limit))) ||
@@ -99,7 +100,7 @@ void tidy(uint thing) {
     }
     if (thing == 0) {
         COUNTERS.pairs = COUNTERS.fewer_pairs = COUNTERS.contacts = COUNTERS.slots = COUNTERS.levels = 0;
-        COUNTERS.carried = 0;
+        COUNTERS.collider_pairs = COUNTERS.carried = 0;
         [[unroll]] for (uint level = 0; level < grid_levels; ++level) { COUNTERS.widest[level] = 0; }
     }
 }
@@ -125,16 +126,20 @@ void main() {
     const float inverse_mass = MOVER(body, expected_velocity_row).w, matter = MOVER(body, expected_spin_row).w;
     vec3 travel = PROGRESS(body, travel_row).xyz, turn = PROGRESS(body, turn_row).xyz;
     ivec4 linear = ivec4(0), angular = ivec4(0);
+    int stirred = 0;
     // Four at a time, so that their loads overlap.
     for (uint next = 0; next < range.y; next += 4) {
         [[unroll]] for (uint at = 0; at < 4; ++at) {
             const uint slot = range.x + min(next + at, range.y - 1);
             const int used = int(next + at < range.y);
             const ivec4 second = KICK(slot, 1) * used;
-            linear += KICK(slot, 0) * used;
+            const ivec4 first = KICK(slot, 0) * used;
+            linear += ivec4(first.xyz, first.w & near_kick);
+            stirred |= first.w;
             angular = ivec4(angular.xyz + second.xyz, max(angular.w, second.w));
         }
     }
+    spin.w = (stirred & stirring_kick) != 0 ? stirring : spin.w;
     const float h = constants.substep;
     vec3 gain = push.xyz * h + vec3(linear.xyz) / per_velocity, spin_gain = vec3(angular.xyz) / per_spin;
     if (body >= constants.first_grain) {
@@ -153,8 +158,8 @@ void main() {
             spin.xyz *= 1.0 - min(drowsing * h, 1.0);
             spin.w = float(length(velocity) + length(spin.xyz) * push.w > stirring_speed(push.xyz));
         }
-        travel += velocity * (h * spin.w);
-        turn += spin.xyz * (h * spin.w);
+        travel += velocity * (h * sign(spin.w));
+        turn += spin.xyz * (h * sign(spin.w));
     }
 #ifdef FINISH
     finish(body, velocity, spin, travel, turn, intBitsToFloat(angular.w));

@@ -31,17 +31,24 @@ public:
     bool waiting = false;     ///< For a hull, through which bodies would fall.
 
 private:
+    struct Known {
+        Collider collider{};
+        std::uint64_t shape = 0; ///< The version of its mesh or its hull.
+    };
+
     /// A set, as the table has it.
     struct Entry {
         std::uint64_t version = 0;
         std::uint32_t first = 0;
         std::uint32_t forms = 0;
-        std::uint64_t meshes = 0; ///< The sum of their versions.
+        bool stirs = false; ///< One of them has just changed.
+        std::vector<Known> known;
     };
 
-    Entry add(const World& world, std::uint64_t key, ColliderSet& set, Hulls& hulls, std::uint32_t tick);
+    Known describe(const World& world, ColliderSet& set, Hulls& hulls, std::uint32_t tick, std::size_t index);
+    void add(const World& world, std::uint64_t key, ColliderSet& set, Hulls& hulls, std::uint32_t tick);
 
-    std::vector<Entry> entries_;
+    std::map<std::uint64_t, Entry> entries_; ///< By their nodes' keys.
     bool changed_ = false;
 };
 

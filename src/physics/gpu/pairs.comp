@@ -3,6 +3,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "physics/gpu/grid.glsl"
+#include "physics/gpu/meshes.glsl"
 
 uint self;
 Solid own;
@@ -41,15 +42,26 @@ float rank_of(uint thing, Solid solid) {
     return thing >= constants.bodies ? 1e30 : matter_of(solid) == fluid_matter ? 0.0 : dot(solid.halves, vec3(1));
 }
 
+// Of the pairs with colliders, which come first, or of the others. Each leaves room for chance.
+float share_kept(bool with_collider) {
+    const float room = float(constants.capacity), colliders = float(COUNTERS.collider_pairs);
+    if (with_collider) {
+        return colliders <= 0.9 * room ? 1.0 : 0.8 * room / colliders;
+    }
+    return 0.7 * (room - min(colliders, 0.9 * room)) / float(COUNTERS.pairs - COUNTERS.collider_pairs);
+}
+
 void add_pair(uvec2 pair, uint places) {
     uint first;
     if ((constants.flags & first_pass) != 0) {
         first = atomicAdd(COUNTERS.pairs, places);
+        if (pair.y >= constants.bodies) {
+            atomicAdd(COUNTERS.collider_pairs, places);
+        }
     } else {
         uint dice = pair.x * 0x9e3779b1u + pair.y * 0x85ebca6bu;
         dice = (dice ^ dice >> 15) * 0x2c1b3c6du;
-        const float kept = 0.6 * float(constants.capacity) / float(COUNTERS.pairs);
-        if (pair.y < constants.bodies && kept * 16777216.0 < float(dice >> 8)) {
+        if (share_kept(pair.y >= constants.bodies) * 16777216.0 < float(dice >> 8)) {
             return;
         }
         first = atomicAdd(COUNTERS.fewer_pairs, places);
@@ -68,10 +80,13 @@ Solid with_care(Solid body, uint other) {
 
 void try_mesh(uvec2 pair) {
     const Solid body = SOLID(pair.x), mesh = with_care(body, pair.y);
-    const vec4 sphere = Meshes(TICK.meshes).at[number_of(mesh)].sphere;
-    const vec3 offset = body.position - mesh.position - turning(mesh.rotation) * (sphere.xyz * mesh.halves);
-    if (length(offset) - radius_of(body) - sphere.w * most(mesh.halves) <
-        closing(body, mesh, safe_normalize(offset, vec3(0)))) {
+    const MeshRecord record = Meshes(TICK.meshes).at[number_of(mesh)];
+    if (record.lod_count == 0) {
+        return;
+    }
+    vec3 low, high;
+    sweep_in_mesh(body, mesh, low, high);
+    if (reaches(Branches(record.tree).at[0], record.rise, low, high)) {
         add_pair(pair, mesh_contacts);
     }
 }
@@ -111,6 +126,11 @@ bool overlaps(vec3 low, vec3 high, uvec4 other_low, uvec4 other_high) {
            all(lessThanEqual(uintBitsToFloat(other_low.xyz), high));
 }
 
+// One of a throng tries every collider over its whole way, and so meets none in the grid.
+bool tries_all(uint thing) {
+    return thing < constants.bodies && constants.things - constants.bodies <= most_tried && is_thronged(thing);
+}
+
 void main() {
     self = ITEM;
     if ((constants.flags & first_pass) == 0) {
@@ -128,7 +148,7 @@ void main() {
     own_axes = turning(own.rotation);
     vec3 low = uintBitsToFloat(NODE(self, 0).xyz), high = uintBitsToFloat(NODE(self, 1).xyz);
     const uint own_level = level_of(NODE(self, 1).w);
-    // One of a throng still takes its whole way to the listed colliders, and to what is as large as that way.
+    // One of a throng still takes its whole way to colliders, and to what is as large as that way.
     const uint throng = THRONG_KEY(self), far_level = max(level_of(throng), own_level + 1);
     // Grains of one fluid are never a pair.
     const bool fluid = matter_of(own) == fluid_matter;
@@ -151,7 +171,8 @@ void main() {
                 const uvec4 other_low = NODE(other, 0), other_high = NODE(other, 1);
                 next = other_low.w;
                 if (other_high.w == key && other >= after && other - first_kin >= kin &&
-                    overlaps(low, high, other_low, other_high)) {
+                    overlaps(low, high, other_low, other_high) &&
+                    (max(self, other) < constants.bodies || !tries_all(min(self, other)))) {
                     meet(other);
                 }
             }
@@ -163,7 +184,12 @@ void main() {
     if (throng != absent) {
         sweep(own, own.velocity * constants.seconds, low, high);
     }
-    const uint listed = self < constants.bodies ? TICK.listed : 0;
+    if (is_thronged(self) && !tries_all(self)) {
+        atomicOr(COUNTERS.troubles, too_hasty);
+    }
+    const uint listed = tries_all(self)           ? constants.things - constants.bodies
+                        : self < constants.bodies ? TICK.listed
+                                                  : 0;
     for (uint next = 0; next < listed; ++next) {
         const uint other = constants.bodies + min(next, listed - 1);
         const float more = least(own.halves);

@@ -15,6 +15,7 @@ const uint matter_shift = 3, number_shift = 5;
 const uint grid_levels = 24;
 const uint most_in_a_cell = 512;
 const uint most_in_a_throng = 256; ///< Fast bodies in a cell. Any more look only a little way ahead.
+const uint most_tried = 4096;      ///< The colliders that each of those tries, one by one.
 const uint most_triangles = 2048;  ///< That one body meets of one mesh.
 const uint mesh_contacts = 4;      ///< And the contacts that it has with it.
 const uint most_neighbours = 96;   ///< Of a grain of fluid.
@@ -55,7 +56,7 @@ struct Body {
     float shown_hit;
     uvec2 color;
     uint hit_arm; ///< From its centre to where it was hit: 10 bits an axis, across the ball around it.
-    uint name;    ///< By which others remember it, wherever it is kept. It is never `absent`.
+    uint name;    ///< By which others remember it, wherever it is kept. It is even.
 };
 
 /// A body or a collider, as one tick's collision detection sees it.
@@ -72,7 +73,7 @@ struct Solid {
 struct Collider {
     Solid solid;
     vec3 spin;
-    uint name; ///< As a body's.
+    uint name; ///< As a body's, plus 1 if it is not as it was in the last tick.
 };
 
 const uint hull_vertices = 32, hull_faces = 60, hull_edges = 90, hull_sides = 8;
@@ -118,12 +119,13 @@ struct FlockRecord {
 };
 
 /// The limits that a tick has met.
-const uint too_many_pairs = 1, too_crowded = 2, too_fine = 4;
+const uint too_many_pairs = 1, too_crowded = 2, too_fine = 4, too_hasty = 8;
 
 /// Zeros between ticks, but for `troubles`, `stirred` and `rested`.
 struct Counters {
     uint pairs;
-    uint fewer_pairs; ///< At the second try, if there were too many.
+    uint collider_pairs; ///< Of those.
+    uint fewer_pairs;    ///< At the second try, if there were too many.
     uint contacts;
     uint slots;
     uint levels;                             ///< A bit for each level of the grid that is in use,
@@ -132,7 +134,7 @@ struct Counters {
     uint troubles;
     uint stirred; ///< The ordinal of the last tick in which a body was awake,
     uint rested;  ///< and of the last that did nothing, if that has not been reported.
-    uvec3 unused;
+    uvec2 unused;
 };
 
 const uint mover_rows = 6, progress_rows = 3, contact_rows = 10, memory_rows = 3, grain_rows = 5;

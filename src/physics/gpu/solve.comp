@@ -161,8 +161,8 @@ void take_step(uint number) {
     const vec3 center = center_of(pressure);
     if (last) {
         MEMORY(number, 0) = facing;
-        MEMORY(number, 1) = vec4(center, sum(pressure));
-        MEMORY(number, 2) = grip;
+        MEMORY(number, 1) = vec4(center, sum(pressure) / constants.substep);
+        MEMORY(number, 2) = grip / constants.substep;
     }
     const bool near = pressure != vec4(0) || any(are_near(gaps, expected, apart.w));
     if (!near && !was_near && !wet) {
@@ -175,11 +175,12 @@ void take_step(uint number) {
         impulse += normal * wall_impulse(ends.xy, gaps.x, a.split / a.inverse_mass, density);
     }
     const vec3 torque = cross(center, impulse) + normal * grip.w;
-    KICK(ends.z, 0) = ivec4(fixed_point(impulse * (a.inverse_mass / a.split), per_velocity), near);
+    const ivec2 nearness = int(near) * (near_kick + stirring_kick * ivec2(spin_b.w == stirring, spin_a.w == stirring));
+    KICK(ends.z, 0) = ivec4(fixed_point(impulse * (a.inverse_mass / a.split), per_velocity), nearness.x);
     KICK(ends.z, 1) =
         ivec4(fixed_point(wet ? vec3(density) : a.inertia * torque / a.split, per_spin), floatBitsToInt(state.w));
     if (ends.w != absent) {
-        KICK(ends.w, 0) = ivec4(fixed_point(impulse * (-b.inverse_mass / b.split), per_velocity), near);
+        KICK(ends.w, 0) = ivec4(fixed_point(impulse * (-b.inverse_mass / b.split), per_velocity), nearness.y);
         KICK(ends.w, 1) = ivec4(fixed_point(b.inertia * (torque + cross(offset, impulse)) / -b.split, per_spin),
                                 floatBitsToInt(state.w));
     }

@@ -100,11 +100,19 @@ bool Solver::settle(bool hurried) {
 
 bool Solver::tick(std::uint32_t index) {
     constexpr std::uint64_t frames_between_tries = 60;
+    if (world_.scene.frame() < freed_at_) {
+        return false;
+    }
     while (!live_.empty()) {
         try {
             return stepper_.tick(live_, index);
         } catch (const gpu::OutOfMemory& error) {
             const auto largest = std::ranges::max_element(live_, {}, &Flock::count_);
+            if (stepper_.holds(**largest)) { // There may be room for the new arrays once the old have gone.
+                stepper_.release();
+                freed_at_ = world_.scene.frame() + report_lag;
+                return false;
+            }
             (*largest)->failing_ = error.what();
             (*largest)->starved_until_ = world_.scene.frame() + frames_between_tries;
             live_.erase(largest);

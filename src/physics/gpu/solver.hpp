@@ -54,6 +54,7 @@ private:
     std::uint64_t versions_ = 0;
     std::uint64_t fingerprint_ = 0; ///< These two are as the last tick found them.
     std::uint64_t colliders_version_ = 0;
+    std::uint64_t freed_at_ = 0; ///< The frame by which the GPU will have given back the stepper's arrays.
     std::uint64_t driven_epoch_ = 0;
     std::uint64_t world_epoch_;
     std::uint32_t device_epoch_;

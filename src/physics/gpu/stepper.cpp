@@ -223,7 +223,7 @@ void Stepper::enter(std::span<Flock* const> flocks, std::uint32_t index) {
         .time = static_cast<float>(std::fmod(static_cast<double>(step.first + index) * step.seconds, 86400)),
         .flock_count = static_cast<uint>(flocks.size()),
         .listed = obstacles_.listed,
-        .cell = std::max(cell, 0.01F),
+        .cell = cell < reach ? std::max(cell, 0.01F) : 1,
         .ordinal = ordinal_};
     constants_.tick = staged.address;
     pass.dispatch(gpu_.pipeline(physics_enter), scene::list_groups(constants_.things), constants(pass, 0));

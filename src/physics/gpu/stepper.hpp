@@ -25,6 +25,8 @@ public:
     bool rests() const { return rested_ > disturbed_; }
     /// Gives back its memory.
     void release();
+    /// Whether that holds what this flock remembers.
+    bool holds(const Flock& flock) const { return std::ranges::contains(berths_, flock.key, &Berth::key); }
     /// Writes the vertices of a flock of grains.
     void skin(const Flock& flock);
 

@@ -26,8 +26,8 @@ WRITE_BUFFER(Kicks, ivec4);
 #define TALLY(body) WordsOut(constants.ranges).at[2 * constants.bodies + (body)]
 // The name of a contact's second body, or `absent` in that one's own slot; and the contact's number.
 #define PARTNER(slot) Couples(constants.partners).at[slot]
-// What the contact does to the body in one substep: its velocity and whether the contact is near, then its spin and
-// the bits of the hit's speed. In place of a spin, a grain of fluid gets the density that the other body adds.
+// What the contact does to the body in one substep: its velocity and the bits `near_kick` and `stirring_kick`, then its
+// spin and the bits of the hit's speed. In place of a spin, a grain of fluid gets the density that the other body adds.
 #define KICK(slot, row) Kicks(constants.kicks).at[2 * (slot) + (row)]
 const float per_velocity = 1048576.0, per_spin = 262144.0;
 ivec3 fixed_point(vec3 v, float scale) { return ivec3(round(clamp(v * scale, -1e9, 1e9))); }
@@ -35,10 +35,13 @@ ivec3 fixed_point(vec3 v, float scale) { return ivec3(round(clamp(v * scale, -1e
 // A body as the substeps see it. The expected speeds are those that it will have if no impulse changes.
 #define MOVER(thing, row) Rows(constants.movers).at[mover_rows * (thing) + (row)]
 const uint velocity_row = 0;          // w: among how many near contacts its mass is split.
-const uint spin_row = 1;              // w: 1 if it is awake.
+const uint spin_row = 1;              // w: 0 if it is asleep, 1 if it is awake, or `stirring`.
 const uint expected_velocity_row = 2; // w: the inverse of its mass.
 const uint expected_spin_row = 3;     // w: its matter.
 const uint inertia_row = 4;           // The inverse's diagonal, and in the next row the rest.
+// A collider that moves or changes keeps what it touches awake, and so in turn does that.
+const float stirring = 2.0;
+const int near_kick = 1, stirring_kick = 2;
 // The last words of those two rows: its name, and the key of the cell that counts it among the fast, or `absent`.
 #define NAME(thing) WordRows(constants.movers).at[mover_rows * (thing) + inertia_row].w
 #define THRONG_KEY(thing) WordRows(constants.movers).at[mover_rows * (thing) + inertia_row + 1].w
@@ -59,7 +62,8 @@ const uint pressure_row = 7; // The impulse at each point, in one substep.
 const uint grip_row = 8;     // That of friction, and of its twist.
 const uint state_row = 9;    // Whether it is near, the speed of a bounce, its substeps to go, and the hit's speed.
 const float no_gap = 1e9;
-// What it leaves for the next tick: its normal, where it pressed and how hard, and its grip.
+// What it leaves for the next tick: its normal, where it pressed and how hard, and its grip. These are forces, since
+// the substeps may change.
 #define MEMORY(number, row) CONTACT(number, contact_rows + (row))
 
 #define GRAIN(body, row) Rows(constants.grains).at[grain_rows * ((body) - constants.first_grain) + (row)]

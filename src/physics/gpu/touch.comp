@@ -49,8 +49,8 @@ void add_contact(uvec2 pair, Solid a, Solid b, vec3 offset, Manifold manifold) {
         }
     }
     if (known != absent) {
-        pressure = share_out(manifold, touching, MEMORY(known, 1));
-        grip = MEMORY(known, 2);
+        pressure = share_out(manifold, touching, MEMORY(known, 1)) * constants.substep;
+        grip = MEMORY(known, 2) * constants.substep;
         grip.xyz -= manifold.normal * dot(grip.xyz, manifold.normal);
     }
     const vec2 mine = unpackHalf2x16(a.surface), theirs = unpackHalf2x16(b.surface);

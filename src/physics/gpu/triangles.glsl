@@ -3,8 +3,7 @@
 #define PHYSICS_GPU_TRIANGLES_GLSL
 
 #include "physics/gpu/convex.glsl"
-
-READ_BUFFER(Branches, Branch);
+#include "physics/gpu/meshes.glsl"
 
 Manifold patches[mesh_contacts];
 uint patch_count;
@@ -117,11 +116,10 @@ void meet_triangles(Solid a, Solid b) {
     }
     const bool raised = mesh.poses != 0 && (mesh.flags & mesh_raised) != 0;
     Vertices vertices = Vertices(raised ? TICK.deformed + 16ul * mesh.first_vertex : mesh.vertices);
-    const mat3 axes = turning(b.rotation), turned = transpose(axes) * turning(a.rotation);
-    const vec3 center = (a.position - b.position) * axes, way = (a.velocity - b.velocity) * axes * constants.seconds;
-    const vec3 halves =
-        min(mat3(abs(turned[0]), abs(turned[1]), abs(turned[2])) * a.halves, radius_of(a)) + a.margin + b.margin;
-    const vec3 low = (center - halves + min(way, 0.0)) / b.halves, high = (center + halves + max(way, 0.0)) / b.halves;
+    const mat3 axes = turning(b.rotation);
+    const vec3 center = (a.position - b.position) * axes;
+    vec3 low, high;
+    sweep_in_mesh(a, b, low, high);
     const uint end = Branches(mesh.tree).at[0].after;
     uint met = 0, steps = 0;
     for (uint next = 0; next < end; ++steps) {
@@ -130,8 +128,7 @@ void meet_triangles(Solid a, Solid b) {
             break;
         }
         const Branch branch = Branches(mesh.tree).at[min(next, end - 1)];
-        const bool meets = all(lessThanEqual(branch.low + vec3(0, mesh.rise.x, 0), high)) &&
-                           all(lessThanEqual(low, branch.high + vec3(0, mesh.rise.y, 0)));
+        const bool meets = reaches(branch, mesh.rise, low, high);
         next = meets ? next + 1 : branch.after;
         if (!meets || branch.meshlet == absent) {
             continue;
