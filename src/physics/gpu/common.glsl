@@ -13,7 +13,8 @@ WRITE_BUFFER(WordRows, uvec4);
 WRITE_BUFFER(CountersOut, Counters);
 BUFFER_(, Couples, uvec2, 8);
 
-// For a loop whose items come in no set order. Two copies of its body might be compiled to round differently.
+// For a loop whose items come in no set order. Two copies of its body might be compiled to round differently,
+// so its kernel is also among those that shaders.cmake unfuses.
 #define UNORDERED [[dont_unroll]]
 
 mat3 turning(vec4 q) {

@@ -9,3 +9,12 @@ ghostlight_shader(ghost_physics physics_finish gpu/move.comp FINISH)
 ghostlight_shader(ghost_physics physics_density gpu/inner.comp DENSITY)
 ghostlight_shader(ghost_physics physics_report gpu/show.comp REPORT)
 ghostlight_shader(ghost_physics physics_fluid_skin gpu/skin.comp FLUID)
+
+# These meet their items in no set order. A driver may copy a loop's body and fuse each copy's arithmetic differently,
+# whatever it is asked about unrolling, and an item's bits would then depend on its turn.
+find_program(PYTHON python REQUIRED)
+set(unfuse ${PROJECT_SOURCE_DIR}/tools/unfuse.py)
+foreach(name IN ITEMS pairs touch touch_boxes touch_meshes link solve neighbours density inner)
+  set(words ${CMAKE_CURRENT_BINARY_DIR}/generated/shaders/physics_${name}.inc)
+  add_custom_command(OUTPUT ${words} APPEND COMMAND ${PYTHON} ${unfuse} ${words} DEPENDS ${unfuse})
+endforeach()
