@@ -19,6 +19,11 @@ Clock::duration MovieWriter::add(engine::Engine& engine, std::int64_t frame, boo
     const Clock::time_point start = Clock::now();
     const bool sound = engine.sounds().list_audible(terms_);
     if (!writer_) {
+        for (const std::string_view source : engine.assets().files()) {
+            if (std::error_code absent; std::filesystem::equivalent(source, file_, absent)) {
+                fail("{} is one of the show's own files; give --out another name", file_.string());
+            }
+        }
         writer_.emplace(video::Encoding{.target = file_,
                                         .size = engine.gpu().spec(engine.images().picture()).size,
                                         .fps = engine.settings().fps,

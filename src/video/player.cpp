@@ -8,6 +8,8 @@
 namespace ghost::video {
 namespace {
 
+constexpr double blamed_seconds = 10; ///< For which a damaged frame is its node's error.
+
 /// How many frames to have ready. Those that depend on others come unevenly, and backwards only a group at a time.
 std::size_t depth_for(const Clip& clip, bool backward) {
     constexpr std::uint64_t backward_pixels = 200'000'000;
@@ -93,8 +95,9 @@ std::shared_ptr<Frame> Player::fetch(const Reel& reel) {
         return nullptr;
     }
     begun_ |= frame != nullptr;
-    if (frame && damage_.empty()) {
+    if (frame && !frame->fault.empty()) {
         damage_ = frame->fault;
+        blamed_frames_ = std::llround(blamed_seconds * media.fps);
     }
     return frame && frame->slot ? frame : nullptr;
 }
@@ -104,6 +107,8 @@ void Player::choose() {
         if (!entry_) {
             screen_.show(nullptr);
         } else if (std::shared_ptr<Frame> frame = reel_ ? fetch(*reel_) : nullptr) {
+            // Were a playing show to cut to it, the audience would see its first frame until the right one came.
+            screen_.veil(!shown_ && !media.exact && frame->index != reel_->frame(moment_.phase, moment_.backward));
             screen_.show(std::move(frame));
             refusal_.clear();
         }
@@ -126,6 +131,9 @@ void Player::upload() {
         screen_.upload();
     } catch (const gpu::OutOfMemory& error) {
         refusal_ = error.what();
+    }
+    if (media.runs && --blamed_frames_ < 0) {
+        damage_.clear();
     }
     report();
 }

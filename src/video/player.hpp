@@ -48,8 +48,9 @@ private:
     Moment moment_;
     Wish wish_;
     std::vector<std::uint32_t> cue_;
-    std::string damage_;  ///< The first that has been played into.
+    std::string damage_;  ///< The latest that has been played into.
     std::string refusal_; ///< Why the GPU cannot show it.
+    std::int64_t blamed_frames_ = 0;
     std::int64_t late_ = 0;
     bool shown_ = true;
     bool begun_ = false; ///< This clip has given a frame.

@@ -29,7 +29,10 @@ void Receiver::choose() {
     try {
         if (std::shared_ptr<Frame> frame = feed_->best(); frame && frame->slot) {
             screen_.show(std::move(frame));
+            screen_.veil(!shown_);
             begun_ = true;
+        } else if (!shown_) {
+            screen_.veil(true); // Its picture may be hours old when it is next shown.
         }
     } catch (const gpu::OutOfMemory& error) {
         problem = error.what();

@@ -53,9 +53,18 @@ void Screen::show(std::shared_ptr<Frame> frame) {
     describe();
 }
 
+void Screen::veil(bool veiled) {
+    if (std::exchange(veiled_, veiled) != veiled && frame_) {
+        describe();
+    }
+}
+
 void Screen::describe() {
     static const image::Operator& op = image::find_operator("video");
-    const Look& look = frame_->layout.look;
+    Look look = frame_->layout.look;
+    if (veiled_) {
+        look.rows[3] = look.bias = {};
+    }
     const Size coded = frame_->layout.planes[0].size;
     const auto plane = [this](std::size_t index) { return planes_[index] ? planes_[index] : planes_[0]; };
     const auto row = [](const Look::Row& of) { return glm::dvec4(of[0], of[1], of[2], of[3]); };

@@ -18,6 +18,8 @@ public:
 
     /// Before Compositor::begin_frame. Null is transparent, as is a frame for which it throws Error.
     void show(std::shared_ptr<Frame> frame);
+    /// Keeps its frame and its size, but is transparent.
+    void veil(bool veiled);
 
     // After Compositor::begin_frame.
 
@@ -44,6 +46,7 @@ private:
     std::uint16_t version_ = 0;
     std::uint32_t epoch_ = 0;
     bool sent_ = false;
+    bool veiled_ = false;
 };
 
 } // namespace ghost::video

@@ -99,16 +99,23 @@ std::optional<Writer::Item> Writer::next(std::vector<audio::Stereo>& samples) {
     return item;
 }
 
+bool Writer::is_idle(std::chrono::milliseconds time) {
+    std::unique_lock lock(mutex_);
+    return !changed_.wait_for(lock, time, [this] { return closing_ || !queue_.empty(); });
+}
+
 void Writer::run() try {
     const auto patience = std::chrono::seconds(encoding_.live ? 20 : 600);
     Helper helper(Job::encode, encoding_.stream ? host_of(encoding_.target) : encoding_.target, pack(encoding_));
-    if (const std::string_view name = helper.await(patience); encoding_.live) {
+    const std::string name(helper.await(patience));
+    if (encoding_.live) {
         log::info("{} to {}", encoding_.stream ? "streaming" : "recording", name);
     }
     std::unique_ptr<Mapping> memory;
     Take take;
+    std::int64_t filled = 0; // Frames that a held show did not give.
     while (std::optional<Item> item = next(take.samples)) {
-        take.frame = item->frame;
+        take.frame = item->frame + filled;
         take.size = {};
         try {
             if (const auto pixels = item->pixels ? item->pixels.wait() : std::span<const std::byte>();
@@ -129,11 +136,26 @@ void Writer::run() try {
         helper.channel().send(pack(take));
         helper.await(patience);
         ++written_;
+        // Servers and players drop a stream that falls silent.
+        const std::int64_t gap = std::llround(std::ceil(encoding_.fps / 2));
+        const double seconds = static_cast<double>(gap) / encoding_.fps;
+        while (encoding_.stream && is_idle(std::chrono::milliseconds(std::llround(seconds * 1000)))) {
+            filled += gap;
+            helper.channel().send(
+                pack(Take{take.frame += gap, {}, std::vector<audio::Stereo>(audio::samples_in(seconds))}));
+            helper.await(patience);
+        }
     }
     take.frame = -1;
     helper.channel().send(pack(take));
     helper.await(patience);
+    if (encoding_.live) {
+        log::info("{} is finished: {} pictures, and {} left out", name, written_.load(), dropped_.load());
+    }
 } catch (const std::exception& error) {
+    if (encoding_.live && !encoding_.stream) { // Its node may have let go of it.
+        log::error("{}", error.what());
+    }
     const std::scoped_lock lock(mutex_);
     error_ = error.what();
     changed_.notify_all();

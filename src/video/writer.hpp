@@ -44,13 +44,15 @@ private:
     };
 
     void run();
+    /// Whether nothing comes for so long.
+    bool is_idle(std::chrono::milliseconds time);
     /// Waits for work. Nothing when all is done.
     std::optional<Item> next(std::vector<audio::Stereo>& samples);
 
     const Encoding encoding_;
     Tap tap_;
     std::int64_t samples_ = 0; ///< Taken so far.
-    std::int64_t dropped_ = 0;
+    std::atomic<std::int64_t> dropped_ = 0;
     std::atomic<std::int64_t> written_ = 0;
     std::atomic<bool> stale_ = true; ///< The encoder will not have the compositor's picture.
 

@@ -114,6 +114,20 @@ TEST_F(Faults, AHiddenClipDecodesNothingAndIsReadyToStart) {
     EXPECT_EQ(watch(5), counting(5, 5));
 }
 
+TEST_F(Faults, ACutToARunningClipNeverFlashesItsFirstFrame) {
+    start(show_of("", R"("next": {"type": "video.file", "inputs": {"file": "a.mp4", "speed": 0.001}})", "image.tint"));
+    step();
+    kill(processes("video-clip").at(0), SIGSTOP);
+    locate(500);
+    host->call("clock_resume");
+    ASSERT_TRUE(eventually([&] { return pin("next.position") >= 0.5; }));
+    set("image", {{"from", "next"}});
+    ASSERT_TRUE(eventually([&] { return pin("next.late") > 1; }));
+    EXPECT_EQ(color(), (Rgba{0, 0, 0, 255}));
+    kill(processes("video-clip").at(0), SIGCONT);
+    EXPECT_TRUE(eventually([&] { return number_of(color()) >= 15; }));
+}
+
 TEST_F(Faults, ADeckLaunchesEachClipFromItsFirstFrame) {
     start(show_of(R"("clips": [{"from": "one"}, {"from": "two"}], "clip": 0, "quantize": "now", "transition": "cut")",
                   R"("one": {"type": "video.file", "inputs": {"file": "a.mp4"}},

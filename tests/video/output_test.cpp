@@ -103,6 +103,18 @@ TEST_F(Output, RenderKeepsColourAndAlpha) {
     EXPECT_THAT(blocked.errors, HasSubstr("cannot write it"));
 }
 
+TEST_F(Output, AFailedRenderSparesTheMovieThatWasThere) {
+    const std::string before = read_file(folder / "a.mp4", 1 << 24);
+    folder.write("own.json", show_of(R"("file": "a.mp4")"));
+    folder.write("wide.json", show_of("", "", "image.solid"));
+    EXPECT_THAT(ghostlight(folder, {"render", "own.json", "--frames", "1", "--out", "a.mp4"}).errors,
+                HasSubstr("own files"));
+    EXPECT_THAT(
+        ghostlight(folder, {"render", "wide.json", "--frames", "1", "--size", "4200x2400", "--out", "a.mp4"}).errors,
+        HasSubstr("at most"));
+    EXPECT_TRUE(read_file(folder / "a.mp4", 1 << 24) == before);
+}
+
 TEST_F(Output, ARecordingReplacesNothingAndOutlastsACrash) {
     folder.write("set.mov", "precious");
     start(show_of(R"("file": "a.mkv")",
@@ -161,11 +173,12 @@ TEST_F(Output, StreamsGoOutAndComeIn) {
 
     const std::string server = fmt::format("rtmp://127.0.0.1:{}/live/key", free_port());
     Process viewer(
-        ffmpeg_launch(fmt::format("-listen 1 -analyzeduration 1 -i {} -frames:v 5 -c copy seen.mkv", server)));
+        ffmpeg_launch(fmt::format("-listen 1 -analyzeduration 1 -i {} -frames:v 3 -c copy seen.mkv", server)));
     start(show_of(R"("color": "#c86428")",
                   fmt::format(R"("air": {{"type": "video.record", "inputs": {{"url": "{}"}}}})", server),
                   "image.solid"));
-    ASSERT_TRUE(eventually([&] { return step(), viewer.wait({}).has_value(); })) << errors();
+    ASSERT_TRUE(eventually([&] { return step(), pin("air.recording") == true; })) << errors();
+    ASSERT_TRUE(eventually([&] { return viewer.wait({}).has_value(); })) << errors(); // Though the show is held.
     EXPECT_THAT(colors_in("seen.mkv").at(0), near({200, 100, 40, 255}, 3));
 }
 

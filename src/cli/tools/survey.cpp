@@ -31,10 +31,12 @@ std::vector<std::size_t> outputs_of(const show::Document& document) {
     }
     const bool is_show = !outputs.empty();
     for (std::size_t node = 0; node < document.size(); ++node) {
-        // A joint, a collider or the world's settings act on bodies that no wire leads to.
+        // A joint, a collider or the world's settings act on bodies that no wire leads to, and the last two act
+        // outside.
         if (const std::string_view type = document.node(node).type;
             type == graph::subpatch::output ||
-            (is_show && (type == "physics.joint" || type == "physics.collider" || type == "physics.world"))) {
+            (is_show && (type == "physics.joint" || type == "physics.collider" || type == "physics.world" ||
+                         type == "audio.output" || type == "video.record"))) {
             outputs.push_back(node);
         }
     }

@@ -112,11 +112,11 @@ inline std::string extension_of(std::string_view file) {
 inline std::string host_of(std::string_view url) {
     const std::size_t scheme = url.find("://");
     if (scheme == std::string_view::npos) {
-        return std::string(url);
+        return url.starts_with("/dev/") || !url.contains('/') ? std::string(url) : "the address";
     }
     std::string_view host = url.substr(scheme + 3);
-    host = host.substr(0, host.find_first_of("/?"));
-    return std::string(url.substr(0, scheme + 3)).append(host.substr(host.rfind('@') + 1));
+    host.remove_prefix(host.rfind('@') + 1);
+    return std::string(url.substr(0, scheme + 3)).append(host.substr(0, host.find_first_of("/?")));
 }
 
 } // namespace ghost::video

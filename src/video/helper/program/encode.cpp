@@ -20,7 +20,7 @@ Codec make_encoder(const char* name) {
 class PictureTrack {
 public:
     PictureTrack(Muxer& muxer, const Encoding& encoding)
-        : muxer_(muxer), size_(encoding.size),
+        : muxer_(muxer), size_(encoding.size), live_(encoding.live),
           codec_(make_encoder(!muxer.is_prores() ? "libopenh264" : (encoding.alpha ? "prores_ks" : "prores_aw"))) {
         AVCodecContext& codec = *codec_;
         // Halved chroma needs even sides, so black is added.
@@ -52,10 +52,10 @@ public:
     /// The pixels are stretched if the show's size has changed.
     void convert(const std::byte* rgba, Size size) {
         renew();
-        scaler_.reset(
-            sws_getCachedContext(scaler_.release(), static_cast<int>(size.width), static_cast<int>(size.height),
-                                 AV_PIX_FMT_RGBA, static_cast<int>(size_.width), static_cast<int>(size_.height),
-                                 codec_->pix_fmt, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
+        scaler_.reset(sws_getCachedContext(
+            scaler_.release(), static_cast<int>(size.width), static_cast<int>(size.height), AV_PIX_FMT_RGBA,
+            static_cast<int>(size_.width), static_cast<int>(size_.height), codec_->pix_fmt,
+            SWS_BILINEAR | (live_ ? 0 : SWS_ACCURATE_RND), nullptr, nullptr, nullptr));
         if (!scaler_) {
             fail("cannot convert a picture of {}x{} pixels", size.width, size.height);
         }
@@ -100,6 +100,7 @@ private:
         codec.qmax = encoding.live ? 46 : 24;
         // Its threads share a frame out by how long each took, which differs from run to run.
         codec.thread_count = encoding.live ? std::min(codec.thread_count, 4) : 1;
+        codec.slices = size_.height >= 256 ? codec.thread_count : 1; // A thread can only take a slice.
         options.set("coder", "cabac");
     }
 
@@ -125,6 +126,7 @@ private:
 
     Muxer& muxer_;
     Size size_;
+    bool live_;
     Codec codec_;
     int stream_ = 0;
     Scaler scaler_;
@@ -198,13 +200,15 @@ void serve_encode(Client& client, std::string_view request) {
     muxer.begin();
     client.reply(muxer.name());
     std::unique_ptr<Mapping> memory;
+    bool whole = false;
     // If the engine dies, the file is still finished.
     while (const auto message = client.receive()) {
         const auto next = unpack<Take>(*message);
         if (sound) {
             sound->write(next.samples);
         }
-        if (next.frame < 0) {
+        whole = next.frame < 0;
+        if (whole) {
             break;
         }
         if (const std::uint64_t bytes = next.size.area() * 4; bytes != 0) {
@@ -220,7 +224,7 @@ void serve_encode(Client& client, std::string_view request) {
     if (sound) {
         sound->end();
     }
-    muxer.end();
+    muxer.end(whole);
     client.reply("");
 }
 

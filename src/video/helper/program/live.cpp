@@ -14,6 +14,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// A playlist opens further addresses, which would not inherit the checking of certificates.
+int open_checked(AVFormatContext* input, AVIOContext** io, const char* url, int flags, AVDictionary** given) {
+    static const auto plain_open = Input(avformat_alloc_context())->io_open;
+    Options checks{};
+    set_network_options(checks);
+    if (given != nullptr) {
+        av_dict_copy(given, *checks.get(), 0);
+    }
+    return plain_open(input, io, url, flags, given != nullptr ? given : checks.get());
+}
+
 Input open_stream(const std::string& url) {
     if (!url.contains("://") || url.starts_with("file:")) {
         fail("it is not a network address, such as rtsp://host/path");
@@ -24,8 +35,11 @@ Input open_stream(const std::string& url) {
         options.set("timeout", "5000000");
     }
     options.set("rtsp_flags", "prefer_tcp");
-    AVFormatContext* input = nullptr;
-    check(avformat_open_input(&input, url.c_str(), nullptr, options.get()), "cannot open it");
+    AVFormatContext* input = avformat_alloc_context();
+    input->io_open = open_checked;
+    const int result = avformat_open_input(&input, url.c_str(), nullptr, options.get());
+    const bool secure = url.contains("s://") && result == AVERROR(EIO);
+    check(result, secure ? "cannot open it, or its certificate is not trusted" : "cannot open it");
     avformat_find_stream_info(input, nullptr);
     return Input(input);
 }

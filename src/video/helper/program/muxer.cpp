@@ -49,7 +49,8 @@ Muxer::Muxer(const Encoding& encoding) : live_(encoding.live), name_(host_of(enc
         std::error_code told_by_open;
         fs::create_directories(fs::path(url).parent_path(), told_by_open);
         name_ = live_ ? claim(url).native() : url;
-        url = "file:" + name_;
+        file_ = live_ ? name_ : fmt::format("{}.{}.part", name_, getpid());
+        url = "file:" + file_;
     }
     AVFormatContext* output = nullptr;
     check(avformat_alloc_output_context2(&output, nullptr, format, url.c_str()), "cannot write it");
@@ -65,6 +66,12 @@ Muxer::Muxer(const Encoding& encoding) : live_(encoding.live), name_(host_of(enc
     if ((output->oformat->flags & AVFMT_NOFILE) == 0) {
         check(avio_open2(&output->pb, url.c_str(), AVIO_FLAG_WRITE, nullptr, options.get()),
               encoding.stream ? "cannot connect" : "cannot write it");
+    }
+}
+
+Muxer::~Muxer() {
+    if (std::error_code gone; !live_ || fs::file_size(file_, gone) == 0) {
+        fs::remove(file_, gone);
     }
 }
 
@@ -103,9 +110,12 @@ void Muxer::write(int stream, AVCodecContext& codec, const AVFrame* frame) {
     }
 }
 
-void Muxer::end() {
+void Muxer::end(bool whole) {
     check(av_write_trailer(output_.get()), "cannot finish it");
     check(avio_closep(&output_->pb), "cannot finish it");
+    if (!live_ && (whole || !fs::exists(name_))) {
+        fs::rename(file_, name_);
+    }
 }
 
 } // namespace ghost::video

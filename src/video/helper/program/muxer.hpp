@@ -9,6 +9,8 @@ namespace ghost::video {
 class Muxer {
 public:
     explicit Muxer(const Encoding& encoding);
+    /// Removes a draft that was not kept, and a file that got nothing.
+    ~Muxer();
 
     /// For messages. A live file's may have gained a number.
     const std::string& name() const { return name_; }
@@ -19,11 +21,13 @@ public:
     void begin();
     /// Encodes a frame, or with null what the encoder still holds.
     void write(int stream, AVCodecContext& codec, const AVFrame* frame);
-    void end();
+    /// A render that is not `whole` replaces no file.
+    void end(bool whole);
 
 private:
     bool live_;
     std::string name_;
+    std::string file_; ///< Being written. For a render it is a draft beside the target.
     std::unique_ptr<AVFormatContext, void (*)(AVFormatContext*)> output_{nullptr, avformat_free_context};
 };
 
