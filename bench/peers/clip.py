@@ -7,7 +7,9 @@ import peer
 
 def decode(program: str, frames: int, *input_options: str) -> tuple[float, int]:
     """Returns the milliseconds a frame, without those of starting up, and the count of frames."""
-    printed = peer.run([program, "-benchmark", "-stream_loop", "-1", *input_options, "-frames:v", str(frames), "-f", "null", "-"])
+    printed = peer.run(
+        [program, "-benchmark", "-stream_loop", "-1", *input_options, "-frames:v", str(frames), "-f", "null", "-"]
+    )
     user, system = re.findall(r"utime=([\d.]+)s stime=([\d.]+)s", printed)[-1]
     return (float(user) + float(system)) * 1000 / frames, int(re.findall(r"frame=\s*(\d+)", printed)[-1])
 
