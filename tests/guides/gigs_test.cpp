@@ -32,7 +32,7 @@ protected:
         step();
         ASSERT_TRUE(eventually([&] { return !display.windows().empty(); }));
         window = display.windows().back();
-        keys.emplace(display, window);
+        keys = std::make_unique<Sender>(display, window);
     }
 
     void step(int frames = 1) { host->call("clock_step", {{"frames", frames}}); }
@@ -75,7 +75,7 @@ protected:
 
     void expect_no_node_failed() {
         for (const Json reply = host->call("events"); const Json& event : reply["events"]) {
-            EXPECT_FALSE(event["kind"] == "node_failed" && event["node"] != "")
+            EXPECT_FALSE(event["kind"] == "node_failed" && !event.value("node", "").empty())
                 << event; // Another test may have the port.
         }
     }
@@ -84,7 +84,7 @@ protected:
     Scratch folder;
     std::unique_ptr<McpClient> host;
     std::uint32_t window = 0;
-    std::optional<Sender> keys;
+    std::unique_ptr<Sender> keys;
 };
 
 TEST_F(Gig, TheVjPlaysASetOfSixHours) {

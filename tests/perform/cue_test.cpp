@@ -88,7 +88,7 @@ TEST(CueList, TheOperatorMayBeAheadOfTimecode) {
 }
 
 TEST(CueList, ALocateGivesWhatPlayingThereWould) {
-    std::mt19937 random(7);
+    std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed)
     for (int trial = 0; trial < 40; ++trial) {
         std::string cues = "'1 0.33'";
         std::string fades = "[0";
@@ -165,6 +165,13 @@ TEST_F(Cues, CommandsGoAndJumpAndARecordingRepeatsThem) {
     host->wait_for_exit();
     EXPECT_THAT(ghostlight(folder, {"render", "show.json", "--replay", "take.rec", "--report", "/dev/stdout"}).output,
                 HasSubstr(hash));
+}
+
+TEST_F(Cues, ValidateFindsABadRow) {
+    folder.write("show.json", show_of(list_of("'1 go', '2 og Storm'")));
+    const Finished finished = ghostlight(folder, {"validate", "show.json"});
+    EXPECT_EQ(finished.exit.code, 1);
+    EXPECT_THAT(finished.output + finished.errors, HasSubstr(R"(show.json:2: node "list": cues[1], "2 og Storm")"));
 }
 
 TEST_F(Cues, NoneIsLostOrFiresTwiceWhereverTheEngineDies) {

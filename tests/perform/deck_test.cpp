@@ -1,5 +1,10 @@
 #include "base/files.hpp"
+#include "engine/engine.hpp"
+#include "graph/link.hpp"
+#include "show/patch.hpp"
 #include "shows.hpp"
+#include "support/allocations.hpp"
+#include "support/eventually.hpp"
 
 #include <fmt/format.h>
 
@@ -184,6 +189,52 @@ TEST_F(Deck, DecksThatFeedBackIntoEachOtherStillPlay) {
         'out': {'type': 'deck.play', 'inputs': {'clips': [@other, @last]}})");
     step(3);
     EXPECT_EQ(color(), green);
+}
+
+TEST_F(Deck, ALiveLaunchIsDrawnOnItsFrameAndASteadyOneAllocatesNothing) {
+    std::string clips = "@a";
+    for (int clip = 1; clip < 40; ++clip) {
+        clips += ", @red";
+    }
+    const auto show = show::Document::parse(show_of(look("a") + std::string(colors) +
+                                                    fmt::format(R"(
+        'dots': {{'type': 'image.shapes', 'inputs': {{'size': 9, 'color': '#0f0'}}}},
+        'soft': {{'type': 'image.blur', 'inputs': {{'image': @dots}}}},
+        'mirror': {{'type': 'image.mirror', 'inputs': {{'image': @soft}}}},
+        'out': {{'type': 'deck.play', 'inputs': {{'clips': [{}, @mirror], 'transition': 'cut', 'quantize': 'now'}}}})",
+                                                                clips)),
+                                            folder / "show.json");
+    graph::Library library;
+    engine::Engine engine({});
+    engine::Program program = engine.compile(show.settings(), graph::link(show, nodes::registry(), library));
+    engine.swap(program);
+    ASSERT_TRUE(
+        eventually([&] { return engine.redraw(engine::Patience::live), engine.submit(), engine.images().warm(); }));
+    graph::Frame frame;
+    const auto run = [&] {
+        ++frame.index;
+        const bool drawn = engine.run(frame, engine::Patience::live);
+        engine.submit();
+        return drawn;
+    };
+    for (int settle = 0; settle < 5; ++settle) {
+        run();
+    }
+    const std::uint64_t before = allocations();
+    ++frame.index;
+    engine.evaluator().advance(frame);
+    engine.evaluator().evaluate();
+    EXPECT_EQ(allocations(), before);
+
+    auto edited = show;
+    show::apply_patch(edited, R"([{"op": "add", "path": "/nodes/out/inputs/clip", "value": 40}])", {});
+    if (auto edit = engine.evaluator().netlist().edit(edited, "out", "clip")) {
+        engine.evaluator().apply(std::move(*edit));
+    }
+    EXPECT_TRUE(run());
+    gpu::Readback picture = engine.gpu().read_back(engine.images().picture());
+    engine.submit();
+    EXPECT_THAT(picture.wait().first(3), testing::ElementsAre(std::byte{0}, std::byte{255}, std::byte{0}));
 }
 
 TEST_F(Deck, HiddenClipsDispatchNothing) {

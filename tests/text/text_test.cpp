@@ -66,7 +66,7 @@ TEST_F(Text, CoverageIsTheExactAreaAtAnySizePlaceAndAngle) {
     const double across = disc.right - disc.left;
     EXPECT_NEAR(disc.area / (std::numbers::pi * across * across / 4), 1, 0.02);
     EXPECT_LT(disc.partial, 4.2 * across) << "its edge is over a pixel wide";
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     for (const std::string_view font : {"'text': 'g&'", "'text': 'g&', 'family': 'P052'"}) { // The second has cubics.
         const double area = draw(fmt::format("{}, 'size': 0.5", font)).area / (0.5 * 0.5);
         for (const double size : {0.03, 0.07, 0.2, 0.45}) {
@@ -106,6 +106,19 @@ TEST_F(Text, EmojiKeepTheirColoursAndJoin) {
     EXPECT_TRUE(draw(R"('text': '❤\ufe0f', 'size': 0.6)").colored);
     EXPECT_NEAR(width_of(R"('text': '👨\u200d👩\u200d👧🇩🇪👍🏽')"), width_of("'text': '😀😀😀'"), 1e-6);
     EXPECT_NEAR(draw("'text': '😀', 'size': 0.05").area * 100 / draw("'text': '😀', 'size': 0.5").area, 1, 0.03);
+}
+
+/// In colr.ttf each glyph fills its em. A is of version 0: red, then blue from the middle, then the text's colour. B is
+/// of version 1, and goes from red up to blue.
+TEST_F(Text, LayeredAndPaintedGlyphsHaveTheirColours) {
+    std::filesystem::copy(source_folder() / "tests/text/colr.ttf", folder.path());
+    draw("'text': 'AB', 'font': 'colr.ttf', 'size': 0.5, 'color': '#0f0'");
+    EXPECT_EQ(color(49, 100), red);
+    EXPECT_EQ(color(50, 100), blue);
+    EXPECT_EQ(color(90, 100), green);
+    EXPECT_EQ(color(150, 145), red);
+    EXPECT_EQ(color(150, 55), blue);
+    EXPECT_EQ(color(150, 45), black);
 }
 
 TEST_F(Text, WrapsAlignsShrinksAndRepeats) {

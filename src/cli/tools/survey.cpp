@@ -2,6 +2,7 @@
 
 #include "graph/link.hpp"
 #include "graph/subpatch.hpp"
+#include "nodes/perform/perform.hpp"
 #include "nodes/registry.hpp"
 
 #include <fmt/format.h>
@@ -111,6 +112,12 @@ Survey::Survey(const std::filesystem::path& file) : document(show::Document::rea
     netlist = graph::link(*outline, nodes::registry());
     problems = std::move(netlist.problems);
     add_unreadable(unreadable_files(*outline, named), problems);
+    nodes::perform::proofread(netlist, [this](std::uint32_t entry, std::string message) {
+        problems.push_back({.file = document.file(),
+                            .line = entry < document.size() ? document.node(entry).line : 0,
+                            .node = std::string(netlist.path(entry)),
+                            .message = std::move(message)});
+    });
     problems.append_range(unused.get());
     for (const auto& [path, subpatch] : library.files()) {
         problems.append_range(subpatch.content ? unused_nodes(*subpatch.content) : std::vector<Problem>());

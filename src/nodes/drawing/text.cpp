@@ -191,10 +191,10 @@ void add_text(Registry& registry) {
          string("language").doc("Such as ja or sr, for the forms of letters that it prefers"),
          string("features").doc("Of OpenType, such as \"tnum, -liga\"")},
         {},
-        [](Context& context, Wire background, In<Text> texts, In<Vec2> positions, In<double> sizes,
-           In<double> rotations, In<Color> tints, In<double> widths, In<double> reveals, bool shrinks, Align align,
-           Anchor anchor, double repeat, Text font, Text family, double weight, bool italic, double leading,
-           double spacing, Direction flow, Text language, Text features) {
+        [](Context& context, Wire background, In<Text> texts, In<Vec2> places, In<double> sizes, In<double> rotations,
+           In<Color> tints, In<double> widths, In<double> reveals, bool shrinks, Align align, Anchor anchor,
+           double repeat, Text font, Text family, double weight, bool italic, double leading, double spacing,
+           Direction flow, Text language, Text features) {
             auto& caption = context.local<Caption>(context);
             const auto* bytes = caption.font.request(context.services->assets, font);
             Style& style = caption.style;
@@ -208,7 +208,7 @@ void add_text(Registry& registry) {
             style.direction = flow;
             style.leading = within(leading, 0, 100);
             style.spacing = std::clamp(tame(spacing), -1.0, 100.0);
-            const Placing placing{positions, sizes, rotations, tints, widths, reveals, shrinks, align, anchor, repeat};
+            const Placing placing{places, sizes, rotations, tints, widths, reveals, shrinks, align, anchor, repeat};
             caption.set(texts, placing);
             caption.draw(context, background, texts.size(), placing);
         });

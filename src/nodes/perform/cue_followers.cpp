@@ -83,8 +83,8 @@ std::optional<double> age_of(const CueNews& news, double cue, bool was_active) {
 }
 
 bool fires(const CueNews& news, double cue) {
-    for (std::size_t index = news.size(); index-- > 0 && news.fires(index);) {
-        if (news.number(index) == cue) {
+    for (std::size_t end = news.size(); end > 0 && news.fires(end - 1); --end) {
+        if (news.number(end - 1) == cue) {
             return true;
         }
     }

@@ -11,7 +11,7 @@ struct Netlist;
 /// A deck is one node in the show, and runs as several, so that it can decide what shows before its clips are
 /// evaluated:
 ///
-///     relay -> launcher -> gates -> valves -> the clips' nodes -> picker -> custom transitions -> mixer
+///     relay -> launcher -> routers -> gates -> valves -> clips -> picker -> custom transitions -> mixer
 ///
 /// The inputs of the parts are named after the deck's pins that they take. The others are described here.
 namespace ghost::nodes::perform {
@@ -31,6 +31,11 @@ const graph::NodeType& picker_type();
 const graph::NodeType& mixer_type();
 /// Takes a spread of clips and then a trigger for each. On the next frame it gives those whose triggers fired.
 const graph::NodeType& relay_type();
+
+/// Takes the `first` of `clips_a_router` clips, and passes on `playing`, `leaving` and `launched` if they concern one
+/// of those. So a launch wakes a few gates, and not all of the deck's.
+const graph::NodeType& router_type();
+constexpr std::uint32_t clips_a_router = 16;
 
 /// Changes whenever it runs. See `redraw_key`.
 const graph::NodeType& redraw_type();

@@ -82,6 +82,19 @@ void run_gated(const NodeType& inner, const std::function<void(Context&)>& funct
 
 } // namespace
 
+const NodeType& router_type() {
+    static const NodeType type =
+        map("deck.router", "", {integer("(first)"), integer("playing"), integer("leaving"), boolean("launched")},
+            {integer("playing"), integer("leaving"), boolean("launched")},
+            [](double first, double playing, double leaving, bool launched) {
+                const auto own = [first](double clip) {
+                    return clip >= first && clip < first + clips_a_router ? clip : -1;
+                };
+                return std::tuple(own(playing), own(leaving), launched && own(playing) >= 0);
+            });
+    return type;
+}
+
 const NodeType& redraw_type() {
     static const NodeType type =
         node("deck.redraw", "", {}, {mesh("tick")}, [](Context& context) { return ++context.local<double>(); });

@@ -29,7 +29,7 @@ std::uint32_t Rewiring::add_node(const NodeType& type, std::uint64_t key, std::u
     if (first_output == none) {
         first_output = static_cast<std::uint32_t>(netlist_.values.size());
         for (const Pin& pin : type.outputs) {
-            netlist_.values.emplace_back(index, 0, pin.type, pin.single);
+            netlist_.values.emplace_back(index, 0, pin.type, pin.single || type.is_pure());
         }
     }
     for (std::uint32_t output = 0; output < type.outputs.size(); ++output) {
@@ -46,12 +46,12 @@ void Rewiring::set_inputs(std::uint32_t node, std::span<const Input> inputs) {
     netlist_.inputs.append_range(inputs);
 }
 
-const NodeType* Rewiring::keep(std::shared_ptr<const NodeType> type) {
+const NodeType* Rewiring::keep(const std::shared_ptr<const NodeType>& type) {
     kept_.push_back(type);
     return type.get();
 }
 
-std::optional<std::vector<std::uint32_t>> Rewiring::order() const {
+std::vector<std::uint32_t> Rewiring::order() const {
     enum class Mark : std::uint8_t { unseen, open, done };
     std::vector<Mark> marks(netlist_.nodes.size());
     std::vector<std::uint32_t> order;
@@ -71,7 +71,7 @@ std::optional<std::vector<std::uint32_t>> Rewiring::order() const {
             } else if (const std::uint32_t from = source_of(netlist_.inputs_of(node)[pin]);
                        from != none && !node.type->input(pin).is_delayed && marks[from] != Mark::done) {
                 if (marks[from] == Mark::open) {
-                    return std::nullopt;
+                    return {};
                 }
                 stack.emplace_back(from, 0);
             }

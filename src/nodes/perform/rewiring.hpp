@@ -14,16 +14,17 @@ public:
     /// A spread, however long it is.
     std::uint32_t add_spread(std::span<const double> numbers);
     std::uint32_t add_number(double number);
-    /// Its outputs are new, and single if the type's pins are; or else they are the values from `first_output` on.
+    /// Its outputs are new, and single if it is pure or its pins are; or else they are the values from `first_output`
+    /// on.
     std::uint32_t add_node(const graph::NodeType& type, std::uint64_t key, std::uint32_t entry,
                            std::span<const Input> inputs, std::uint32_t first_output = graph::none);
     void set_inputs(std::uint32_t node, std::span<const Input> inputs);
     /// The netlist keeps the type from now on.
-    const graph::NodeType* keep(std::shared_ptr<const graph::NodeType> type);
+    const graph::NodeType* keep(const std::shared_ptr<const graph::NodeType>& type);
 
     std::uint32_t source_of(const Input& input) const { return netlist_.values[input.value].node; }
-    /// Each node after those that feed it. Nothing if there is a cycle.
-    std::optional<std::vector<std::uint32_t>> order() const;
+    /// Each node after those that feed it. Empty if there is a cycle.
+    std::vector<std::uint32_t> order() const;
     /// Puts the nodes in that order.
     void finish(std::span<const std::uint32_t> order);
 

@@ -98,7 +98,7 @@ struct Looked {
 
 void run_schedule(Looked& looked, Context& context, Integer local, In<Text> rows) {
     // A clock that is set by less than this, as for daylight saving, neither skips a start nor repeats one.
-    constexpr std::int64_t nudge = 2 * 3600;
+    constexpr std::int64_t nudge = day_seconds / 12;
     constexpr std::int64_t year_9999 = 253'370'764'800;
     auto& timetable = context.local<Timetable>();
     if (timetable.rows.follow(rows.view())) {

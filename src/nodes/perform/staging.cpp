@@ -38,7 +38,7 @@ public:
                 split(index);
             }
         }
-        const std::vector<std::uint32_t> order = rewiring_.order().value();
+        const std::vector<std::uint32_t> order = rewiring_.order();
         needs_ = find_needs(netlist_, order, slots_);
         add_relays();
         const std::vector<Netlist::Node> ungated_nodes = netlist_.nodes;
@@ -48,12 +48,12 @@ public:
                 put_behind_gate(index);
             }
         }
-        const auto gated_order = tangled_ ? std::nullopt : rewiring_.order();
-        if (!gated_order) { // Decks that feed back into one another all stay awake.
+        const auto gated_order = tangled_ ? std::vector<std::uint32_t>() : rewiring_.order();
+        if (gated_order.empty()) { // Decks that feed back into one another all stay awake.
             netlist_.nodes = ungated_nodes;
             netlist_.values.resize(ungated_values);
         }
-        rewiring_.finish(gated_order.value_or(order));
+        rewiring_.finish(gated_order.empty() ? order : gated_order);
     }
 
 private:
@@ -61,6 +61,7 @@ private:
         Netlist::Node whole;
         std::uint32_t mixer;
         std::uint32_t relay;
+        std::vector<std::uint32_t> routers; ///< The first output of each.
     };
 
     /// One of the deck's pins, in or out.
@@ -124,6 +125,11 @@ private:
                                    {rewiring_.add_spread(usable)},
                                    {netlist_.nodes[deck.relay].first_output}});
         rewiring_.add_node(launcher_type(), key, entry, inputs, first_output + 1);
+        for (std::uint32_t first = 0; first < clips.size(); first += clips_a_router) {
+            inputs = inputs_for(deck, router_type());
+            inputs.insert(inputs.begin(), Input{rewiring_.add_number(first)});
+            deck.routers.push_back(netlist_.nodes[rewiring_.add_node(router_type(), 0, entry, inputs)].first_output);
+        }
         netlist_.nodes[index].type = &mixer_type();
         netlist_.nodes[index].key = key_from(key, 2);
         rewiring_.set_inputs(index, inputs_for(deck, mixer_type()));
@@ -192,14 +198,21 @@ private:
             const Deck& deck = decks_[number];
             Need outer = needs_[deck.mixer]; // Through feedback, a deck may be in one of its own clips.
             std::erase_if(outer, [&](std::uint32_t other) { return slots_[other].deck == number; });
-            inputs.append_range(
-                Inputs{{rewiring_.add_number(index)},
-                       pin_of(deck, transition ? "through" : "playing"),
-                       pin_of(deck, transition ? "through" : "leaving"),
-                       transition ? Input{rewiring_.add_number(0)} : pin_of(deck, "launched"),
-                       pin_of(deck, "resume"),
-                       outer.empty() ? Input{rewiring_.add_number(1)} : output_of(gate_for(outer), Gate::shown),
-                       outer.empty() ? Input{rewiring_.add_number(0)} : output_of(gate_for(outer), Gate::restart)});
+            inputs.push_back({rewiring_.add_number(index)});
+            if (transition) {
+                inputs.append_range(
+                    Inputs{pin_of(deck, "through"), pin_of(deck, "through"), {rewiring_.add_number(0)}});
+            } else {
+                const std::uint32_t routed = deck.routers[index / clips_a_router];
+                inputs.append_range(Inputs{{routed}, {routed + 1}, {routed + 2}});
+            }
+            inputs.push_back(pin_of(deck, "resume"));
+            if (outer.empty()) {
+                inputs.append_range(Inputs{{rewiring_.add_number(1)}, {rewiring_.add_number(0)}});
+            } else {
+                inputs.append_range(
+                    Inputs{output_of(gate_for(outer), Gate::shown), output_of(gate_for(outer), Gate::restart)});
+            }
             key = key_from(key ^ deck.whole.key, (std::uint64_t{index} * 2) + (transition ? 1 : 0));
         }
         return gates_[need] = rewiring_.add_node(gate_type(), key, decks_[slots_[need[0]].deck].whole.entry, inputs);

@@ -81,7 +81,8 @@ double bezier(Vec4 handles, double share) {
         return (3 * t * (1 - t) * values::mix(first, second, t)) + (t * t * t);
     };
     double low = 0;
-    for (double width = 0.5; width > 1e-12; width /= 2) {
+    for (int bit = 1; bit <= 40; ++bit) {
+        const double width = 1.0 / static_cast<double>(std::uint64_t{1} << bit);
         low += along(saturate(handles.x), saturate(handles.z), low + width) <= share ? width : 0;
     }
     return along(handles.y, handles.w, low);

@@ -140,9 +140,9 @@ std::string Fonts::choose(const Style& style) {
     try {
         if (style.font) {
             main_ = &open({"", style.font, 0, style.weight});
-        } else if (!style.family.empty() && !same_name(style.family, default_family) &&
-                   (main_ = find_family()) == nullptr) {
-            trouble = "this machine has no font family \"" + style.family.substr(0, 80) + '"';
+        } else if (!style.family.empty() && !same_name(style.family, default_family)) {
+            main_ = find_family();
+            trouble = main_ != nullptr ? "" : "this machine has no font family \"" + style.family.substr(0, 80) + '"';
         }
     } catch (const std::runtime_error& error) {
         trouble = error.what();
