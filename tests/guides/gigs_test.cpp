@@ -138,6 +138,13 @@ TEST_F(Gig, TheInstallationBootsWithinItsHoursAndKeepsThemForAMonth) {
     EXPECT_EQ(pin("out.name"), "visited");
     set("/nodes/mood/inputs/rules/3", "visited -> waiting when not near for 1");
     await("out.name", "waiting");
+    set("/nodes/mood/inputs/rules/4", "visited -> stuck after 1");
+    keys->hold(space, true);
+    await("mood.name", "stuck");
+    step(10);
+    EXPECT_EQ(pin("out.name"), "waiting");
+    keys->hold(space, false);
+    await("mood.name", "waiting");
 
     // Two hours a frame, through the start of summer time.
     set("/nodes/date/inputs/speed", 6 * 7200);

@@ -87,6 +87,38 @@ TEST(CueList, TheOperatorMayBeAheadOfTimecode) {
     EXPECT_EQ(show.run().number("list.number"), 1);
 }
 
+TEST(CueList, ACueThatWasRunEarlyOutlastsALocate) {
+    Rehearsal show(list_of("'1 1', '2 10', '3 20', '4 30'"));
+    EXPECT_EQ(show.run(50).press("list", "go").locate(6).run(50).number("list.number"), 2);
+    EXPECT_THAT(show.press("list", "go").locate(20).run(3).numbers("count"), ElementsAre(1, 1, 1, 0));
+    EXPECT_EQ(show.locate(5).number("list.number"), 1) << "back past a time";
+}
+
+TEST(CueList, AGoToACueThatIsNotThereFiresNothing) {
+    Rehearsal show(list_of("'1 go', '3 go'"));
+    show.run().press("list", "go");
+    for (const char* number : {"2", "99"}) {
+        show.put("list", "cue", number);
+        EXPECT_THAT(show.run().errors(), ElementsAre(HasSubstr("there is no cue")));
+    }
+    show.put("list", "offset", "'1:00'");
+    EXPECT_THAT(show.press("list", "go").numbers("count"), ElementsAre(1, 0, 1, 0));
+    EXPECT_THAT(show.errors(), ElementsAre(HasSubstr("offset")));
+    show.put("level", "values", "[0, 1]");
+    EXPECT_THAT(show.run().errors(), testing::Contains(HasSubstr("4 keys, but 2 values")));
+}
+
+TEST(CueList, AStallCostsFollowOnsFadesAndTimelinesNoTime) {
+    Rehearsal show(list_of("'1 0', '2 +1', '3 +0.5', '4 2'", "[0, 10, 10, 0]") + ", 't': {'type': 'timeline.play'}");
+    show.frame.seconds = 0.2;
+    show.run();
+    show.frame.seconds = 0.9;
+    EXPECT_NEAR(show.run().number("level"), 0.9, 1e-9);
+    show.frame.seconds = 3;
+    EXPECT_THAT(show.run().numbers("count"), ElementsAre(1, 1, 1, 1));
+    EXPECT_NEAR(show.number("t"), 2.8, 1e-9);
+}
+
 TEST(CueList, ALocateGivesWhatPlayingThereWould) {
     std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed)
     for (int trial = 0; trial < 40; ++trial) {

@@ -167,6 +167,56 @@ TEST_F(Deck, FollowsOnAfterAHoldOrAtAClipsEnd) {
     EXPECT_EQ(played, "0000000011111111111111111111110000000011");
 }
 
+TEST_F(Deck, FollowsOnFromClipsThatResumeOrAreAlsoReadElsewhere) {
+    play(look("a", "'length': 0.3") + look("b", "'length': 0.3") + R"(
+        'meter': {'type': 'math.value', 'inputs': {'x': @c_time}},
+        'other': {'type': 'deck.play', 'inputs': {'clips': [@c, @a], 'transition': 'cut'}},)" +
+         look("c", "'length': 0.3") + R"(
+        'out': {'type': 'deck.play', 'inputs': {'clips': [@b], 'follow': 'next', 'resume': true}})");
+    int launches = 0;
+    for (int frame = 0; frame < 20; ++frame) {
+        step();
+        launches += pin("out.launched") == true ? 1 : 0;
+    }
+    EXPECT_EQ(launches, 4);
+    set("other", "follow", "'next'");
+    step();
+    EXPECT_EQ(pin("other.playing"), 1);
+}
+
+TEST_F(Deck, StaysOnItsClipThroughAnEditAndCutsWhenItsCueListJumps) {
+    play(deck_of("'clip': @clip, 'jump': @list.jumped, 'duration': 8", R"(
+        'list': {'type': 'cue.list', 'inputs': {'cues': ['1 10', '2 20']}},
+        'clip': {'type': 'cue.value', 'inputs': {'list': @list, 'cues': [0, 1, 2], 'values': [0, 1, 2]}},)"));
+    step(2);
+    call("clock_locate", "'seconds': 25.1");
+    step();
+    EXPECT_EQ(color(), blue);
+    call("cue_jump", "'number': 1");
+    step();
+    EXPECT_EQ(color(), green);
+    set("out", "clips", "[@green, @blue]");
+    step();
+    EXPECT_EQ(color(), green);
+    EXPECT_EQ(pin("out.playing"), 0);
+}
+
+TEST_F(Deck, AHiddenClipCanBeCuedUpAndHearsOfAStringNowAndThen) {
+    play(look("a") + R"(
+        'code': {'type': 'time.timecode'}, 'meter': {'type': 'string.value', 'inputs': {'text': @code}},
+        'copy': {'type': 'string.trim', 'inputs': {'text': @code}},
+        'text': {'type': 'image.text', 'inputs': {'image': @a, 'text': @copy}},
+        'out': {'type': 'deck.play', 'inputs': {'clips': @text, 'clip': -1}})");
+    step(2);
+    call("timeline_control", "'seek': 5");
+    step(130);
+    EXPECT_EQ(pin("copy"), "00:00:12:00");
+    call("deck_launch", "'clip': 0, 'now': true");
+    step(2);
+    EXPECT_NEAR(pin("a_time"), 5.1, 1e-9);
+    EXPECT_EQ(pin("copy"), pin("code"));
+}
+
 TEST_F(Deck, AHeldFrameShowsEditsToWhatFeedsItsClip) {
     play(R"('wave': {'type': 'time.lfo', 'inputs': {'low': 0, 'high': 0}},
             'shared': {'type': 'math.value', 'inputs': {'x': @wave}},

@@ -57,6 +57,7 @@ TEST(Schedule, SaysWhatIsWrong) {
     }
     EXPECT_THAT(Rehearsal(schedule("tomorrow", "'09:00-10:00'")).run().errors(),
                 ElementsAre(HasSubstr("\"rehearse\" must be"), HasSubstr("a wire from a time.date")));
+    EXPECT_EQ(Rehearsal(schedule("tomorrow", "'00:00-24:00'")).run().number("s"), -1);
     EXPECT_THAT(Rehearsal("'d': {'type': 'time.date', 'inputs': {'zone': 'Mars/Olympus'}}").run().errors(),
                 ElementsAre(HasSubstr("no time zone")));
 }
@@ -66,7 +67,7 @@ using Dates = Performing;
 TEST_F(Dates, APlayingShowHasTheMachinesAndASteppedOneItsOwn) {
     folder.write("show.json", show_of("'date': {'type': 'time.date', 'inputs': {'format': '%F %T %z'}}"));
     host = std::make_unique<McpClient>(folder, std::vector<std::string>{"show.json", "--offscreen"},
-                                       std::vector<std::string>{"TZ=Asia/Kolkata"});
+                                       std::vector<std::string>{"TZ=IST-5:30"});
     ASSERT_TRUE(eventually([&] { return call("status")["frame"] > 1; }));
     EXPECT_NEAR(pin("date").get<double>(), static_cast<double>(std::time(nullptr)) + (5.5 * 3600), 60);
     call("clock_pause");

@@ -20,7 +20,7 @@ TEST(Snapshots, MorphFromWhereTheyAreAndYieldToAHand) {
     EXPECT_EQ(show.text("word"), "a");
     show.put("bank", "recall", "[false, false, true, false]");
     EXPECT_NEAR(show.run(6).number("x"), 18.5, 1e-9);
-    EXPECT_THAT(show.numbers("pair"), ElementsAre(1, 2)) << "it is not in that snapshot";
+    EXPECT_NEAR(show.numbers("pair")[0], 0.7, 1e-9) << "it is not in that snapshot, and goes on to the last";
     show.put("x", "value", "6");
     EXPECT_EQ(show.run(3).number("x"), 6);
     show.put("bank", "morph", "0.25");
@@ -62,6 +62,7 @@ TEST_F(Capturing, WiresInputsThroughTheBankAndIsOneEdit) {
     step();
     EXPECT_EQ(call("snapshot_capture", "'name': 'dark', 'pins': ['ink.color']")["index"], 1);
     EXPECT_EQ(get("/nodes/out_opacity_snapshot/inputs/values"), Json::array({1, 0}));
+    EXPECT_THAT(refusal("snapshot_recall", "'index': 2"), HasSubstr("has 2 snapshots"));
     call("snapshot_recall", "'name': 'warm', 'duration': 2");
     step(6);
     kill_engine();

@@ -92,6 +92,8 @@ TEST_F(Text, IsShapedAndOrderedAsItsScriptAsks) {
         << "joined forms";
     EXPECT_EQ(draw("'text': 'a אבג 12 ד b'").alphas, draw(R"('text': '\u202da ד 12 גבא b')").alphas);
     EXPECT_EQ(draw("'text': 'אב (c)'").alphas, draw(R"('text': '\u202d(c) בא')").alphas) << "mirrored brackets";
+    EXPECT_LT(width_of("'text': 'क्ष'"), 0.7 * width_of(R"('text': 'क्\u200cष')")) << "a conjunct";
+    EXPECT_EQ(pin("out.missing"), 0);
     EXPECT_GT(draw("'text': '日本語'").area, 100);
     EXPECT_EQ(pin("out.missing"), 0);
     draw(R"('text': 'a\udbff\udffd')");
@@ -144,6 +146,8 @@ TEST_F(Text, WrapsAlignsShrinksAndRepeats) {
     EXPECT_NEAR(draw("'text': 'HHHH', 'position': [[0, 0.3], [0, 0], [0, -0.3]]").area / one, 3, 0.01);
     const double gap = 0.5 - width_of("'text': 'HHHH'");
     EXPECT_NEAR(draw(fmt::format("'text': 'HHHH', 'repeat': {}, 'position': [-1e6, 0]", gap)).area / one, 2, 0.01);
+    draw("'text': ['a', 'b\\nb'], 'size': [0.1, 0.1, 0.1], 'width': 1, 'rotation': [0, 0, 0, 0]");
+    EXPECT_EQ(call("pin_get", "'pin': 'out.lines'")["value"], Json::array({1, 2, 1, 2}));
     EXPECT_EQ(draw("'text': []").area, 0);
 }
 

@@ -117,6 +117,9 @@ Answer recall(Session& session, const Call& call) {
     need_one_of(call, {"name", "index"});
     const auto name = call.string("name");
     const double index = name ? static_cast<double>(bank.place("names", *name)) : call.number("index").value_or(0);
+    if (const auto names = bank.literal("names"); names && names->count > 1 && index >= names->count) {
+        fail("\"{}\" has {} snapshots, counted from 0, and so no snapshot {}", bank.path(), names->count, index);
+    }
     return send(session, bank, {{{Verb::recall, index, call.number("duration").value_or(-1)}}});
 }
 

@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/log.hpp"
 #include "gpu/gpu.hpp"
 #include "image/compositor.hpp"
 #include "image/text/lettering.hpp"
@@ -82,9 +83,7 @@ public:
     /// Has the texts set, if anything that they depend on has changed. A live frame shows what was set before.
     void set(In<Text> texts, const Placing& placing) {
         const bool wraps = !placing.shrinks && placing.count(texts.size()) != 0;
-        const std::size_t count = wraps && !all_zero(placing.widths)
-                                      ? std::max({texts.size(), placing.widths.size(), placing.sizes.size()})
-                                      : texts.size();
+        const std::size_t count = wraps && !all_zero(placing.widths) ? placing.count(texts.size()) : texts.size();
         std::size_t bytes = 0;
         for (std::size_t index = 0; index < count; ++index) {
             bytes += texts[index].size();
@@ -117,6 +116,9 @@ public:
 
     void draw(const Context& context, Wire background, std::size_t texts, const Placing& placing) {
         const Layout* layout = galley_->layout.get();
+        if (layout != nullptr && layout->missing != 0 && !std::exchange(warned_, true)) {
+            log::warning("no font has {} of the characters of a text, which are drawn as boxes", layout->missing);
+        }
         bool changed = (layout != nullptr && lettering_.set_layout(galley_->layout)) || background_ != background;
         lines_.clear();
         const std::size_t count = layout == nullptr || layout->blocks.empty() ? 0 : placing.count(texts);
@@ -158,6 +160,7 @@ private:
     Services& services_;
     std::shared_ptr<Galley> galley_ = std::make_shared<Galley>();
     bool started_ = false;
+    bool warned_ = false;
     std::optional<Wire> background_;
     std::vector<Lettering::Line> lines_;
     Lettering lettering_;

@@ -70,12 +70,14 @@ struct Track {
 
 /// The seconds since the list reached a cue, if that was on this frame or before a jump.
 std::optional<double> age_of(const CueNews& news, double cue, bool was_active) {
-    if (news.jumped() && cue <= news.base()) {
-        return CueNews::long_ago;
+    if (news.jumped()) { // Then the news ascends, and may be long.
+        const std::size_t index = *std::ranges::partition_point(std::views::iota(std::size_t{0}, news.size()),
+                                                                [&](std::size_t at) { return news.number(at) < cue; });
+        return cue <= news.base() || index == news.size() ? CueNews::long_ago : news.age(index);
     }
     std::optional<double> age;
     for (std::size_t index = 0; index < news.size(); ++index) {
-        if (news.number(index) == cue || (news.number(index) > cue && !age && (news.jumped() || !was_active))) {
+        if (news.number(index) == cue || (news.number(index) > cue && !age && !was_active)) {
             age = news.age(index);
         }
     }
@@ -110,7 +112,7 @@ void add_cue_followers(Registry& registry) {
            Out<Any> out) {
             const Track track{cues, values, fades, ways};
             const CueNews news(list);
-            fade.age += delta.seconds;
+            fade.age += delta.seconds + news.lost();
             const bool checks = fade.started == 0 || news.size() != 0 || fade.age > CueNews::long_ago;
             track.follow(fade, news);
             if (values.view().text != nullptr) {
@@ -118,6 +120,7 @@ void add_cue_followers(Registry& registry) {
             } else {
                 track.read(fade, 0, {out.spread().append(), values.view().width});
             }
+            check_keys(cues.size(), values.size());
             if (checks && !std::ranges::is_sorted(std::span(cues.view().words, cues.size()))) {
                 throw Setback("\"cues\" must ascend");
             }
@@ -135,7 +138,8 @@ void add_cue_followers(Registry& registry) {
                 const double cue = cues[index];
                 const bool active =
                     ends[index] > 0 ? news.current() >= cue && news.current() < ends[index] : news.current() == cue;
-                const double since = stretch.active != 0 ? stretch.since + delta.seconds : CueNews::long_ago;
+                const double since =
+                    stretch.active != 0 ? stretch.since + delta.seconds + news.lost() : CueNews::long_ago;
                 stretch =
                     active
                         ? Stretch{std::min(age_of(news, cue, stretch.active != 0).value_or(since), CueNews::long_ago),

@@ -48,14 +48,16 @@ private:
 double time_of(std::string_view label, TimecodeRate rate);
 
 /// What a cue.list tells its followers, as a spread of vec3. The first element is the cue that it is on, whether it has
-/// jumped on this frame, and if so the cue from which it has made up the past. Each further one is a cue that it has
-/// gone to on this frame, oldest first: its number, how many seconds ago that was, and whether it fires.
+/// jumped on this frame, and then the cue from which it has made up the past, or else the seconds that a stall has cut
+/// from `delta`. Each further one is a cue that it has gone to on this frame, oldest first: its number, how many
+/// seconds ago that was, and whether it fires.
 struct CueNews {
     explicit CueNews(graph::In<graph::Vec3> wire) : wire_(wire) {}
 
     double current() const { return wire_[0].x; }
     bool jumped() const { return wire_[0].y != 0; }
     double base() const { return wire_[0].z; }
+    double lost() const { return jumped() ? 0 : wire_[0].z; }
     std::size_t size() const { return wire_.size() - 1; }
     double number(std::size_t index) const { return wire_[index + 1].x; }
     double age(std::size_t index) const { return wire_[index + 1].y; }

@@ -4,51 +4,64 @@
 
 #include <chrono>
 #include <ctime>
+#include <ranges>
 
 namespace ghost::nodes::perform {
 namespace {
 
 namespace chrono = std::chrono;
 
-/// With no name, the machine's.
-const chrono::time_zone* find_zone(std::string_view name) {
-    const char* variable = std::getenv("TZ"); // NOLINT(concurrency-mt-unsafe): nothing sets any
-    if (name.empty() && variable != nullptr) {
-        constexpr std::string_view folder = "zoneinfo/";
-        name = variable + (variable[0] == ':' ? 1 : 0);
-        name.remove_prefix(name.contains(folder) ? name.find(folder) + folder.size() : 0);
-        name = name == "/etc/localtime" ? "" : name;
+/// Null for the machine's, which the C library knows in any form that TZ takes.
+const chrono::time_zone* find_zone(std::string_view name) try {
+    return name.empty() ? nullptr : chrono::locate_zone(name);
+} catch (const std::runtime_error&) {
+    fail(R"(there is no time zone "{:.60}"; write one such as "Europe/Berlin" or "UTC")", name);
+}
+
+/// The seconds by which local time is ahead, and what it is then called.
+std::pair<std::int64_t, std::string> offset_at(const chrono::time_zone* zone, std::time_t utc) {
+    if (zone != nullptr) {
+        const chrono::sys_info rules = zone->get_info(chrono::sys_seconds(chrono::seconds(utc)));
+        return {rules.offset.count(), rules.abbrev};
     }
-    try {
-        return name.empty() ? chrono::current_zone() : chrono::locate_zone(name);
-    } catch (const std::runtime_error&) {
-        if (name.empty()) {
-            fail(R"(the machine does not tell its time zone; set "zone" to one such as "Europe/Berlin")");
-        }
-        fail(R"(there is no time zone "{:.60}"; write one such as "Europe/Berlin" or "UTC")", name);
+    std::tm parts{};
+    localtime_r(&utc, &parts);
+    return {parts.tm_gmtoff, parts.tm_zone != nullptr ? parts.tm_zone : ""};
+}
+
+/// The latest local time that there has been, which is not the present one just after the clocks have gone back.
+std::int64_t latest_local(const chrono::time_zone* zone, std::int64_t utc, std::int64_t offset) {
+    const std::int64_t earlier = utc - (day_seconds / 8);
+    const std::int64_t before = offset_at(zone, earlier).first;
+    if (before <= offset) {
+        return utc + offset;
     }
+    const std::int64_t change = *std::ranges::partition_point(
+        std::views::iota(earlier, utc), [&](std::int64_t time) { return offset_at(zone, time).first == before; });
+    return std::max(change - 1 + before, utc + offset);
 }
 
 class WallClock {
 public:
     void set(std::string_view zone, std::string_view rehearsal) {
-        if (zone_ != nullptr && zone == zone_name_ && rehearsal == rehearsal_) {
+        if (is_set_ && zone == zone_name_ && rehearsal == rehearsal_) {
             return;
         }
-        zone_ = nullptr;
-        const chrono::time_zone* found = find_zone(zone);
+        is_set_ = false;
+        zone_ = find_zone(zone);
         Words words(rehearsal.empty() ? "2000-01-01" : rehearsal);
         const int date = read_date(words.take()).value_or(0);
         const std::optional<std::int64_t> time = words.rest().empty() ? 0 : read_time(words.rest());
         if (date < 10'000 || !time) {
             fail(R"("rehearse" must be a date and a time such as "2027-03-28 01:55", not "{:.40}")", rehearsal);
         }
-        const chrono::local_seconds local{chrono::seconds((Day::count_of(date) * day_seconds) + *time)};
-        start_ = static_cast<double>(found->to_sys(local, chrono::choose::earliest).time_since_epoch().count());
-        zone_ = found;
+        // Of a time that comes twice, the first.
+        const std::int64_t local = (Day::count_of(date) * day_seconds) + *time;
+        const std::int64_t before = offset_at(zone_, local - day_seconds).first;
+        start_ = static_cast<double>(local - offset_at(zone_, local - before).first);
+        is_set_ = true;
         zone_name_ = zone;
         rehearsal_ = rehearsal;
-        rules_ = {};
         told_ = INT64_MIN;
     }
 
@@ -56,22 +69,14 @@ public:
     double start() const { return start_; }
 
     void tell(const Context& context, double utc, std::string_view format) {
-        const chrono::sys_seconds now{chrono::seconds(to_integer(std::floor(utc)))};
-        if (now < rules_.begin || now >= rules_.end) {
-            rules_ = zone_->get_info(now);
-            const bool has_past = rules_.begin > chrono::sys_seconds();
-            latest_ = has_past ? (rules_.begin + zone_->get_info(rules_.begin - chrono::seconds(1)).offset)
-                                         .time_since_epoch()
-                                         .count() -
-                                     1
-                               : 0;
-        }
-        const std::int64_t local = (now + rules_.offset).time_since_epoch().count();
-        if (std::exchange(told_, local) != local || format != format_) {
-            const std::time_t whole = local;
+        const std::int64_t now = to_integer(std::floor(utc));
+        if (std::exchange(told_, now) != now || format != format_) {
+            std::tie(offset_, abbreviation_) = offset_at(zone_, now);
+            latest_ = latest_local(zone_, now, offset_);
+            const std::time_t whole = now + offset_;
             gmtime_r(&whole, &parts_);
-            parts_.tm_gmtoff = rules_.offset.count();
-            parts_.tm_zone = rules_.abbrev.c_str();
+            parts_.tm_gmtoff = offset_;
+            parts_.tm_zone = abbreviation_.c_str();
             format_ = format;
             text_.resize(64 + (format.size() * 16));
 #pragma GCC diagnostic push
@@ -79,8 +84,9 @@ public:
             text_.resize(std::strftime(text_.data(), text_.size(), format_.c_str(), &parts_));
 #pragma GCC diagnostic pop
         }
-        give(context, 0, std::max(local, latest_), Text(text_), parts_.tm_year + 1900, parts_.tm_mon + 1,
-             parts_.tm_mday, (parts_.tm_wday + 6) % 7, parts_.tm_hour, parts_.tm_min, parts_.tm_sec,
+        const std::int64_t local = now + offset_;
+        give(context, 0, latest_, Text(text_), parts_.tm_year + 1900, parts_.tm_mon + 1, parts_.tm_mday,
+             (parts_.tm_wday + 6) % 7, parts_.tm_hour, parts_.tm_min, parts_.tm_sec,
              (static_cast<double>(local - (day_of(local) * day_seconds)) + values::fract(utc)) / day_seconds);
     }
 
@@ -91,8 +97,10 @@ private:
     std::string zone_name_;
     std::string rehearsal_;
     double start_ = 0;
-    chrono::sys_info rules_{};
-    std::int64_t latest_ = 0; ///< The last local time before those rules began.
+    bool is_set_ = false;
+    std::int64_t offset_ = 0;
+    std::string abbreviation_;
+    std::int64_t latest_ = 0;
     std::int64_t told_ = 0;
     std::tm parts_{};
     std::string format_;
@@ -114,7 +122,10 @@ std::optional<double> real_time(const Context& context, const WallClock& clock) 
 
 } // namespace
 
-void load_zones() try { chrono::get_tzdb(); } catch (const std::runtime_error&) {
+void load_zones() try {
+    tzset();
+    chrono::get_tzdb();
+} catch (const std::runtime_error&) {
     return; // The node reports it.
 }
 

@@ -23,8 +23,8 @@ enum class Transition : std::uint8_t { cut, fade, dip, add, wipe, slide, push, z
 /// Whether a node that is wired to a deck's `transitions` can be one.
 enum class Usable : std::uint8_t { yes, not_yet, no };
 
-/// Has all of the deck's outputs but the image. It also takes the `count` of clips, a Usable for each custom
-/// transition, and the clips that have `ended`.
+/// Has all of the deck's outputs but the image. It also takes a number for what is wired to each clip, a Usable for
+/// each custom transition, and the clips that have `ended`.
 const graph::NodeType& launcher_type();
 /// Fits the clips that a custom transition goes between.
 const graph::NodeType& picker_type();
@@ -32,8 +32,8 @@ const graph::NodeType& mixer_type();
 /// Takes a spread of clips and then a trigger for each. On the next frame it gives those whose triggers fired.
 const graph::NodeType& relay_type();
 
-/// Takes the `first` of `clips_a_router` clips, and passes on `playing`, `leaving` and `launched` if they concern one
-/// of those. So a launch wakes a few gates, and not all of the deck's.
+/// Takes the `first` of `clips_a_router` clips, and passes on `playing`, `leaving`, `launched` and `finished` if they
+/// concern one of those. So a launch wakes a few gates, and not all of the deck's.
 const graph::NodeType& router_type();
 constexpr std::uint32_t clips_a_router = 16;
 
@@ -42,7 +42,17 @@ const graph::NodeType& redraw_type();
 /// Says whether some nodes are needed. After a redraw node's output it takes some inputs for each place that may need
 /// them; `Place` lists those.
 const graph::NodeType& gate_type();
-enum class Place : std::uint8_t { index, playing, leaving, launched, resume, deck_shown, deck_restarts, count };
+enum class Place : std::uint8_t {
+    index,
+    playing,
+    leaving,
+    launched,
+    finished,
+    resume,
+    deck_shown,
+    deck_restarts,
+    count
+};
 enum class Gate : std::uint8_t {
     tick,  ///< Changes on each frame on which it is awake. It is a handle, and so no part of the show's state.
     awake, ///< It is shown, or was on the frame before.
@@ -50,7 +60,7 @@ enum class Gate : std::uint8_t {
     restart, ///< It has just been hidden, or launched again.
 };
 /// Takes a passive input and a gate's `tick` and `awake`, and passes the first on only when one of the others changes.
-const graph::NodeType& valve_type(bool triggers);
+const graph::NodeType& valve_type(graph::Type type);
 
 /// Whether a node of this type may run, or go on running, with no change to its inputs.
 bool moves_by_itself(const graph::NodeType& type);

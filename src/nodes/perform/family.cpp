@@ -4,6 +4,8 @@
 #include "nodes/perform/deck.hpp"
 #include "nodes/perform/perform.hpp"
 
+#include <fmt/format.h>
+
 namespace ghost::nodes {
 
 void add_perform(graph::Registry& registry) {
@@ -30,6 +32,12 @@ void prepare(Netlist& netlist) {
 
 void give_one_of(Spread& output, std::size_t count, Integer index) {
     Out<bool>(output).fill(static_cast<Integer>(count), [index](std::size_t at) { return std::cmp_equal(at, index); });
+}
+
+void check_keys(std::size_t keys, std::size_t values) {
+    if (values != keys && values != 1) {
+        throw Setback(fmt::format("it has {} keys, but {} values", keys, values));
+    }
 }
 
 double ease(Curve curve, double share) {

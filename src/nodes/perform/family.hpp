@@ -72,6 +72,24 @@ struct Watch {
     }
 };
 
+/// Part of a state. The time between frames is cut short after a stall, so that simulations do not catch up; this does.
+struct Stopwatch {
+    double position;
+    std::uint64_t locates; ///< From 1.
+
+    /// The time since it was last called, which must have been on the frame before.
+    Delta lap(const Frame& frame) {
+        constexpr double jitter = 0.05;
+        const double moved = frame.seconds - std::exchange(position, frame.seconds);
+        const bool joined =
+            std::exchange(locates, frame.locates + std::uint64_t{1}) == frame.locates + std::uint64_t{1};
+        return {joined && moved > frame.delta + jitter ? moved : frame.delta, frame.beat_delta};
+    }
+};
+
+/// Throws a Setback unless there is a value for each key, or one for all.
+void check_keys(std::size_t keys, std::size_t values);
+
 /// The last of some triggers that fires, or -1.
 inline Integer last_fired(In<bool> triggers) {
     const double* words = triggers.view().words;

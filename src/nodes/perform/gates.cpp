@@ -21,7 +21,7 @@ std::tuple<double, bool, bool, bool> run_gate(Context& context) {
     for (std::span inputs = context.inputs.subspan(1); !inputs.empty(); inputs = inputs.subspan(stride)) {
         const auto read = [&](Place input) { return inputs[std::to_underlying(input)].words[0]; };
         const bool playing = read(Place::playing) == read(Place::index);
-        const bool resumes = read(Place::resume) != 0;
+        const bool resumes = read(Place::resume) != 0 && read(Place::finished) != read(Place::index);
         const bool deck_restarts = read(Place::deck_restarts) != 0;
         const bool in_use = playing || read(Place::leaving) == read(Place::index);
         if (in_use && read(Place::deck_shown) != 0) {
@@ -43,6 +43,26 @@ NodeType make_valve(bool triggers) {
                     if (triggers && !awake) {
                         std::fill_n(out.spread().resize(x.size()), x.size(), 0);
                     }
+                });
+}
+
+/// A string may name a file or be a text, which has to be ready in good time. So one gets through now and then.
+NodeType make_string_valve() {
+    struct Passed {
+        Spread strings{1, true};
+        std::optional<Integer> frame;
+    };
+    return node("deck.valve", "", {string("x").may_be_empty(), mesh("tick"), boolean("awake")}, {string("out")},
+                [](Integer& waited, Context& context, In<Text> x, double /*tick*/, bool awake, Out<Text> out) {
+                    constexpr Integer frames_between = 120;
+                    auto& [strings, frame] = context.local<Passed>();
+                    if (awake || !frame || context.frame->index >= *frame + frames_between) {
+                        strings.clear();
+                        strings.append(x.view(), 0, x.size());
+                        frame = context.frame->index;
+                    }
+                    waited = strings.view() == x.view() ? 0 : waited + 1; // A state that moves has it run again.
+                    out.spread().append(strings.view(), 0, strings.view().count);
                 });
 }
 
@@ -72,7 +92,9 @@ void run_gated(const NodeType& inner, const std::function<void(Context&)>& funct
         }
         context.inputs = inputs;
     }
-    if (gate(Gate::awake).words[0] == 0) {
+    bool ordered = false;
+    for_each_order(outer, [&](const Order&) { ordered = true; });
+    if (gate(Gate::awake).words[0] == 0 && !ordered) {
         discarded_state = *context.state_bytes;
         context.state_bytes = &discarded_state;
         context.held = true;
@@ -84,13 +106,14 @@ void run_gated(const NodeType& inner, const std::function<void(Context&)>& funct
 
 const NodeType& router_type() {
     static const NodeType type =
-        map("deck.router", "", {integer("(first)"), integer("playing"), integer("leaving"), boolean("launched")},
-            {integer("playing"), integer("leaving"), boolean("launched")},
-            [](double first, double playing, double leaving, bool launched) {
+        map("deck.router", "",
+            {integer("(first)"), integer("playing"), integer("leaving"), boolean("launched"), integer("finished")},
+            {integer("playing"), integer("leaving"), boolean("launched"), integer("finished")},
+            [](double first, double playing, double leaving, bool launched, double finished) {
                 const auto own = [first](double clip) {
                     return clip >= first && clip < first + clips_a_router ? clip : -1;
                 };
-                return std::tuple(own(playing), own(leaving), launched && own(playing) >= 0);
+                return std::tuple(own(playing), own(leaving), launched && own(playing) >= 0, own(finished));
             });
     return type;
 }
@@ -108,9 +131,9 @@ const NodeType& gate_type() {
     return type;
 }
 
-const NodeType& valve_type(bool triggers) {
-    static const std::array types{make_valve(false), make_valve(true)};
-    return types[triggers ? 1 : 0];
+const NodeType& valve_type(Type type) {
+    static const std::array types{make_valve(false), make_valve(true), make_string_valve()};
+    return types[type == Type::string ? 2 : (type == Type::trigger ? 1 : 0)];
 }
 
 const NodeType& relay_type() {

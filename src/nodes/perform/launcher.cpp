@@ -29,11 +29,33 @@ struct Deck {
     double since;    ///< In the deck's unit.
     double duration; ///< Of the transition.
     Integer launches;
+    Integer finished;               ///< The last clip that it followed on from at its end.
+    Integer ended;                  ///< Whether the playing clip has.
+    std::array<Integer, 3> sources; ///< Those of the first three clips here, which an edit may move in the list.
+    Stopwatch watch;
     Watch clip;
     std::uint32_t locates;
     std::uint32_t started;
 
     double progress() const { return since + time_slack < duration ? since / duration : 1; }
+
+    std::array<Integer*, 3> places() { return {&playing, &leaving, &queued}; }
+
+    void find_again(In<Integer> clips) {
+        const std::span all(clips.view().words, clips.size());
+        for (const auto& [place, source] : std::views::zip(places(), sources)) {
+            if (*place >= 0 && source != 0 && (*place >= std::ssize(all) || clips[*place] != source)) {
+                const auto found = std::ranges::find(all, static_cast<double>(source));
+                *place = found == all.end() ? *place : found - all.begin();
+            }
+        }
+    }
+
+    void note(In<Integer> clips) {
+        for (const auto& [place, source] : std::views::zip(places(), sources)) {
+            source = *place >= 0 && *place < std::ssize(clips) ? clips[*place] : 0;
+        }
+    }
 
     /// Counted from the clip that is waiting, if one is, so that pressing twice goes two further.
     Integer step(Integer by, Integer count) const {
@@ -75,21 +97,24 @@ NodeType make_launcher() {
          number("hold").range(0, 64).may_be_empty().doc("When it does. With 0, when the clip's video or timeline ends"),
          choice("unit", units, 1).doc("Of duration, hold and since"),
          boolean("resume").doc("A clip goes on from where it was hidden, instead of from its start"),
-         integer("(count)"), integer("(usable)").may_be_empty(), integer("(ended)").may_be_empty()},
+         trigger("jump").doc("A change of clip on this frame cuts at once, as it does at a locate"),
+         integer("(sources)").may_be_empty(), integer("(usable)").may_be_empty(), integer("(ended)").may_be_empty()},
         {integer("playing").doc("The clip, or -1 for none"), string("name"),
          integer("queued").doc("The clip that waits to be launched, or -1"),
          number("wait").doc("Beats until a launch or a stop that is waiting, or 0"),
          integer("leaving").doc("The clip that the transition comes from, or -1"),
          number("progress").doc("Of the transition; 1 once it is over"),
          integer("through").doc("Which of transitions is running, or -1"), trigger("launched"),
-         number("since").doc("The time since the launch")},
+         number("since").doc("The time since the launch"),
+         integer("finished").doc("The last clip that it followed on from at its end, or -1")},
         [](Deck& deck, Context& context, const Frame& frame, In<Text> names, Integer clip, In<bool> launch, bool next,
            bool previous, bool stop, Quantize quantize, double every, In<Transition> ways, In<double> durations,
-           In<Integer> customs, In<Follow> sequels, In<double> holds, Unit unit, bool /*resume*/, Integer count,
-           In<Usable> usable, In<Integer> ended) {
+           In<Integer> customs, In<Follow> sequels, In<double> holds, Unit unit, bool /*resume*/, bool jump,
+           In<Integer> sources, In<Usable> usable, In<Integer> ended) {
             const auto of = []<typename T>(In<T> spread, Integer index) {
                 return spread.size() == 0 ? T{} : spread[std::max<Integer>(index, 0)];
             };
+            const Integer count = std::ssize(sources);
             const auto known = [count](Integer index) { return index >= 0 && index < count ? index : no_clip; };
             const double beats_a_second = frame.tempo / 60;
             const double beats_a_unit = unit == Unit::beat ? 1 : beats_a_second;
@@ -99,17 +124,20 @@ NodeType make_launcher() {
                 deck.queue(index, frame.beat - std::min(grace * beats_a_second, grid / 4), at_once ? 0 : grid);
             };
 
-            const bool moved = deck.clip.change(static_cast<double>(clip));
+            deck.find_again(sources);
+            const Delta delta = deck.watch.lap(frame);
+            const bool located = std::exchange(deck.locates, frame.locates) != frame.locates;
+            const bool moved = deck.clip.change(static_cast<double>(clip)) && deck.started != 0;
+            const bool jumps = moved && (jump || located);
             if (std::exchange(deck.started, 1) == 0) {
                 deck.playing = clip;
-                deck.leaving = no_clip;
+                deck.leaving = deck.finished = no_clip;
             } else {
-                deck.since += values::elapsed({frame.delta, frame.beat_delta}, unit);
-                if (moved) {
-                    ask(clip);
-                }
+                deck.since += values::elapsed(delta, unit);
             }
-            if (std::exchange(deck.locates, frame.locates) != frame.locates && deck.waiting != 0) {
+            if (moved) {
+                ask(clip, jumps);
+            } else if (located && deck.waiting != 0) {
                 ask(deck.queued);
             } else if (deck.waiting != 0 && deck.grid != grid) {
                 deck.queue(deck.queued, frame.beat, grid);
@@ -128,6 +156,10 @@ NodeType make_launcher() {
                 ask(order.verb == Order::Verb::step ? deck.step(what, count) : what, order.how != 0);
             });
 
+            deck.finished = deck.finished == deck.playing ? no_clip : deck.finished; // It has been started again.
+            if (std::ranges::contains(std::span(ended.view().words, ended.size()), static_cast<double>(deck.playing))) {
+                deck.ended = 1;
+            }
             if (const Follow sequel = of(sequels, deck.playing);
                 sequel != Follow::stay && deck.waiting == 0 && known(deck.playing) != no_clip) {
                 const double hold = of(holds, deck.playing);
@@ -135,8 +167,8 @@ NodeType make_launcher() {
                 if (hold > 0 && deck.since + time_slack >= hold) { // From when it ran out, so that it keeps to bars.
                     const double over = std::min((deck.since - hold) * beats_a_unit, frame.beat_delta);
                     deck.queue(index, frame.beat - over - std::min(grace * beats_a_second, grid / 4), grid);
-                } else if (!(hold > 0) && std::ranges::contains(std::span(ended.view().words, ended.size()),
-                                                                static_cast<double>(deck.playing))) {
+                } else if (!(hold > 0) && deck.ended != 0) {
+                    deck.finished = deck.playing;
                     ask(index, true);
                 }
             }
@@ -145,13 +177,15 @@ NodeType make_launcher() {
                 deck.waiting != 0 && (deck.grid == 0 || frame.beat + time_slack >= deck.due || frame.beat_delta == 0);
             if (fires) {
                 // Of two that are mixed, the one that shows more is what the new one comes out of.
-                deck.leaving = deck.progress() < 0.5 ? deck.leaving : deck.playing;
+                deck.leaving = deck.progress() < 0.5 && deck.queued != deck.playing ? deck.leaving : deck.playing;
                 deck.playing = deck.queued;
                 const Integer entering = known(deck.playing) != no_clip ? deck.playing : deck.leaving;
-                const bool cuts = of(ways, entering) == Transition::cut || known(deck.leaving) == known(deck.playing);
+                const bool cuts =
+                    jumps || of(ways, entering) == Transition::cut || known(deck.leaving) == known(deck.playing);
                 deck.duration = cuts ? 0 : values::at_least_zero(of(durations, entering));
                 deck.since = deck.grid == 0 ? 0 : values::at_least_zero(frame.beat - deck.due) / beats_a_unit;
                 deck.waiting = 0;
+                deck.ended = 0;
                 ++deck.launches;
             }
             if (deck.progress() == 1) {
@@ -163,10 +197,11 @@ NodeType make_launcher() {
             const Integer custom = usable.size() == 0 || deck.duration == 0 || of(ways, entering) != Transition::custom
                                        ? -1
                                        : static_cast<Integer>(values::wrap_index(of(customs, entering), usable.size()));
+            deck.note(sources);
             give(context, 0, known(deck.playing), name_of(names, known(deck.playing)),
                  deck.waiting != 0 ? known(deck.queued) : no_clip, deck.waiting != 0 ? deck.due - frame.beat : 0,
                  known(deck.leaving), deck.progress(), custom >= 0 && usable[custom] == Usable::yes ? custom : -1,
-                 fires, deck.since);
+                 fires, deck.since, deck.finished);
             for (std::size_t index = 0; index < usable.size(); ++index) {
                 if (usable[index] == Usable::no) {
                     throw Setback(fmt::format("transitions[{}] is replaced by a fade: it must be a shader.pixel that "

@@ -107,6 +107,7 @@ struct Machine {
     std::uint64_t index;
     double since;
     Integer previous;
+    Stopwatch watch;
 };
 
 void run_machine(Context& context, const Frame& frame, In<Text> states, In<Text> rows, In<Text> signals,
@@ -125,7 +126,7 @@ void run_machine(Context& context, const Frame& frame, In<Text> states, In<Text>
         }
     }
     const bool lost = machine.index == states.size();
-    const double elapsed = started ? values::elapsed({frame.delta, frame.beat_delta}, unit) : 0;
+    const double elapsed = values::elapsed(machine.watch.lap(frame), unit) * (started ? 1 : 0);
     const std::span exits = lost ? std::span<const std::size_t>() : chart.exits(machine.index);
     machine.since += elapsed;
     for (const auto& [index, clock] :
@@ -143,7 +144,7 @@ void run_machine(Context& context, const Frame& frame, In<Text> states, In<Text>
     for_each_order(context,
                    [&](const Order& order) { target = values::wrap_index(to_integer(order.what), states.size()); });
     if (target) {
-        machine = {hash(states[*target]), *target, 0, lost ? -1 : static_cast<Integer>(machine.index)};
+        machine = {hash(states[*target]), *target, 0, lost ? -1 : static_cast<Integer>(machine.index), machine.watch};
         context.state_bytes->resize(sizeof(Machine));
     }
     store(reinterpret_cast<double*>(context.state_bytes->data()), machine);

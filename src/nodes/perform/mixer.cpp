@@ -56,13 +56,15 @@ const NodeType& mixer_type() {
                                             double angle, double softness, double fit, Integer playing, Integer leaving,
                                             double progress, Integer through) {
             auto& mixer = context.local<Mixer>(context);
-            mixer.waiting.clear();
-            for (const In<Wire>& wires : {clips, customs}) {
-                for (std::size_t index = 0; index < wires.size(); ++index) {
-                    mixer.waiting.push_back(wires[index]);
+            if (progress == 1 || mixer.waiting.empty()) { // Not on each frame of a transition.
+                mixer.waiting.clear();
+                for (const In<Wire>& wires : {clips, customs}) {
+                    for (std::size_t index = 0; index < wires.size(); ++index) {
+                        mixer.waiting.push_back(wires[index]);
+                    }
                 }
+                mixer.standby.hold(mixer.waiting);
             }
-            mixer.standby.hold(mixer.waiting);
 
             const bool mixes = progress < 1 && through < 0;
             const double way = ways.size() == 0 ? 0 : ways[std::max<Integer>(playing < 0 ? leaving : playing, 0)];

@@ -22,8 +22,14 @@ bool never_rests(const NodeType& type) {
 
 class Search {
 public:
-    Search(const Netlist& netlist, std::span<const std::uint32_t> order)
-        : needs(order.size()), always(order.size()), netlist_(netlist), order_(order), sizes_(order.size()) {}
+    Search(const Netlist& netlist, std::span<const std::uint32_t> order, std::span<const Slot> slots)
+        : needs(order.size()), always(order.size()), netlist_(netlist), order_(order), sizes_(order.size()) {
+        for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
+            if (const std::uint32_t node = netlist.values[slots[slot].value].node; node != none) {
+                needs[node].push_back(slot);
+            }
+        }
+    }
 
     /// Passes needs upstream until they settle, which only a delayed pin makes take more than one round.
     void spread() {
@@ -51,7 +57,8 @@ private:
         for (const Netlist::Input& input : netlist_.inputs_of(node)) {
             const Netlist::Value& value = netlist_.values[input.value];
             // A deck needs its images only through their slots, and a clip's sound comes and goes with its picture.
-            if (value.node == none || (of_deck && value.type == Type::image) ||
+            if (value.node == none || (node.type == &launcher_type() && !always[index]) ||
+                (of_deck && value.type == Type::image) ||
                 (value.type == Type::sound && !netlist_.nodes[value.node].type->name.starts_with("audio."))) {
                 continue;
             }
@@ -69,14 +76,15 @@ private:
 
 } // namespace
 
+std::vector<Need> find_uses(const Netlist& netlist, std::span<const std::uint32_t> order, std::span<const Slot> slots) {
+    Search search(netlist, order, slots);
+    search.spread();
+    return std::move(search.needs);
+}
+
 std::vector<Need> find_needs(const Netlist& netlist, std::span<const std::uint32_t> order,
                              std::span<const Slot> slots) {
-    Search search(netlist, order);
-    for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
-        if (const std::uint32_t node = netlist.values[slots[slot].value].node; node != none) {
-            search.needs[node].push_back(slot);
-        }
-    }
+    Search search(netlist, order, slots);
     for (const std::uint32_t index : order) {
         search.always[index] = never_rests(*netlist.nodes[index].type);
     }

@@ -18,5 +18,8 @@ using Need = std::vector<std::uint32_t>;
 /// For each node. `order` has each after those that feed it.
 std::vector<Need> find_needs(const graph::Netlist& netlist, std::span<const std::uint32_t> order,
                              std::span<const Slot> slots);
+/// The same, but with the slots that a node feeds even if it is needed anyway.
+std::vector<Need> find_uses(const graph::Netlist& netlist, std::span<const std::uint32_t> order,
+                            std::span<const Slot> slots);
 
 } // namespace ghost::nodes::perform

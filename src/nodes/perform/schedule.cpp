@@ -107,7 +107,8 @@ void run_schedule(Looked& looked, Context& context, Integer local, In<Text> rows
                              [&](std::size_t index, Text row) { timetable.slots.push_back(read_slot(index, row)); });
     }
     if (!timetable.slots.empty() && (local <= 0 || local > year_9999)) {
-        fail(R"("date" must be a wire from a time.date)");
+        give(context, 0, Integer{-1}, Text(), false, Integer{0}, false);
+        throw Setback(R"("date" must be a wire from a time.date that works)");
     }
     const std::int64_t today = day_of(local);
     const std::array days{Day(today), Day(today - 1)};

@@ -21,12 +21,14 @@ struct Bank {
     double duration;
     Watch snapshot;
     Watch morph;
-    double started;
+    std::uint32_t locates;
+    std::uint32_t started;
 };
 
 void run_bank(Bank& bank, Context& context, Delta delta, In<Text> names, Integer snapshot, In<bool> recalls,
-              In<bool> stores, double duration, Unit unit, Curve curve, Vec2 between, double morph) {
+              In<bool> stores, double duration, Unit unit, Curve curve, Vec2 between, double morph, bool jump) {
     const bool started = std::exchange(bank.started, 1) != 0;
+    const bool located = std::exchange(bank.locates, context.frame->locates) != context.frame->locates;
     const auto head_for = [&](double first, double second, double share, double time) {
         if (first >= 0 && second >= 0) {
             bank.recall = {bank.recall.serial + 1, std::floor(first), std::floor(second), saturate(share)};
@@ -40,7 +42,7 @@ void run_bank(Bank& bank, Context& context, Delta delta, In<Text> names, Integer
         head_for(between.x, between.y, morph, 0);
     }
     if (bank.snapshot.change(static_cast<double>(snapshot)) || !started) {
-        recall(static_cast<double>(snapshot), duration);
+        recall(static_cast<double>(snapshot), jump || located ? 0 : duration);
     }
     recall(static_cast<double>(last_fired(recalls)), duration);
     for_each_order(context, [&](const Order& order) { recall(order.what, order.how < 0 ? duration : order.how); });
@@ -74,15 +76,18 @@ public:
     }
 
     void follow(const Recall& recall, bool mixes, Spread& out) {
-        if (std::exchange(head().serial, recall.serial) != recall.serial && has(recall.first) && has(recall.second)) {
+        Recall& own = head().recall;
+        const bool is_new = std::exchange(head().serial, recall.serial) != recall.serial;
+        if (is_new && has(recall.first) && has(recall.second)) {
             std::copy_n(row(given), words_, row(start));
             head().recalled = 1;
-            head().recall = recall;
-        } else if (moved_ || !has(head().recall.first) || !has(head().recall.second)) {
+            own = recall;
+        } else if (moved_ || !has(own.first) || !has(own.second)) {
             head().recalled = 0;
         }
-        Recall& own = head().recall; // A snapshot that lacks this value leaves it where it was heading.
-        own.progress = own.serial == recall.serial ? recall.progress : 1;
+        // A snapshot that lacks this value lets it get where it was heading.
+        head().reached = is_new ? own.progress : head().reached;
+        own.progress = own.serial == recall.serial ? recall.progress : values::mix(head().reached, 1, recall.progress);
         const auto nearest = static_cast<std::size_t>(own.share < 0.5 ? own.first : own.second);
         if (head().recalled == 0) {
             out.append(live_, 0, live_.count);
@@ -110,6 +115,7 @@ private:
     struct Head {
         Recall recall;
         double serial;
+        double reached; ///< The progress of its morph when the bank last began one.
         std::uint64_t live;
         std::uint64_t words;
         std::uint64_t recalled;
@@ -155,26 +161,28 @@ private:
 
 void add_snapshots(Registry& registry) {
     registry.add(
-        performer(
-            "snapshot.bank", "Recalls and morphs between snapshots of the snapshot.value nodes that follow it.",
-            {string("names").may_be_empty().doc("One for each snapshot, for commands and the editor"),
-             integer("snapshot", -1).doc("Recalled whenever it changes, and at the start. -1 is none"),
-             trigger("recall").may_be_empty().doc(
-                 "A spread, such as the pads of a midi.note: each recalls its snapshot"),
-             trigger("store").may_be_empty().doc("Likewise, each captures its snapshot until the program ends"),
-             number("duration", 1).range(0, 60).doc("Of the morph to a snapshot that is recalled"),
-             choice("unit", units), choice("curve", curves, 1), vec2("between", 0, 1).doc("The two snapshots of morph"),
-             number("morph").range(0, 1).doc("A crossfader, which takes over whenever it moves")},
-            {number("bank").may_be_empty().doc("For snapshot.value"),
-             integer("index").doc("The snapshot that was last recalled, or -1"), string("name"),
-             number("progress").doc("Of the morph; 1 once it is over")},
-            [](Bank& bank, Context& context, Delta delta, In<Text> names, Integer snapshot, In<bool> recalls,
-               In<bool> stores, double duration, Unit unit, Curve curve, Vec2 between, double morph) {
-                run_bank(bank, context, delta, names, snapshot, recalls, stores, duration, unit, curve, between, morph);
-                if (bank.recall.store > Parameter::most_stored) {
-                    fail("only the first {} snapshots can be stored by a trigger", Parameter::most_stored);
-                }
-            })
+        performer("snapshot.bank", "Recalls and morphs between snapshots of the snapshot.value nodes that follow it.",
+                  {string("names").may_be_empty().doc("One for each snapshot, for commands and the editor"),
+                   integer("snapshot", -1).doc("Recalled whenever it changes, and at the start. -1 is none"),
+                   trigger("recall").may_be_empty().doc(
+                       "A spread, such as the pads of a midi.note: each recalls its snapshot"),
+                   trigger("store").may_be_empty().doc("Likewise, each captures its snapshot until the program ends"),
+                   number("duration", 1).range(0, 60).doc("Of the morph to a snapshot that is recalled"),
+                   choice("unit", units), choice("curve", curves, 1),
+                   vec2("between", 0, 1).doc("The two snapshots of morph"),
+                   number("morph").range(0, 1).doc("A crossfader, which takes over whenever it moves"),
+                   trigger("jump").doc("A change of snapshot on this frame takes no time, as at a locate")},
+                  {number("bank").may_be_empty().doc("For snapshot.value"),
+                   integer("index").doc("The snapshot that was last recalled, or -1"), string("name"),
+                   number("progress").doc("Of the morph; 1 once it is over")},
+                  [](Bank& bank, Context& context, Delta delta, In<Text> names, Integer snapshot, In<bool> recalls,
+                     In<bool> stores, double duration, Unit unit, Curve curve, Vec2 between, double morph, bool jump) {
+                      run_bank(bank, context, delta, names, snapshot, recalls, stores, duration, unit, curve, between,
+                               morph, jump);
+                      if (bank.recall.store > Parameter::most_stored) {
+                          fail("only the first {} snapshots can be stored by a trigger", Parameter::most_stored);
+                      }
+                  })
             .every_frame());
 
     registry.add(node(

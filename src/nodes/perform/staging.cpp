@@ -40,7 +40,7 @@ public:
         }
         const std::vector<std::uint32_t> order = rewiring_.order();
         needs_ = find_needs(netlist_, order, slots_);
-        add_relays();
+        add_relays(find_uses(netlist_, order, slots_));
         const std::vector<Netlist::Node> ungated_nodes = netlist_.nodes;
         const std::size_t ungated_values = netlist_.values.size();
         for (const std::uint32_t index : order) {
@@ -111,6 +111,12 @@ private:
                 slots_.push_back({number, place, (*wires)[place].value, wires == &transitions});
             }
         }
+        std::vector<double> sources;
+        for (const Input& clip : clips) {
+            const std::uint32_t from = rewiring_.source_of(clip);
+            const std::string_view path = from == none ? "" : netlist_.path(netlist_.nodes[from].entry);
+            sources.push_back(static_cast<double>((hash(path) >> 12) + 1));
+        }
         std::vector<double> usable;
         if (!transitions.empty()) {
             const std::uint32_t picker =
@@ -121,7 +127,7 @@ private:
         }
         deck.relay = rewiring_.add_node(relay_type(), key_from(key, 1), entry, {{{rewiring_.add_spread({})}}});
         Inputs inputs = inputs_for(deck, launcher_type());
-        inputs.append_range(Inputs{{rewiring_.add_number(static_cast<double>(clips.size()))},
+        inputs.append_range(Inputs{{rewiring_.add_spread(sources)},
                                    {rewiring_.add_spread(usable)},
                                    {netlist_.nodes[deck.relay].first_output}});
         rewiring_.add_node(launcher_type(), key, entry, inputs, first_output + 1);
@@ -163,13 +169,13 @@ private:
         return Usable::yes;
     }
 
-    void add_relays() {
+    void add_relays(std::span<const Need> uses) {
         std::vector<std::vector<double>> clips(decks_.size());
         std::vector<Inputs> inputs(decks_.size(), Inputs(1));
-        for (std::uint32_t index = 0; index < needs_.size(); ++index) {
+        for (std::uint32_t index = 0; index < uses.size(); ++index) {
             const Netlist::Node& node = netlist_.nodes[index];
             const std::uint32_t ended = find_pin(node.type->outputs, "ended");
-            for (const std::uint32_t slot : needs_[index]) {
+            for (const std::uint32_t slot : uses[index]) {
                 if (ended != none && node.type->outputs[ended].type == Type::trigger && !slots_[slot].transition) {
                     clips[slots_[slot].deck].push_back(slots_[slot].index);
                     inputs[slots_[slot].deck].push_back({node.first_output + ended});
@@ -200,11 +206,13 @@ private:
             std::erase_if(outer, [&](std::uint32_t other) { return slots_[other].deck == number; });
             inputs.push_back({rewiring_.add_number(index)});
             if (transition) {
-                inputs.append_range(
-                    Inputs{pin_of(deck, "through"), pin_of(deck, "through"), {rewiring_.add_number(0)}});
+                inputs.append_range(Inputs{pin_of(deck, "through"),
+                                           pin_of(deck, "through"),
+                                           {rewiring_.add_number(0)},
+                                           {rewiring_.add_number(-1)}});
             } else {
                 const std::uint32_t routed = deck.routers[index / clips_a_router];
-                inputs.append_range(Inputs{{routed}, {routed + 1}, {routed + 2}});
+                inputs.append_range(Inputs{{routed}, {routed + 1}, {routed + 2}, {routed + 3}});
             }
             inputs.push_back(pin_of(deck, "resume"));
             if (outer.empty()) {
@@ -229,7 +237,7 @@ private:
             const std::uint64_t key =
                 key_from(key_from(netlist_.nodes[gate].key, value), std::to_underlying(like.type));
             const std::uint32_t valve =
-                rewiring_.add_node(valve_type(like.type == Type::trigger), key, netlist_.nodes[gate].entry,
+                rewiring_.add_node(valve_type(like.type), key, netlist_.nodes[gate].entry,
                                    {{{value}, output_of(gate, Gate::tick), output_of(gate, Gate::awake)}});
             known->second = netlist_.nodes[valve].first_output;
             netlist_.values[known->second] = {valve, 0, like.type, like.single};
@@ -242,9 +250,8 @@ private:
         Inputs inputs(std::from_range, netlist_.inputs_of(netlist_.nodes[index]));
         for (Input& input : inputs) {
             const Netlist::Value value = netlist_.values[input.value];
-            // Handles seldom change, and a string may name a file that has to be loaded in good time.
             if (value.node != none && netlist_.nodes[value.node].moving && needs_[value.node] != needs_[index] &&
-                !is_handle(value.type) && value.type != Type::string) {
+                !is_handle(value.type)) { // Those seldom change.
                 input.value = valve_for(gate_for(needs_[index]), input.value);
             }
         }

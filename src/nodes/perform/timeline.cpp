@@ -1,3 +1,4 @@
+#include "control/ear.hpp"
 #include "nodes/perform/family.hpp"
 
 namespace ghost::nodes::perform {
@@ -9,6 +10,7 @@ constexpr auto modes = std::to_array<std::string_view>({"once", "loop", "bounce"
 struct Transport {
     double travel; ///< The position, unfolded.
     Watch seek;
+    Stopwatch watch;
     std::uint16_t paused; ///< By a command, until the pin next changes.
     std::uint16_t forced; ///< Likewise started.
     std::uint16_t play;
@@ -39,6 +41,9 @@ void run_transport(Transport& transport, Context& context, const Frame& frame, d
     }
     std::optional<double> jump = transport.seek.change(seek) ? std::optional(seek) : std::nullopt;
     jump = restart ? (speed < 0 && mode == Mode::once ? length : 0) : jump;
+    if (context.services != nullptr) { // In a hidden clip, only an order has it run.
+        context.local<control::Ear>(*context.services->control, context.key).tune({&context.key, 1});
+    }
     for_each_order(context, [&](const Order& order) {
         if (order.verb == Order::Verb::seek) {
             jump = order.what;
@@ -47,9 +52,10 @@ void run_transport(Transport& transport, Context& context, const Frame& frame, d
             transport.paused = 1 - transport.forced;
         }
     });
+    const Delta delta = transport.watch.lap(frame);
     const bool plays = (play || transport.forced != 0) && transport.paused == 0;
     const bool starts = plays && (transport.rolling == 0 || jump);
-    const double step = plays && !starts ? values::elapsed({frame.delta, frame.beat_delta}, unit) * speed : 0;
+    const double step = plays && !starts ? values::elapsed(delta, unit) * speed : 0;
     const double from = jump ? values::clamp(values::at_least_zero(*jump), 0, length) : transport.travel;
     double to = from + (std::isfinite(step) ? step : 0);
     to = mode == Mode::once ? values::clamp(to, 0, length) : to;
@@ -141,6 +147,7 @@ void run_track(Context& context, double position, In<double> time_pin, In<Any> v
                 ways[key] == Curve::bezier ? bezier(handles[key], share) : ease(ways[key], share));
         }
     }
+    check_keys(keys.times.size(), values.size());
     if (auto& checked = context.local<Checked>();
         checked.words != keys.times.data() || checked.count != keys.times.size()) {
         if (!std::ranges::is_sorted(keys.times)) {
