@@ -78,6 +78,23 @@ Integer another(const Context& context, const Deck& deck, Integer count) {
     return deck.step(count < 2 ? 0 : 1 + static_cast<Integer>(dice.below(count - 1)), count);
 }
 
+/// A clip's element of a spread, which may be empty.
+template <typename T>
+T of(In<T> spread, Integer clip) {
+    return spread.size() == 0 ? T{} : spread[std::max<Integer>(clip, 0)];
+}
+
+void check_transitions(In<Usable> usable) {
+    for (std::size_t index = 0; index < usable.size(); ++index) {
+        if (usable[index] == Usable::no) {
+            throw Setback(fmt::format("transitions[{}] is replaced by a fade: it must be a shader.pixel that "
+                                      "only this deck reads, whose from, to and progress (or startImage and "
+                                      "endImage) are not wired",
+                                      index));
+        }
+    }
+}
+
 /// A strike that comes this long after its beat still counts as on it, in seconds.
 constexpr double grace = 0.06;
 
@@ -111,9 +128,6 @@ NodeType make_launcher() {
            bool previous, bool stop, Quantize quantize, double every, In<Transition> ways, In<double> durations,
            In<Integer> customs, In<Follow> sequels, In<double> holds, Unit unit, bool /*resume*/, bool jump,
            In<Integer> sources, In<Usable> usable, In<Integer> ended) {
-            const auto of = []<typename T>(In<T> spread, Integer index) {
-                return spread.size() == 0 ? T{} : spread[std::max<Integer>(index, 0)];
-            };
             const Integer count = std::ssize(sources);
             const auto known = [count](Integer index) { return index >= 0 && index < count ? index : no_clip; };
             const double beats_a_second = frame.tempo / 60;
@@ -202,14 +216,7 @@ NodeType make_launcher() {
                  deck.waiting != 0 ? known(deck.queued) : no_clip, deck.waiting != 0 ? deck.due - frame.beat : 0,
                  known(deck.leaving), deck.progress(), custom >= 0 && usable[custom] == Usable::yes ? custom : -1,
                  fires, deck.since, deck.finished);
-            for (std::size_t index = 0; index < usable.size(); ++index) {
-                if (usable[index] == Usable::no) {
-                    throw Setback(fmt::format("transitions[{}] is replaced by a fade: it must be a shader.pixel that "
-                                              "only this deck reads, whose from, to and progress (or startImage and "
-                                              "endImage) are not wired",
-                                              index));
-                }
-            }
+            check_transitions(usable);
         });
 }
 
