@@ -1,6 +1,7 @@
 #include "editor/app.hpp"
 
 #include "base/files.hpp"
+#include "base/hash.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +42,9 @@ void App::open(const std::filesystem::path& file) {
 
 void App::attach(Descriptor socket) {
     workspace_ = std::make_unique<Workspace>(std::move(socket), wake_, preferences_);
-    workspace_->desk.client.locked = was_locked_;
+    std::error_code unknown;
+    workspace_->desk.client.locked = std::exchange(was_locked_, false) || std::filesystem::exists(lock_file(), unknown);
+    rescued_.clear();
     workspace_->ends_with_editor = starting_ && std::ranges::contains(options_.play, "--offscreen");
     starting_.reset();
     welcome_.reset();
@@ -51,18 +54,41 @@ void App::attach(Descriptor socket) {
     ++changes_;
 }
 
+std::filesystem::path App::lock_file() const {
+    const Client& client = workspace_->desk.client;
+    return state_folder() / "running" /
+           fmt::format("{}-{:016x}.lock", client.process_id(), hash(client.file().native()));
+}
+
+void App::keep_lock() try {
+    if (const bool locked = workspace_->desk.client.locked; std::exchange(was_locked_, locked) == locked) {
+        return;
+    }
+    if (was_locked_) {
+        write_file(lock_file(), "", Durability::crash);
+    } else {
+        std::filesystem::remove(lock_file());
+    }
+} catch (const std::exception& error) {
+    workspace_->desk.client.notify(error.what(), true);
+}
+
 void App::detach() {
     changes_ = changes() + 1;
     file_ = workspace_->desk.client.file();
-    was_locked_ = workspace_->desk.client.locked;
+    if (workspace_->desk.client.link().closed()) {
+        std::error_code ignored;
+        std::filesystem::remove(lock_file(), ignored);
+        rescued_ = workspace_->shader().rescue();
+    }
     workspace_.reset();
     next_look_ = {};
 }
 
 void App::grant(Workspace::Wish wish) {
     using enum Workspace::Wish;
-    if (wish == end_show || (wish == welcome && workspace_->ends_with_editor)) {
-        workspace_->desk.client.link().ask("quit", wish == end_show ? R"({"discard":true})" : "{}");
+    if (workspace_->ends_show(wish)) {
+        workspace_->desk.client.link().ask("quit", R"({"discard":true})");
     }
     detach();
     file_.clear();
@@ -90,6 +116,7 @@ void App::connect() {
 Clock::time_point App::attend() {
     if (workspace_) {
         const Clock::time_point next = workspace_->attend();
+        keep_lock();
         if (workspace_->granted != Workspace::Wish::none) {
             grant(workspace_->granted);
         } else if (workspace_->desk.client.link().closed()) {
@@ -124,6 +151,10 @@ void App::draw_waiting() {
     }
     ui::placeholder(name + " is no longer playing",
                     "The editor attaches again as soon as it does. Edits that were not saved can then be recovered");
+    if (!rescued_.empty()) {
+        ui::center(ui::width_of(rescued_));
+        ui::wrapped(rescued_, theme::caution);
+    }
     ui::center(px(286));
     if (ui::button("Start it again", ui::Tone::primary, px(140, 32))) {
         choice_ = [file = file_] { return file; };

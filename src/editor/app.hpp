@@ -41,6 +41,9 @@ private:
     bool attach_to_running();
     void attach(Descriptor socket);
     void detach();
+    /// It is there while the show is locked, so that an editor that comes back is locked too.
+    std::filesystem::path lock_file() const;
+    void keep_lock();
     void grant(Workspace::Wish wish);
     void connect();
     void draw_waiting();
@@ -54,6 +57,7 @@ private:
     std::unique_ptr<Welcome> welcome_;
     Welcome::Choice choice_;
     std::string problem_;
+    std::string rescued_; ///< What became of a shader's text that the show ended without.
     Clock::time_point next_look_;
     std::uint64_t changes_ = 1;
     bool was_locked_ = false;

@@ -74,7 +74,7 @@ Type Desk::type_of(const Node& node, std::uint32_t output) {
 std::string Desk::gesture() const { return ImGui::IsMouseDown(ImGuiMouseButton_Left) ? gesture_ : ""; }
 
 void Desk::edit(Patch patch) {
-    venue_was_edited = false;
+
     later([this, patch = std::move(patch), gesture = gesture()] { client.edit(patch, gesture); });
 }
 
@@ -92,20 +92,9 @@ void Desk::add(edits::Addition addition) {
     });
 }
 
-void Desk::undo(bool redo) {
-    if (venue_was_edited && dock_open && tab == Tab::outputs) {
-        if (client.may_edit()) {
-            client.command(redo ? "venue_redo" : "venue_undo");
-        }
-    } else if (redo) {
-        client.redo();
-    } else {
-        client.undo();
-    }
-}
-
 void Desk::begin_frame() {
     live.begin_frame();
+    delete_taken = false;
     next_frame = Clock::time_point::max();
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
         gesture_ = std::to_string(Clock::now().time_since_epoch().count());

@@ -34,7 +34,7 @@ public:
     void add(edits::Addition addition);
     /// Names the press of the mouse that is under way. Empty if there is none.
     std::string gesture() const;
-    void undo(bool redo);
+
     bool unsaved() const { return client.edited() || client.status()["venue"]["edited"].flag(); }
     void begin_frame();
     void end_frame();
@@ -53,10 +53,10 @@ public:
     Tab tab = Tab::shader;
     bool dock_open = false;
     bool viewer_is_large = false;
-    bool venue_was_edited = false; ///< Last, so that undo is the venue's while its panel is open.
-    bool show_selection = false;   ///< The canvas is to move to it.
-    bool rename = false;           ///< The inspector is to start on the name.
-    std::string viewed;            ///< The path of the node that the viewer keeps to, if any.
+    bool delete_taken = false;   ///< A panel has used this frame's Delete key.
+    bool show_selection = false; ///< The canvas is to move to it.
+    bool rename = false;         ///< The inspector is to start on the name.
+    std::string viewed;          ///< The path of the node that the viewer keeps to, if any.
     std::vector<std::filesystem::path> dropped;
     Clock::time_point next_frame = Clock::time_point::max(); ///< If a panel needs one without any news.
 

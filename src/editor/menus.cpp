@@ -43,8 +43,12 @@ constexpr auto gestures = std::to_array<std::pair<const char*, const char*>>({
 
 bool Workspace::save() {
     shader_.attend(desk, true);
-    const bool saved = (!desk.client.status()["venue"]["edited"].flag() || desk.client.command("venue_save")) &&
-                       desk.client.command("show_save");
+    const bool venue = !desk.client.status()["venue"]["edited"].flag() || desk.client.command("venue_save");
+    const bool saved = desk.client.command("show_save") && venue && !shader_.unwritten();
+    if (shader_.unwritten()) {
+        desk.client.notify("What was typed in the shader pane could not be written", true);
+        desk.open(Tab::shader);
+    }
     if (saved) {
         desk.client.notify("Saved " + desk.client.file().filename().string());
     }
@@ -61,14 +65,20 @@ void Workspace::zoom(float factor) {
     preferences_.zoom = std::clamp(factor == 0 ? 1 : preferences_.zoom * factor, 0.6F, 3.0F);
 }
 
+void Workspace::after_typing(std::function<void()> action) {
+    ui::finish_typing();
+    after_typing_ = std::move(action);
+    desk.client.touch();
+}
+
 void Workspace::wish(Wish wanted) {
-    desk.later([this, wanted] {
-        if (wanted == Wish::end_show && !desk.client.may_edit()) {
+    after_typing([this, wanted] {
+        wish_ = wanted;
+        if (ends_show(wanted) && !desk.client.may_edit()) {
             return;
         }
         shader_.attend(desk, true);
         const Reply info = desk.client.link().ask("show_info", R"({"compare":true})");
-        wish_ = ends_with_editor && wanted == Wish::close ? Wish::end_show : wanted;
         if (Value{info.json}["edited"].flag() || shader_.unwritten() ||
             desk.client.status()["venue"]["edited"].flag()) {
             dialog_ = "unsaved";
@@ -107,14 +117,14 @@ void Workspace::draw_menus() {
     }
     if (begin_menu("Edit")) {
         if (ui::menu_item("Undo", "Ctrl+Z", !client.locked)) {
-            desk.later([this] { desk.undo(false); });
+            desk.later([&client] { client.undo(); });
         }
         if (ui::menu_item("Redo", "Ctrl+Shift+Z", !client.locked)) {
-            desk.later([this] { desk.undo(true); });
+            desk.later([&client] { client.redo(); });
         }
         if (client.undo_is_blocked &&
             ui::menu_item("Give up the step that cannot be undone", nullptr, !client.locked)) {
-            desk.later([&client] { client.undo_is_blocked = !client.command("undo", R"({"skip":true})"); });
+            desk.later([&client] { client.skip_undo(); });
         }
         ImGui::Separator();
         canvas.draw_actions();
@@ -141,7 +151,7 @@ void Workspace::draw_transport() {
     Client& client = desk.client;
     const Value master = client.status()["master"];
     const std::string_view lock = client.locked ? "Locked" : "Lock";
-    ui::align_right((2 * ImGui::GetFrameHeight()) + ui::button_width("Tap") + px(116) +
+    ui::align_right((2 * ImGui::GetFrameHeight()) + ui::button_width("Tap") + px(120) +
                     (master ? ui::button_width("Blackout") + px(132) : 0));
     if (ui::icon_button("play", client.paused() ? ui::Icon::play : ui::Icon::pause,
                         client.paused() ? "Play (Ctrl+P)" : "Pause (Ctrl+P)", client.paused())) {
@@ -172,12 +182,9 @@ void Workspace::draw_transport() {
         ui::tooltip("Ctrl+B");
     }
     ImGui::SameLine(0, px(16));
-    client.locked ^=
-        ui::button(fmt::format("     {}", lock), client.locked ? ui::Tone::primary : ui::Tone::plain, px(92, 0));
-    ui::draw_icon(*ImGui::GetWindowDrawList(), client.locked ? ui::Icon::lock : ui::Icon::unlock,
-                  {ui::item_box().low.x + px(18), ui::item_box().center().y}, px(12),
-                  client.locked ? theme::well : theme::dim);
-    ui::mark("button", lock, ui::item_box());
+    client.locked ^= ui::icon_button("lock", client.locked ? ui::Icon::lock : ui::Icon::unlock, "", client.locked);
+    ImGui::SameLine(0, px(2));
+    client.locked ^= ui::button(lock, client.locked ? ui::Tone::primary : ui::Tone::plain, px(68, 0));
     ui::tooltip("For show time: nothing can be edited or paused, and decks and cues still play (Ctrl+L)");
 }
 
@@ -218,7 +225,7 @@ void Workspace::take_keys() {
         return;
     }
     const auto keys = std::to_array<std::pair<ImGuiKeyChord, std::function<void()>>>({
-        {ctrl | ImGuiKey_S, [&] { desk.later([this] { save(); }); }},
+        {ctrl | ImGuiKey_S, [&] { after_typing([this] { save(); }); }},
         {ctrl | ImGuiKey_O, [&] { wish(Wish::welcome); }},
         {ctrl | ImGuiKey_Q, [&] { wish(Wish::close); }},
         {ctrl | ImGuiKey_P, [&] { toggle_pause(); }},
@@ -244,15 +251,18 @@ void Workspace::take_keys() {
     }
     if (const bool again = repeated(ctrl | ImGuiMod_Shift | ImGuiKey_Z) || repeated(ctrl | ImGuiKey_Y);
         again || repeated(ctrl | ImGuiKey_Z)) {
-        desk.later([this, again] { desk.undo(again); });
+        desk.later([this, &client, again] {
+            shader_.attend(desk, true);
+            again ? client.redo() : client.undo();
+        });
     }
-    if (!desk.dock_open || !dock_is_large_) {
+    if ((!desk.dock_open || !dock_is_large_) && !desk.delete_taken) {
         canvas.take_keys();
     }
 }
 
 void Workspace::draw_unsaved_dialog() {
-    const bool ends = wish_ == Wish::end_show;
+    const bool ends = ends_show(wish_);
     ui::wrapped(ends ? "The show will end, and edits that are not saved will be lost."
                      : "The show keeps playing with these edits, and they can still be saved later. They are not in "
                        "its file yet.");

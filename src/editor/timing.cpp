@@ -2,6 +2,7 @@
 #include "base/mailbox.hpp"
 #include "base/process.hpp"
 #include "editor/window.hpp"
+#include "show/history.hpp"
 
 #include <fmt/format.h>
 

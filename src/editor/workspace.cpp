@@ -187,6 +187,9 @@ void Workspace::draw() {
     begin_bar("status", area, theme::well);
     draw_status_bar(desk);
     ImGui::EndChild();
+    if (after_typing_) {
+        desk.later(std::exchange(after_typing_, {}));
+    }
     take_keys();
     draw_dialogs();
     desk.picker.draw();

@@ -21,6 +21,9 @@ public:
     /// Asks about unsaved edits first, if there are any. `granted` then has it.
     void wish(Wish wanted);
 
+    bool ends_show(Wish wanted) const { return wanted == Wish::end_show || ends_with_editor; }
+    const ShaderPane& shader() const { return shader_; }
+
     Desk desk;
     Canvas canvas{desk};
     Wish granted = Wish::none;
@@ -42,6 +45,8 @@ private:
     void draw_dialogs();
     void draw_unsaved_dialog();
     void draw_recovery_dialog();
+    /// Once a field that is being typed in has made its edit, which takes a frame.
+    void after_typing(std::function<void()> action);
     bool save();
     void toggle_pause();
     void zoom(float factor);
@@ -51,6 +56,7 @@ private:
     std::unique_ptr<Panel> viewer_ = make_viewer();
     std::unique_ptr<Panel> inspector_ = make_inspector();
     std::map<Tab, std::unique_ptr<Panel>> docked_;
+    std::function<void()> after_typing_;
     Wish wish_ = Wish::none;
     const char* dialog_ = nullptr; ///< One to open.
     double fader_ = 1;

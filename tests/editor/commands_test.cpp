@@ -163,6 +163,19 @@ TEST(Commands, OnlyTheShowsSourcesAreReadAndWrittenAndNothingIsLost) {
     EXPECT_THAT(engine::running_shows(), testing::IsEmpty());
 }
 
+TEST(Commands, EveryExampleCanBeCopiedAsTheWelcomeScreenDoes) {
+    const Scratch folder;
+    for (const char* place : {"examples", "examples/gigs"}) {
+        for (const std::filesystem::path& file : std::filesystem::directory_iterator(source_folder() / place)) {
+            if (file.extension() == ".json" && read_file(file, 1 << 20).contains(R"("about")")) {
+                const Finished packed = ghostlight(folder, {"pack", file, file.stem()});
+                EXPECT_EQ(packed.exit.code, 0) << packed.output << packed.errors;
+                EXPECT_TRUE(exists(folder.path() / file.stem() / file.filename()));
+            }
+        }
+    }
+}
+
 TEST(Commands, TheBenchmarksDoTheirWork) {
     const Scratch folder;
     const Finished editing = ghostlight(folder, {"bench", "editor", "--count", "300", "--frames", "2"});

@@ -23,7 +23,7 @@ Remote::Remote(const std::filesystem::path& file) {
     if (!found) {
         fail("nothing plays {}", file.string());
     }
-    link_.emplace(engine::connect_to_show(process_id), [] {});
+    link_ = std::make_unique<editor::Link>(engine::connect_to_show(process_id), [] {});
     call("status");
 }
 

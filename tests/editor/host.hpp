@@ -31,7 +31,7 @@ public:
     int process_id = 0;
 
 private:
-    std::optional<editor::Link> link_;
+    std::unique_ptr<editor::Link> link_;
     std::deque<std::string> replies_;
 };
 

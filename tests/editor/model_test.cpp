@@ -122,6 +122,23 @@ TEST(Edits, RenamingBypassingTwicePastingAndGroupingChangeNoResult) {
     }
 }
 
+TEST(Edits, BypassesAreTakenBackInAnyOrder) {
+    std::mt19937 dice(4); // NOLINT(bugprone-random-generator-seed): the same cases on every run
+    for (int round = 0; round < 100; ++round) {
+        Graph graph = random_graph(dice, "show.json");
+        const double total = total_of(graph);
+        std::vector<std::size_t> toggled;
+        for (int pair = 0; pair < 6; ++pair) {
+            toggled.insert(toggled.end(), 2, 1 + (dice() % (graph.nodes.size() - 2)));
+        }
+        std::ranges::shuffle(toggled, dice);
+        for (const std::size_t node : toggled) {
+            apply(graph, edits::toggle_bypass(graph, graph.nodes[node]));
+        }
+        ASSERT_EQ(total_of(graph), total) << round;
+    }
+}
+
 TEST(Layout, NodesNeverOverlapAndWiresRunToTheRight) {
     std::mt19937 dice(2); // NOLINT(bugprone-random-generator-seed): the same cases on every run
     for (int round = 0; round < 40; ++round) {
@@ -143,12 +160,14 @@ TEST(Layout, NodesNeverOverlapAndWiresRunToTheRight) {
 }
 
 TEST(Search, TheObviousTypeComesFirst) {
-    for (const auto& [typed, wanted] :
+    for (const auto& example :
          {std::pair("blur", "image.blur"), std::pair("lfo", "time.lfo"), std::pair("imnoise", "image.noise"),
           std::pair("Scene Ren", "scene.render"), std::pair("sin", "math.sin")}) {
-        const auto best =
-            std::ranges::max_element(catalog(), {}, [&](const auto& entry) { return fuzzy_score(typed, entry.first); });
-        EXPECT_EQ(best->first, wanted);
+        const std::string_view typed = example.first;
+        const auto best = std::ranges::max_element(catalog(), {}, [&](const Catalog::value_type& entry) {
+            return fuzzy_score(typed, entry.first).value_or(-9999);
+        });
+        EXPECT_EQ(best->first, example.second);
     }
     EXPECT_FALSE(fuzzy_score("rulb", "image.blur"));
 }

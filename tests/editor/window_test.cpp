@@ -20,7 +20,7 @@ testing::AssertionResult becomes(Remote& show, std::string_view path, std::strin
                                                               : testing::AssertionFailure() << show.get("");
 }
 
-const std::string two_images = R"(
+constexpr const char* two_images = R"(
     "red": {"type": "image.solid", "inputs": {"color": "#ff0000"}, "position": [0, 0]},
     "soft": {"type": "image.blur", "inputs": {"image": {"from": "red"}}, "position": [560, 0]},
     "wave": {"type": "time.lfo", "position": [0, 220]})";
@@ -68,9 +68,11 @@ TEST(Window, ANewcomerBuildsAPatchUndoesAndSaves) {
     EXPECT_EQ(seat.title(), "*show.json - Ghostlight editor");
     seat.key("ctrl+q");
     seat.click("button Cancel");
-    seat.key("ctrl+s");
+    seat.click("field high");
+    seat.type("77");
+    seat.key("ctrl+s"); // With what is being typed.
     EXPECT_TRUE(eventually([&] { return seat.title() == "show.json - Ghostlight editor"; }));
-    EXPECT_THAT(read_file(file, 9999), HasSubstr("time.lfo"));
+    EXPECT_THAT(read_file(file, 9999), HasSubstr(R"("high": 77)"));
     seat.key("ctrl+q");
     EXPECT_EQ(seat.editor().wait(Clock::now() + 1min).value_or(Exit{-1}).code, 0);
     EXPECT_TRUE(eventually([] { return engine::running_shows().empty(); }));
@@ -78,8 +80,9 @@ TEST(Window, ANewcomerBuildsAPatchUndoesAndSaves) {
 
 TEST(Window, NodesAreInsertedBypassedCopiedGroupedAndDropped) {
     const Scratch folder;
-    folder.write("show.json", small_show(two_images + R"(, "flip": {"type": "image.invert", "position": [280, 260]})",
-                                         R"("output": "soft",)"));
+    folder.write("show.json",
+                 small_show(std::string(two_images) + R"(, "flip": {"type": "image.invert", "position": [280, 260]})",
+                            R"("output": "soft",)"));
     const auto host = play(folder);
     Remote show(folder / "show.json");
     Seat seat(folder);
@@ -105,9 +108,9 @@ TEST(Window, NodesAreInsertedBypassedCopiedGroupedAndDropped) {
     seat.click("node flip");
     seat.key("b");
     EXPECT_TRUE(eventually([&] { return seat.color_at(seat.find("picture viewer")) == 0xff0000; }));
-    seat.key("ctrl+z");
-    EXPECT_TRUE(eventually([&] { return seat.color_at(seat.find("picture viewer")) == 0x00ffff; }));
     seat.key("u");
+    seat.key("ctrl+z"); // It takes back the edit inside, and not the grouping.
+    EXPECT_TRUE(eventually([&] { return seat.color_at(seat.find("picture viewer")) == 0x00ffff; }));
     seat.find("node group");
     seat.key("c");
     seat.type("Mine");
@@ -142,8 +145,22 @@ TEST(Window, AShaderIsBrokenAndMendedAsItIsTyped) {
     EXPECT_TRUE(eventually([&] { return seat.color_at(seat.find("picture viewer")) == 0x0000ff; }));
     EXPECT_TRUE(seat.will_not_see("error pixel"));
     seat.key("Escape");
+    seat.key("Delete");
+    EXPECT_NE(show.get("/nodes/pixel"), "");
+    seat.key("ctrl+z");
+    const std::filesystem::path file = folder / "shaders/pixel.wgsl";
+    EXPECT_TRUE(eventually(
+        [&] { return read_file(file, 9999).starts_with("// Each") && !read_file(file, 9999).contains("oops"); }));
+
+    // Revert takes back what was typed here, and never another program's work.
+    folder.write("shaders/pixel.wgsl", "theirs");
+    EXPECT_TRUE(seat.will_see("wrong line 1"));
+    seat.key("ctrl+s");
+    seat.click("field code");
+    seat.type(" mine");
+    EXPECT_TRUE(eventually([&] { return read_file(file, 9999) == "theirs mine"; }));
     seat.click("button Revert");
-    EXPECT_TRUE(eventually([&] { return read_file(folder / "shaders/pixel.wgsl", 9999).contains("rings"); }));
+    EXPECT_TRUE(eventually([&] { return read_file(file, 9999) == "theirs"; }));
 }
 
 TEST(Window, EditorsEnginesAndKeepersAreKilledAndNoEditIsLost) {
@@ -160,10 +177,13 @@ TEST(Window, EditorsEnginesAndKeepersAreKilledAndNoEditIsLost) {
     seat.key("Return");
     EXPECT_TRUE(becomes(*show, sigma, "12"));
 
+    seat.key("ctrl+l");
     const int engine = show->call("status")["engine_pid"].integer();
     seat.start();
     EXPECT_EQ(show->call("status")["engine_pid"].integer(), engine);
     seat.move(seat.find("node soft"));
+    EXPECT_TRUE(seat.will_see("button Locked"));
+    seat.key("ctrl+l");
     seat.key("ctrl+z");
     EXPECT_TRUE(becomes(*show, sigma, ""));
     EXPECT_TRUE(eventually([&] { return !seat.title().starts_with('*'); }));

@@ -166,9 +166,9 @@ void Canvas::draw_actions() {
 }
 
 void Canvas::take_keys() {
-    for (const Action& action : mode_ == Mode::idle ? actions() : std::span<const Action>()) {
-        const bool also = action.chord == ImGuiKey_Delete && ImGui::IsKeyChordPressed(ImGuiKey_Backspace);
-        if (action.chord != 0 && (also || ImGui::IsKeyChordPressed(action.chord))) {
+    for (const Action& action :
+         mode_ == Mode::idle && (hovered_ || last_clicked_) ? actions() : std::span<const Action>()) {
+        if (action.chord != 0 && ImGui::IsKeyChordPressed(action.chord)) {
             desk_.later([this, &action] {
                 if (can(action)) {
                     action.run(*this);

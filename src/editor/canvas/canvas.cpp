@@ -413,6 +413,9 @@ void Canvas::draw() {
     ImGui::SetNextItemAllowOverlap();
     ImGui::InvisibleButton("canvas", ImMax(area_.size(), {1, 1}), ImGuiButtonFlags_MouseButtonMask_);
     hovered_ = ImGui::IsItemHovered();
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+        last_clicked_ = area_.holds(ImGui::GetMousePos());
+    }
     if (hovered_ && !ImGui::GetIO().WantTextInput) { // Or Tab would also go to a field.
         ImGui::SetKeyOwner(ImGuiKey_Tab, ImGui::GetItemID());
         if (ImGui::IsKeyPressed(ImGuiKey_Tab, 0, ImGui::GetItemID()) && ImGui::GetIO().KeyMods == 0 &&

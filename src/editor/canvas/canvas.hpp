@@ -102,6 +102,7 @@ private:
     ImVec2 origin_; ///< On the screen, of the graph's own.
     float scale_ = 1;
     bool hovered_ = false;
+    bool last_clicked_ = true;
     Hit hit_;
     Mode mode_ = Mode::idle;
     ImVec2 pressed_at_; ///< In the graph.

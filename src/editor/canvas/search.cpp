@@ -155,8 +155,9 @@ std::optional<std::size_t> Search::draw_matches() {
     }
     ImGui::PopStyleVar();
     if (matches_.empty()) {
-        ui::placeholder("Nothing matches",
-                        request_.loose || request_.between ? "Only nodes that suit the wire are listed" : "");
+        ui::placeholder("Nothing matches", request_.loose || request_.between
+                                               ? "Only nodes that suit the wire are listed"
+                                               : "Try noise, shapes, blur, video, text, lfo or shader");
     }
     ImGui::EndChild();
     return chosen;

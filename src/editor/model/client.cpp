@@ -50,9 +50,12 @@ void Client::read_show() {
     }
     if (levels_.empty() || file != file_) {
         levels_.clear();
+        done_.clear();
+        undone_.clear();
         levels_.push_back(std::make_unique<Level>(Graph(document), Value{info}["folder"].string()));
     }
     file_ = file;
+    process_id_ = Value{info}["pid"].integer();
     levels_.resize(1);
     subpatches_.clear();
     show().document = std::move(document);
@@ -191,9 +194,6 @@ void Client::enter(const Node& subpatch) try {
     auto inner =
         std::make_unique<Level>(Graph(show::Document::parse(Value{reply}["text"].string(), file)), file.parent_path(),
                                 subpatch.name, level().prefix + subpatch.name + '/', Value{reply}["hash"].string());
-    if (auto left = left_.extract(file); left && left.mapped()->hash == inner->hash) {
-        inner->history = std::move(left.mapped()->history);
-    }
     inner->graph.rebuild(typer(*inner));
     levels_.push_back(std::move(inner));
     ++epoch_;
@@ -203,11 +203,8 @@ void Client::enter(const Node& subpatch) try {
 }
 
 void Client::leave(std::size_t levels_left) {
-    for (; levels_.size() > std::max<std::size_t>(levels_left, 1); levels_.pop_back()) {
-        const std::filesystem::path file = graph().document.file();
-        left_[file] = std::move(levels_.back());
-        ++epoch_;
-    }
+    levels_.resize(std::clamp<std::size_t>(levels_left, 1, levels_.size()));
+    ++epoch_;
     touch();
 }
 
@@ -229,75 +226,6 @@ void Client::reread_subpatches() {
     }
     retype();
     ++epoch_;
-}
-
-/// The change is taken back if the show refuses the file.
-void Client::change_subpatch(Level& level, const std::function<show::Change()>& change) {
-    const show::Document before = level.graph.document;
-    const show::History history = level.history;
-    try {
-        const show::Change made = change();
-        const std::string reply =
-            ask("file_write", fmt::format(R"({{"file":{},"text":{},"replaces":{}}})", quote(before.file().native()),
-                                          quote(level.graph.document.text()), quote(level.hash)));
-        level.hash = Value{reply}["hash"].string();
-        level.graph.follow({&made.patch, 1}, made.structure, typer(level));
-    } catch (const Error&) {
-        level.graph.document = before;
-        level.history = history;
-        throw;
-    }
-    ++epoch_;
-    touch();
-}
-
-bool Client::may_edit() {
-    if (locked) {
-        notify("The editor is locked for the show. Ctrl+L unlocks it");
-    }
-    return !locked;
-}
-
-bool Client::edit(Level& level, const Patch& patch, std::string_view gesture) try {
-    if (patch.empty() || !may_edit()) {
-        return false;
-    }
-    if (&level == levels_.front().get()) {
-        ask("show_patch", fmt::format(R"({{"patch":{},"gesture":{}}})", patch.text(), quote(gesture)));
-    } else {
-        change_subpatch(level, [&] {
-            show::Change change = show::apply_patch(level.graph.document, patch.text());
-            level.history.record(change, gesture);
-            return change;
-        });
-    }
-    undo_is_blocked = false;
-    catch_up();
-    return true;
-} catch (const Error& error) {
-    notify(error.what(), true);
-    return false;
-}
-
-bool Client::travel(std::string_view way) try {
-    if (!may_edit()) {
-        return false;
-    }
-    if (levels_.size() == 1) {
-        ask(way);
-        compare_due_ = Clock::now() + 150ms;
-    } else {
-        change_subpatch(level(), [&] {
-            return way == "undo" ? level().history.undo(graph().document) : level().history.redo(graph().document);
-        });
-    }
-    catch_up();
-    return true;
-} catch (const Error& error) {
-    const bool is_empty = std::string_view(error.what()).starts_with("there is nothing");
-    undo_is_blocked = way == "undo" && !is_empty && levels_.size() == 1;
-    notify(error.what(), !is_empty);
-    return false;
 }
 
 std::optional<std::string> Client::command(std::string_view name, std::string_view arguments) try {

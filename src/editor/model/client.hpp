@@ -2,7 +2,7 @@
 
 #include "editor/model/graph.hpp"
 #include "editor/model/link.hpp"
-#include "show/history.hpp"
+#include "show/patch.hpp"
 
 namespace ghost::editor {
 
@@ -12,10 +12,15 @@ struct Level {
     std::filesystem::path folder; ///< Where its paths start.
     std::string node;             ///< Of the level above that leads here.
     std::string prefix;           ///< Of its nodes' names in commands and messages.
-    std::string hash;             ///< This and the next are a subpatch's, which is written with each edit.
-    show::History history;
-    ImVec2 center; ///< Of the canvas, while `zoom` is not 0.
+    std::string hash;             ///< Of a subpatch's file, which is written with each edit.
+    ImVec2 center;                ///< Of the canvas, while `zoom` is not 0.
     float zoom = 0;
+};
+
+/// What a source file holds at one time.
+struct Version {
+    std::string text;
+    std::string hash;
 };
 
 struct Notice {
@@ -71,13 +76,23 @@ public:
     /// Edits in a row with one gesture are one step of undo.
     bool edit(const Patch& patch, std::string_view gesture = "") { return edit(level(), patch, gesture); }
     bool edit(Level& level, const Patch& patch, std::string_view gesture);
-    bool undo() { return travel("undo"); }
-    bool redo() { return travel("redo"); }
+    bool undo() { return travel(false); }
+    bool redo() { return travel(true); }
+    bool edit_venue(const Patch& patch, std::string_view gesture);
+    /// Gives up the step that undo would take.
+    void skip_undo();
     /// Any command that the keeper answers itself. The copy is up to date afterwards.
     std::optional<std::string> command(std::string_view name, std::string_view arguments = "{}");
     /// Any other. `done` gets the reply unless it is an error, which the user is told.
     void send(std::string_view name, std::string_view arguments = "{}", std::function<void(Value)> done = {});
     bool may_edit();
+
+    /// Replaces a source file, as a step of undo. Returns its new hash. Throws Error.
+    std::string write(const std::filesystem::path& file, const Version& before, std::string text,
+                      std::string_view gesture);
+    /// Counts the files that undo and redo have written.
+    std::uint64_t files_restored() const { return files_restored_; }
+    int process_id() const { return process_id_; }
 
     void notify(std::string text, bool bad = false);
 
@@ -87,6 +102,16 @@ public:
     std::vector<Notice> notices;
 
 private:
+    /// The host keeps the histories of the show and of the venue. These say whose turn it is, and hold the files'.
+    struct Step {
+        enum class Of : std::uint8_t { show, venue, file } of;
+        std::string gesture;
+        std::filesystem::path file;
+        Version before;
+        Version after;
+    };
+
+    void record(Step step);
     std::string ask(std::string_view name, std::string_view arguments = "{}");
     void read_show();
     void take_changes(Value reply);
@@ -101,8 +126,8 @@ private:
     void retype();
     Graph::Typer typer(const Level& level);
     SharedType subpatch(const std::filesystem::path& file);
-    bool travel(std::string_view way);
-    void change_subpatch(Level& level, const std::function<show::Change()>& change);
+    bool travel(bool forward);
+    void edit_subpatch(Level& level, const Patch& patch, std::string_view gesture);
     void reread_subpatches();
 
     Link link_;
@@ -111,7 +136,10 @@ private:
     std::string declared_text_;
     std::map<std::filesystem::path, SharedType> subpatches_;
     std::vector<std::unique_ptr<Level>> levels_;
-    std::map<std::filesystem::path, std::unique_ptr<Level>> left_; ///< For their histories.
+    std::deque<Step> done_;
+    std::deque<Step> undone_;
+    std::uint64_t files_restored_ = 0;
+    int process_id_ = 0;
     std::filesystem::path file_;
     std::string status_ = "{}";
     std::vector<Fault> faults_;

@@ -73,19 +73,39 @@ const Node* origin(const Graph& graph, std::string_view source) {
     return whole != nullptr ? whole : graph.find(source.substr(0, source.rfind('.')));
 }
 
-/// The source that the node would pass on: the first wire into the input that is most like its first output.
-std::string passed_source(const Graph& graph, const Node& node) {
+/// The pin and source of what the node would pass on: the first wire into the input that is most like its first output.
+std::pair<std::string, std::string> passed_wire(const Graph& graph, const Node& node) {
     const Type out = node.type->outputs.empty() ? Type::any : node.type->outputs[0].type;
     for (const bool exact : {true, false}) {
         for (const Pin& pin : node.type->inputs) {
             const std::vector<std::string> sources = graph.sources(node, pin.name);
             if (!sources.empty() &&
                 (pin.type == out || (!exact && !graph::is_handle(pin.type) && !graph::is_handle(out)))) {
-                return sources[0];
+                return {pin.name, sources[0]};
             }
         }
     }
-    return "";
+    return {};
+}
+
+/// A reader is its name, its pin and a place in the pin's list. The show's output has no name.
+std::string spell_reader(std::string_view node, std::string_view pin, int place) {
+    return fmt::format("[{}, {}, {}]", quote(node), quote(pin), place);
+}
+
+/// Those that a bypassed node has given up, and those of the bypassed nodes that pass it on.
+std::string readers_of(const Graph& graph, const Node& bypassed) {
+    std::string readers = graph.json(node_path(bypassed.name) + "/bypassed/readers");
+    std::set<const Node*> taken{&bypassed};
+    for (std::size_t count = 0; std::exchange(count, taken.size()) != taken.size();) {
+        for (const Node& node : graph.nodes) {
+            if (node.bypassed && readers.contains(spell_reader(node.name, passed_wire(graph, node).first, 0)) &&
+                taken.insert(&node).second) {
+                readers += graph.json(node_path(node.name) + "/bypassed/readers");
+            }
+        }
+    }
+    return readers;
 }
 
 } // namespace
@@ -238,17 +258,20 @@ Patch rename(const Graph& graph, const Node& node, const std::string& name) {
 
 Patch toggle_bypass(const Graph& graph, const Node& node) {
     const std::string path = node_path(node.name) + "/bypassed";
-    const std::string passed = passed_source(graph, node);
-    // A reader is its name, its pin and a place in the pin's list. The show's output has no name.
+    const std::string passed = passed_wire(graph, node).second;
     std::map<std::pair<std::string, std::string>, int> places;
     const auto reader_of = [&](const Node& reader, std::string_view pin) {
-        return fmt::format("[{}, {}, {}]", quote(reader.name), quote(pin), places[{reader.name, std::string(pin)}]++);
+        return spell_reader(reader.name, pin, places[{reader.name, std::string(pin)}]++);
     };
     if (node.bypassed) {
-        const std::string readers = graph.json(path + "/readers");
+        const std::string readers = readers_of(graph, node);
+        const std::string first_passed =
+            Value{graph.json(path + "/source")}.string(); // The node may have been rewired since.
         const auto restore = [&](const Node& reader, std::string_view pin, const std::string& source) {
             const bool was_ours = readers.contains(reader_of(reader, pin));
-            return was_ours && graph.resolve(source) == graph.resolve(passed) ? node.source(0) : source;
+            return was_ours && (graph.resolve(source) == graph.resolve(passed) || source == first_passed)
+                       ? node.source(0)
+                       : source;
         };
         return rewire_all(graph, restore, every).remove(path);
     }
@@ -265,7 +288,7 @@ Patch toggle_bypass(const Graph& graph, const Node& node) {
         return auto(passed);
     };
     Patch patch = keep_layout(graph).append(rewire_all(graph, skip, every));
-    return patch.add(path, fmt::format(R"({{"readers": {}}})", list_of(readers)));
+    return patch.add(path, fmt::format(R"({{"source": {}, "readers": {}}})", quote(passed), list_of(readers)));
 }
 
 std::string copy(const Graph& graph, Nodes nodes) {

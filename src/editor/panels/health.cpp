@@ -32,7 +32,7 @@ void draw_frames(Box box, Value recent, double budget_ms, double top_ms) {
     const auto level = [&](double ms) {
         return box.high.y - 1 - ((box.size().y - 2) * static_cast<float>(std::min(ms / top_ms, 1.0)));
     };
-    if (budget_ms <= top_ms) {
+    if (budget_ms <= top_ms && !recent["cpu_ms"].items().empty()) {
         list.AddLine({box.low.x, level(budget_ms)}, {box.high.x, level(budget_ms)}, theme::faded(theme::bad, 0.45F));
     }
     for (const auto& [key, color] :
@@ -331,7 +331,7 @@ void draw_status_bar(Desk& desk) {
     ui::tooltip(fmt::format("The longer of the two processors' times. The budget is {:.1f} ms\n{}", budget_of(desk),
                             status["gpu"]["name"].string()));
     ImGui::SameLine(start + px(64));
-    ui::label(fmt::format("CPU {:.2f}   GPU {:.2f}", cpu, gpu), theme::faint);
+    ui::label(desk.client.paused() ? "" : fmt::format("CPU {:.2f}   GPU {:.2f}", cpu, gpu), theme::faint);
     ImGui::SameLine(std::max(start + px(214), ImGui::GetItemRectMax().x + px(10)));
     draw_guard(desk, status["guard"]);
     if (const int errors = status["error_count"].integer(); errors != 0) {

@@ -34,12 +34,12 @@ void draw_settings(Desk& desk) {
     }
     ui::section("Show");
     ui::property("size");
-    const std::string size = fmt::format("{}x{}", settings.size.width, settings.size.height);
+    const std::string size = fmt::format("{} × {}", settings.size.width, settings.size.height);
     if (const auto typed = ui::text_field("size", size)) {
-        const std::size_t cross = std::min(typed->find_first_of("xX, "), typed->size());
+        const std::size_t second =
+            std::min(typed->find_first_of("0123456789", typed->find_first_not_of("0123456789", 1)), typed->size());
         set("", "size",
-            spell(std::array{std::strtod(typed->c_str(), nullptr),
-                             std::strtod(typed->substr(std::min(cross + 1, typed->size())).c_str(), nullptr)}));
+            spell(std::array{std::strtod(typed->c_str(), nullptr), std::strtod(typed->c_str() + second, nullptr)}));
     }
     ui::property("fps");
     if (const auto fps = ui::number_field("fps", settings.fps, {1, 240, false, true})) {
@@ -82,7 +82,14 @@ class Inspector : public Panel {
 public:
     void draw(Desk& desk) override {
         if (pulse_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left) && Clock::now() >= pulse_->until) {
-            desk.later([&desk, pulse = *pulse_] { desk.client.edit(pulse.end, pulse.gesture); });
+            desk.later([&client = desk.client, pulse = *pulse_] { // Whatever has happened since.
+                const bool locked = std::exchange(client.locked, false);
+                if (const auto level = std::ranges::find(client.levels(), pulse.level, &Level::prefix);
+                    level != client.levels().end()) {
+                    client.edit(**level, pulse.end, pulse.gesture);
+                }
+                client.locked = locked;
+            });
             pulse_.reset();
         } else if (pulse_) {
             desk.next_frame = pulse_->until;
@@ -112,6 +119,7 @@ private:
         Patch end;
         std::string gesture;
         Clock::time_point until;
+        std::string level;
     };
 
     void draw_heading(Desk& desk, const Node& node) {
@@ -161,7 +169,14 @@ private:
         std::vector<const Pin*> pins;
         std::ranges::transform(node.type->inputs, std::back_inserter(pins), [](const Pin& pin) { return &pin; });
         std::ranges::stable_partition(pins, [&](const Pin* pin) { return !is_housekeeping(*node.type, *pin); });
+        bool offered = false;
         for (const Pin* pin : pins) {
+            if (is_housekeeping(*node.type, *pin) && !std::exchange(offered, true)) {
+                all_pins_ ^= ui::chip(all_pins_ ? "Hide time, size and state" : "Time, size and state…", theme::dim);
+            }
+            if (offered && !all_pins_ && desk.graph().input(node, pin->name) == nullptr) {
+                continue;
+            }
             const ui::Id id(pin->name);
             draw_input(desk, node, *pin);
         }
@@ -216,7 +231,8 @@ private:
         ui::button("Fire", ui::Tone::plain, {width, 0});
         ui::mark("field", pin.name, ui::item_box());
         if (ImGui::IsItemActivated() && !pulse_) {
-            pulse_ = {Patch().remove(input_path(node.name, pin.name)), desk.gesture(), Clock::now() + 250ms};
+            pulse_ = {Patch().remove(input_path(node.name, pin.name)), desk.gesture(), Clock::now() + 250ms,
+                      desk.client.level().prefix};
             desk.set_input(node, pin.name, "true");
         }
     }
@@ -430,6 +446,7 @@ private:
 
     std::string shown_;
     bool typing_ = false;
+    bool all_pins_ = false;
     std::map<std::string, bool> opened_;
     std::optional<Pulse> pulse_;
     std::string learning_;

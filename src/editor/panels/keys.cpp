@@ -190,8 +190,12 @@ void edit_lane(Desk& desk, const Node& node, Keys keys, ImVec2 size, double leng
             keys.values[key] = lane.numeric ? lane.value_at(mouse.y) : keys.values[key];
             write(desk, node, keys);
         }
-    } else if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Right) && keys.times.size() > 1) {
-        for_each_list(keys, [&](auto& list) { list.erase(list.begin() + static_cast<std::ptrdiff_t>(*hovered)); });
+    } else if (const std::size_t doomed = hovered.value_or(key);
+               ImGui::IsItemHovered() && doomed < keys.times.size() && keys.times.size() > 1 &&
+               ((hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Right)) ||
+                (ImGui::IsKeyPressed(ImGuiKey_Delete, false) && !ImGui::GetIO().WantTextInput))) {
+        desk.delete_taken = true;
+        for_each_list(keys, [&](auto& list) { list.erase(list.begin() + static_cast<std::ptrdiff_t>(doomed)); });
         write(desk, node, keys);
     } else if (ImGui::IsItemHovered() && !hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
         const double time = std::max(lane.time_at(mouse.x), 0.0);

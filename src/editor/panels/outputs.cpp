@@ -123,11 +123,8 @@ private:
     void read(Desk& desk) { venue_ = desk.client.link().ask("venue_get").json; }
 
     void edit(Desk& desk, const Patch& patch) {
-        desk.venue_was_edited = true;
         desk.later([this, &desk, patch, gesture = desk.gesture()] {
-            if (desk.client.may_edit() &&
-                desk.client.command("venue_patch",
-                                    fmt::format(R"({{"patch":{},"gesture":{}}})", patch.text(), quote(gesture)))) {
+            if (desk.client.edit_venue(patch, gesture)) {
                 read(desk);
             }
         });

@@ -39,7 +39,6 @@ void offer(Desk& desk, std::string_view type, std::string_view name, std::string
         const Box all = desk.graph().bounds();
         desk.add(edits::add(desk.graph(), *known->second, name, {all.high.x - shape::width, all.high.y + 40}, inputs,
                             desk.client.levels().size() == 1));
-        desk.later([&desk] { desk.show_selection = true; });
     }
 }
 

@@ -1,5 +1,7 @@
 #include "editor/panels/shader_pane.hpp"
 
+#include "base/files.hpp"
+
 #include <fmt/format.h>
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
@@ -84,10 +86,13 @@ bool ShaderPane::read(Desk& desk) {
     if (const std::string hash = Value{reply.json}["hash"].string();
         reply.error.empty() && (hash != hash_ || unwritten())) {
         hash_ = hash;
-        written_ = Value{reply.json}["text"].string();
+        written_ = bytes_ = Value{reply.json}["text"].string();
         crlf_ = written_.contains("\r\n");
         std::erase(written_, '\r');
         set_text(written_);
+        if (Version& original = originals_[file_]; original.hash != hash) { // It was not changed here.
+            original = {text_, hash};
+        }
         reload_ = true;
         desk.client.touch();
     } else if (news) {
@@ -101,24 +106,37 @@ void ShaderPane::write(Desk& desk) {
     for (const char letter : text_) {
         bytes.append(letter == '\n' && crlf_ ? "\r" : "").push_back(letter);
     }
-    const Reply reply =
-        desk.client.link().ask("file_write", fmt::format(R"({{"file":{},"text":{},"replaces":{}}})",
-                                                         quote(file_.native()), quote(bytes), quote(hash_)));
-    problem_ = reply.error;
-    if (reply.error.empty()) {
-        hash_ = Value{reply.json}["hash"].string();
+    try {
+        hash_ = originals_[file_].hash = desk.client.write(file_, {bytes_, hash_}, bytes, gesture_);
+        bytes_ = bytes;
         written_ = text_;
+        problem_.clear();
+    } catch (const Error& error) {
+        problem_ = error.what();
+        desk.client.touch();
     }
-    desk.client.expect_change();
+}
+
+std::string ShaderPane::rescue() const try {
+    if (!unwritten()) {
+        return "";
+    }
+    const std::filesystem::path file =
+        state_folder() / fmt::format("unwritten-{}-{}", std::time(nullptr), file_.filename().string());
+    write_file(file, text_, Durability::power_cut);
+    return "What was typed in the shader pane and not written is in " + file.string();
+} catch (const Error& error) {
+    return std::string("What was typed in the shader pane is lost: ") + error.what();
 }
 
 Clock::time_point ShaderPane::attend(Desk& desk, bool now) {
-    if (now || Clock::now() >= due_) {
+    if (std::exchange(files_restored_, desk.client.files_restored()) != desk.client.files_restored() || now ||
+        Clock::now() >= due_) {
         const bool shown = desk.dock_open && desk.tab == Tab::shader;
         if (unwritten()) {
             write(desk);
-        } else if (shown && !file_.empty() && read(desk) && original_.empty()) { // Another program may have changed it.
-            original_ = text_;
+        } else if (!file_.empty()) { // Another program may have changed it.
+            read(desk);
         }
         due_ = shown && !file_.empty() && !unwritten() ? Clock::now() + 1s : Clock::time_point::max();
     }
@@ -149,7 +167,9 @@ void ShaderPane::follow_selection(Desk& desk) {
     if (std::exchange(file_, file) != file) {
         hash_ = written_ = problem_ = "";
         set_text("");
-        original_ = !file.empty() && read(desk) ? text_ : "";
+        if (!file.empty()) {
+            read(desk);
+        }
     }
     if (due_ == Clock::time_point::max() && !file_.empty() && !unwritten()) {
         due_ = Clock::now() + 1s;
@@ -202,10 +222,11 @@ void ShaderPane::draw_heading(Desk& desk, std::span<const Diagnostic> diagnostic
         ui::chip("Not saved", theme::bad, true);
         ui::tooltip(problem_);
         ImGui::SameLine();
-        if (ui::button("Keep mine")) {
+        if (ui::button("Keep mine") && desk.client.may_edit()) {
             const Reply reply =
                 desk.client.link().ask("file_read", fmt::format(R"({{"file":{}}})", quote(file_.native())));
             hash_ = Value{reply.json}["hash"].string();
+            bytes_ = Value{reply.json}["text"].string();
             write(desk);
         }
         ImGui::SameLine();
@@ -231,13 +252,14 @@ void ShaderPane::draw_heading(Desk& desk, std::span<const Diagnostic> diagnostic
                   first != nullptr ? theme::bad : theme::faint);
     ui::tooltip(first != nullptr ? first->message + "\nThe last good version plays on" : "");
     ImGui::SameLine();
-    ImGui::BeginDisabled(text_ == original_ || desk.client.locked);
+    ImGui::BeginDisabled(text_ == originals_[file_].text || desk.client.locked);
     if (ui::button("Revert", ui::Tone::plain, px(78, 0))) {
-        set_text(original_);
+        set_text(originals_[file_].text);
+        gesture_.clear();
         reload_ = true;
         due_ = {};
     }
-    ui::tooltip("Back to the text that it had when it was opened here");
+    ui::tooltip("Back to the text that it had before you typed here");
     ImGui::EndDisabled();
 }
 
@@ -322,6 +344,9 @@ void ShaderPane::draw_code(Desk& desk, std::span<const Diagnostic> diagnostics) 
     }
     ImGui::PopStyleColor(2);
     ui::mark("field", "code", box);
+    if (ImGui::GetActiveID() == field && ImGui::GetCurrentContext()->ActiveIdIsJustActivated) {
+        gesture_ = std::to_string(Clock::now().time_since_epoch().count());
+    }
     if (const ImVector<ImGuiWindow*>& children = ImGui::GetCurrentWindow()->DC.ChildWindows; !children.empty()) {
         ImGuiWindow& window = *children.back();
         const ImGuiInputTextState* state = ImGui::GetActiveID() == field ? ImGui::GetInputTextState(field) : nullptr;

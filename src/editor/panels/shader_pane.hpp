@@ -15,6 +15,9 @@ public:
     /// Whether something that was typed is not in the file.
     bool unwritten() const { return text_ != written_; }
 
+    /// Puts that into the state folder, and says where. Empty if there is none.
+    std::string rescue() const;
+
 private:
     void follow_selection(Desk& desk);
     /// Returns false if it cannot be read.
@@ -33,8 +36,11 @@ private:
     std::string text_;
     std::string written_;
     std::string hash_;
-    std::string original_; ///< As it was when it was opened.
-    std::string problem_;  ///< Why it cannot be read or written.
+    std::string bytes_;                                  ///< `written_`, with the file's own line ends.
+    std::map<std::filesystem::path, Version> originals_; ///< By file: its text before the typing, and its hash after.
+    std::string gesture_; ///< All that is typed in one visit to the box is one step of undo.
+    std::uint64_t files_restored_ = 0;
+    std::string problem_; ///< Why it cannot be read or written.
     std::vector<std::vector<Span>> lines_;
     Clock::time_point due_ = Clock::time_point::max();
     std::size_t go_to_line_ = 0;

@@ -287,9 +287,10 @@ private:
         if (drag_ && !ImGui::IsMouseDown(0)) {
             drag_.reset();
         } else if (drag_ && ImGui::GetIO().MouseDelta != ImVec2() && !drag_->before.empty()) {
-            std::vector<std::string> elements = drag_->before;
+            std::vector<std::string> elements = elements_of({desk.graph().setting(node, "position")}, Type::vec3);
+            elements.resize(std::max<std::size_t>(elements.size(), 1));
             std::string& moved = elements[element_ % elements.size()];
-            Vector position = vector_of({moved});
+            Vector position = vector_of({drag_->before[element_ % drag_->before.size()]});
             position[drag_->axis] += ImDot(ImGui::GetMousePos() - drag_->from, drag_->units_a_pixel);
             moved = spell_vector(position);
             desk.set_input(node, "position", literal_of(elements, Type::vec3));

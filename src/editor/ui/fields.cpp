@@ -53,9 +53,9 @@ std::optional<double> number_field(std::string_view name, double value, const Ra
             range.mark != 0 ? px(3)
                             : box.size().x * static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0));
         list.PushClipRect(box.low, {box.low.x + filled, box.high.y}, true);
-        list.AddRectFilled(
-            box.low, box.high,
-            ImGui::GetColorU32(range.mark != 0 ? range.mark : theme::faded(theme::accent, hot ? 0.4F : 0.27F)), px(4));
+        list.AddRectFilled(box.low, box.high,
+                           ImGui::GetColorU32(range.mark != 0 ? range.mark : theme::rgb(hot ? 0x4a5878 : 0x3e4a66)),
+                           px(4));
         list.PopClipRect();
     }
     const double step =
@@ -138,6 +138,12 @@ std::optional<std::size_t> choice_field(std::string_view name, std::span<const s
     draw_icon(list, Icon::down, {box.high.x - px(13), box.center().y}, px(12), theme::dim);
     mark("field", name, box);
     return picked;
+}
+
+void finish_typing() {
+    if (ImGui::GetActiveID() != 0 && std::ranges::contains(typings, ImGui::GetActiveID(), &Typing::field)) {
+        ImGui::ClearActiveID();
+    }
 }
 
 void property(std::string_view name, float label_width) {

@@ -93,6 +93,8 @@ std::optional<std::string> text_field(std::string_view name, std::string_view va
                                       int lines = 1);
 std::optional<std::size_t> choice_field(std::string_view name, std::span<const std::string> choices,
                                         std::string_view chosen);
+/// Leaves the field that is being typed in, which enters its text when it is next drawn.
+void finish_typing();
 /// Writes a label, and makes the next item fill the rest of the line.
 void property(std::string_view name, float label_width = 96);
 

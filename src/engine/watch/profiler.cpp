@@ -63,6 +63,7 @@ Reply Profiler::reply(const Survey& survey, const Recent& recent, std::uint64_t 
     const auto cpu_frames = static_cast<double>(std::max<std::int64_t>(survey.cpu_frames, 1));
     const auto gpu_frames = static_cast<double>(std::max<std::int64_t>(survey.gpu_frames, 1));
     std::vector<std::pair<std::string_view, Times>> means;
+    means.reserve(survey.nodes.size());
     for (const auto& [node, sum] : survey.nodes) {
         means.emplace_back(node, Times{sum.cpu_ms / cpu_frames, sum.gpu_ms / gpu_frames});
     }
