@@ -94,17 +94,18 @@ public:
         const std::size_t count = keys_.times.size();
         list.PushClipRect(box_.low - px(6, 0), box_.high + px(6, 0), true);
         if (count != 0) {
-            list.PathLineTo({box_.low.x, place(0).y});
+            list.PathLineToMergeDuplicate({box_.low.x, place(0).y});
             for (std::size_t key = 0; key + 1 < count; ++key) {
                 const int pieces = std::clamp(static_cast<int>((place(key + 1).x - place(key).x) / 4), 1, 24);
                 for (int piece = 0; piece <= pieces; ++piece) {
                     const double t = static_cast<double>(piece) / pieces;
-                    list.PathLineTo(place(std::lerp(keys_.times[key], keys_.times[key + 1], t),
-                                          std::lerp(value(key), value(key + 1), eased(keys_.curves[key], t))));
+                    list.PathLineToMergeDuplicate(
+                        place(std::lerp(keys_.times[key], keys_.times[key + 1], t),
+                              std::lerp(value(key), value(key + 1), eased(keys_.curves[key], t))));
                 }
             }
-            list.PathLineTo(place(count - 1));
-            list.PathLineTo({box_.high.x, place(count - 1).y});
+            list.PathLineToMergeDuplicate(place(count - 1));
+            list.PathLineToMergeDuplicate({box_.high.x, place(count - 1).y});
             list.PathStroke(numeric ? theme::cool : theme::hover, px(1.5F));
         }
         for (std::size_t key = 0; key < count; ++key) {
