@@ -41,8 +41,8 @@ void order_forwards(std::span<std::uint32_t> frames, const Clip& clip) {
 Feed::Feed(std::shared_ptr<const Clip> clip, std::function<void()> wake)
     : clip_(std::move(clip)), wake_(std::move(wake)), thread_([this] { run(); }) {}
 
-Feed::Feed(const Origin& origin, std::function<void()> wake)
-    : origin_(origin), wake_(std::move(wake)), thread_([this] { run(); }) {}
+Feed::Feed(Origin origin, std::function<void()> wake)
+    : origin_(std::move(origin)), wake_(std::move(wake)), thread_([this] { run(); }) {}
 
 void Feed::want(const Wish& wish, const std::shared_ptr<gpu::Device>& device) {
     std::unique_lock lock(mutex_);

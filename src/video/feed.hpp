@@ -46,7 +46,7 @@ public:
     /// `wake` is called from any thread when a frame that was missed has come, or the error has changed.
     Feed(std::shared_ptr<const Clip> clip, std::function<void()> wake);
     /// Every frame of a live source counts as late.
-    Feed(const Origin& origin, std::function<void()> wake);
+    Feed(Origin origin, std::function<void()> wake);
     ~Feed() { close(); }
 
     void want(const Wish& wish, const std::shared_ptr<gpu::Device>& device);

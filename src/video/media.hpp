@@ -20,7 +20,7 @@ class Media;
 class Part {
 public:
     /// `key` is the node's. Its Media must outlive it.
-    Part(Media& media, std::uint64_t key);
+    Part(Media& owner, std::uint64_t key);
     virtual ~Part();
     Part(const Part&) = delete;
     Part& operator=(const Part&) = delete;

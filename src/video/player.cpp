@@ -106,7 +106,7 @@ void Player::choose() {
     try {
         if (!entry_) {
             screen_.show(nullptr);
-        } else if (std::shared_ptr<Frame> frame = reel_ ? fetch(*reel_) : nullptr) {
+        } else if (std::shared_ptr<Frame> frame = reel_ ? fetch(*reel_) : nullptr; frame && reel_) {
             // Were a playing show to cut to it, the audience would see its first frame until the right one came.
             screen_.veil(!shown_ && !media.exact && frame->index != reel_->frame(moment_.phase, moment_.backward));
             screen_.show(std::move(frame));

@@ -43,7 +43,7 @@ TEST_F(Faults, ABadFileFailsOnlyItsNodeUntilItIsMended) {
 
 TEST_F(Faults, DamageAnywhereCostsNoEngine) {
     ffmpeg(counter() + "-c:v hap -chunks 2 b.mov c.webm d.gif -c:v prores e.mov");
-    std::mt19937 random(3);
+    std::mt19937 random(3); // NOLINT(bugprone-random-generator-seed): it must repeat
     int failed = 0;
     for (int trial = 0; trial < 30; ++trial) {
         const std::string name = std::array{"a.mp4", "b.mov", "c.webm", "d.gif", "e.mov"}[trial % 5];

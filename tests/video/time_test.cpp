@@ -17,7 +17,7 @@ TEST_F(Time, EveryContainerLoopsSeeksAndReversesExactly) {
                        "-c:v mpeg2video -q:v 1 -g 6 -bf 2 a.mpg -c:v mpeg4 -q:v 1 -g 6 -bf 2 xvid.avi -c:v hap -format "
                        "hap_q hap.mov -c:v prores prores.mkv %02d.png",
                        counter(), h264));
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): it must repeat
     for (const char* file : {"a.mp4", "a.mkv", "a.ts", "a.avi", "open.mp4", "a.webm", "a.mpg", "xvid.avi", "hap.mov",
                              "prores.mkv", "%02d.png"}) {
         SCOPED_TRACE(file);
@@ -39,7 +39,7 @@ TEST_F(Time, EveryContainerLoopsSeeksAndReversesExactly) {
 }
 
 TEST_F(Time, UnevenFramesLastAsLongAsTheFileSays) {
-    const std::string uneven = "-vf select=eq(n\\,0)+eq(n\\,3)+eq(n\\,4)+eq(n\\,9)+eq(n\\,10) -fps_mode vfr ";
+    const std::string uneven = R"(-vf select=eq(n\,0)+eq(n\,3)+eq(n\,4)+eq(n\,9)+eq(n\,10) -fps_mode vfr )";
     ffmpeg(fmt::format("{0}{1}{2}a.mkv {1}{2}a.mp4 {2}whole.mp4", counter(), uneven, h264));
     for (const char* file : {"a.mkv", "a.mp4"}) {
         load_file(file);
@@ -98,7 +98,7 @@ TEST(Playhead, NeverJumpsWhenItsSpeedChanges) {
     for (int frame = 0; frame <= 50; ++frame) {
         clip.times.push_back(frame * 0.04);
     }
-    std::mt19937 random(2);
+    std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed): it must repeat
     for (int trial = 0; trial < 60; ++trial) {
         const video::Reel reel(clip, 0.2, 1.4, 0, static_cast<video::Mode>(trial % 3));
         video::Playhead playhead{};

@@ -22,7 +22,7 @@ public:
         if (write_files != nullptr) {
             write_files(setup, folder());
         }
-        host_.emplace(folder() / "show.json", setup);
+        host_ = std::make_unique<McpHost>(folder() / "show.json", setup);
         host_->step(1);
     }
 
@@ -74,7 +74,7 @@ public:
 
 private:
     tools::TemporaryFolder folder_{fs::temp_directory_path()};
-    std::optional<McpHost> host_;
+    std::unique_ptr<McpHost> host_;
 };
 
 std::uint8_t mark_of(std::uint32_t frame) { return static_cast<std::uint8_t>(8 * (frame + 1)); }

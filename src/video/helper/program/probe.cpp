@@ -136,7 +136,7 @@ void set_times(Clip& clip, std::span<const double> ticks, const AVStream& stream
         clip.facts.shortest = std::min(clip.facts.shortest, clip.times[frame + 1] - clip.times[frame]);
         clip.times[frame] -= even || frame == 0 ? 0 : std::min(tick, 1e-3) / 2;
     }
-    if (!(clip.facts.shortest > 0 && clip.times.back() < 1e9)) {
+    if (const bool sane = clip.facts.shortest > 0 && clip.times.back() < 1e9; !sane) {
         fail("the times of its frames make no sense");
     }
     // One frame that is all but skipped must not make the look ahead crawl.
