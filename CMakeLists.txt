@@ -25,7 +25,7 @@ add_link_options(LINKER:--as-needed)
 include(cmake/library.cmake)
 
 # A library may include only those before it.
-set(GHOSTLIGHT_LAYERS base show graph clock guard gpu shader io control image video scene physics nodes engine keeper cli editor)
+set(GHOSTLIGHT_LAYERS base show graph clock guard gpu shader io control image output video scene physics nodes engine keeper cli editor)
 foreach(layer IN LISTS GHOSTLIGHT_LAYERS)
   add_subdirectory(src/${layer})
 endforeach()

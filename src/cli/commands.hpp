@@ -28,6 +28,8 @@ struct Arguments {
     std::string emit;
     std::string pictures;
     std::string screenshot;
+    std::string venue;
+    std::optional<std::string> output; ///< One of the venue's.
     std::string recording;
     std::string mcp; ///< "stdio", a port, or empty for none.
     std::vector<std::string> scenarios;
@@ -67,6 +69,7 @@ int diff(const Arguments& arguments);
 int pack(const Arguments& arguments);
 int list_nodes(const Arguments& arguments);
 int list_devices(const Arguments& arguments);
+int list_displays(const Arguments& arguments);
 int new_show(const Arguments& arguments);
 int run_scenarios(const Arguments& arguments);
 int run_benchmarks(const Arguments& arguments);

@@ -34,14 +34,13 @@ std::filesystem::path FrameWriter::file_for(std::int64_t frame) const {
     return digits_ ? fmt::format("{}{:0{}}{}", before_, frame, *digits_, after_) : before_;
 }
 
-Clock::duration FrameWriter::add(engine::Engine& engine, std::int64_t frame, bool changed) {
+Clock::duration FrameWriter::add(engine::Engine& engine, gpu::Image picture, std::int64_t frame, bool changed) {
     const Clock::time_point start = Clock::now();
     wait(core_count() + 1);
     const Clock::duration waited = Clock::now() - start;
 
     std::packaged_task<std::string()> encode;
     if (changed || !latest_.valid()) {
-        const gpu::Image picture = engine.images().picture();
         encode = std::packaged_task<std::string()>([pixels = engine.gpu().read_back(picture),
                                                     size = engine.gpu().spec(picture).size,
                                                     alpha = engine.options().alpha == image::Alpha::straight] mutable {

@@ -15,7 +15,7 @@ public:
 
     /// Call it between recording a frame and submitting it. Returns how long it had to wait for earlier frames.
     /// Throws Error if one of those could not be written.
-    virtual Clock::duration add(engine::Engine& engine, std::int64_t frame, bool changed) = 0;
+    virtual Clock::duration add(engine::Engine& engine, gpu::Image picture, std::int64_t frame, bool changed) = 0;
     virtual void finish() = 0;
 };
 
@@ -25,7 +25,7 @@ public:
     /// `pattern` holds %d or %04d where the frame's number goes, unless there is one frame. Throws Misuse.
     FrameWriter(std::string_view pattern, std::int64_t frames);
 
-    Clock::duration add(engine::Engine& engine, std::int64_t frame, bool changed) override;
+    Clock::duration add(engine::Engine& engine, gpu::Image picture, std::int64_t frame, bool changed) override;
     void finish() override;
 
 private:

@@ -57,6 +57,7 @@ public:
         play.add_flag("--offscreen", arguments_.offscreen, "Open no window");
         play.add_flag("--fullscreen", arguments_.fullscreen, "Fill the screen, with no cursor")
             ->excludes("--offscreen");
+        venue(play, "Send the show to the outputs and fixtures of this file")->envname("GHOSTLIGHT_VENUE");
         play.add_flag("--recover", arguments_.recover, "Start with the unsaved edits of a run that was interrupted");
         play.add_flag("--paused", arguments_.paused, "Start held");
         play.add_option("--mcp", arguments_.mcp, "Serve MCP on standard input and output, or over HTTP on a local port")
@@ -91,6 +92,9 @@ public:
             .add_flag("--inputs-only", arguments_.inputs_only, "Replay into the show as it is now, without the edits")
             ->needs("--replay");
         render.add_flag("--alpha", arguments_.alpha, "Keep straight alpha, instead of compositing over black");
+        CLI::Option* output = text(render, "--output", arguments_.output, "Draw what this output of the venue is sent");
+        output->type_name("NAME")->excludes("--alpha")->needs(
+            venue(render, "The venue that has that output")->needs(output));
         render.add_option("--report", arguments_.report, "Write timings to this file")->type_name("JSON");
         json(render);
 
@@ -103,6 +107,8 @@ public:
         nodes.add_flag("--markdown", arguments_.markdown, "Print the node reference")->excludes("--json");
 
         json(add("devices", "List the sound devices and MIDI ports", list_devices));
+
+        json(add("displays", "List the displays, as a venue names them", list_displays));
 
         json(add("new", "Start a show in a folder", new_show)).add_option("DIR", arguments_.name)->required();
 
@@ -160,7 +166,8 @@ private:
     }
 
     void add_tools() {
-        json(show(add("validate", "Check a show and its files", validate)));
+        venue(json(show(add("validate", "Check a show and its files, or a venue", validate))),
+              "Also check this venue against the show");
         json(show(add("inspect", "Sum up a show", inspect)));
 
         CLI::App& query = json(show(add("query", "List a show's nodes, or print one value", cli::query)));
@@ -193,6 +200,9 @@ private:
     CLI::App& show(CLI::App& command) {
         command.add_option("SHOW", arguments_.show, "The show file")->required();
         return command;
+    }
+    CLI::Option* venue(CLI::App& command, const char* description) {
+        return command.add_option("--venue", arguments_.venue, description)->type_name("FILE");
     }
     CLI::App& json(CLI::App& command) {
         command.add_flag("--json", arguments_.json, "Print JSON");

@@ -15,7 +15,7 @@ MovieWriter::MovieWriter(std::filesystem::path file, bool alpha) : file_(std::mo
     }
 }
 
-Clock::duration MovieWriter::add(engine::Engine& engine, std::int64_t frame, bool changed) {
+Clock::duration MovieWriter::add(engine::Engine& engine, gpu::Image picture, std::int64_t frame, bool changed) {
     const Clock::time_point start = Clock::now();
     const bool sound = engine.sounds().list_audible(terms_);
     if (!writer_) {
@@ -25,7 +25,7 @@ Clock::duration MovieWriter::add(engine::Engine& engine, std::int64_t frame, boo
             }
         }
         writer_.emplace(video::Encoding{.target = file_,
-                                        .size = engine.gpu().spec(engine.images().picture()).size,
+                                        .size = engine.gpu().spec(picture).size,
                                         .fps = engine.settings().fps,
                                         .alpha = alpha_,
                                         .sound = sound});

@@ -14,7 +14,7 @@ public:
     /// Throws Misuse.
     MovieWriter(std::filesystem::path file, bool alpha);
 
-    Clock::duration add(engine::Engine& engine, std::int64_t frame, bool changed) override;
+    Clock::duration add(engine::Engine& engine, gpu::Image picture, std::int64_t frame, bool changed) override;
     void finish() override;
 
 private:

@@ -57,7 +57,7 @@ void run_in_window(keeper::Keeper& keeper, const Arguments& arguments) {
 int play(const Arguments& arguments) {
     keeper::Service service;
     keeper::Keeper keeper({arguments.show, arguments.gpu, arguments.size, arguments.paused, arguments.frames,
-                           arguments.screenshot, std::nullopt, arguments.recording});
+                           arguments.screenshot, std::nullopt, arguments.recording, false, arguments.venue});
     keeper.keep_journal(arguments.recover);
     if (service) {
         keeper.observe([&](const keeper::Condition& condition) { return service.report(condition); });

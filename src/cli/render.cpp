@@ -5,12 +5,25 @@
 #include "cli/progress.hpp"
 #include "engine/control/replay.hpp"
 #include "engine/offline.hpp"
+#include "engine/outputs/outputs.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <cmath>
 
 namespace ghost::cli {
+namespace {
+
+/// With only the output that is to be drawn.
+void set_venue(engine::Outputs& outputs, const Arguments& arguments, const graph::Netlist& netlist) {
+    output::Venue venue{{output::read_venue(arguments.venue).output(arguments.output.value_or(""))}};
+    for (const std::string& message : engine::missing_sources(venue, netlist)) {
+        fail("{}: {}", arguments.venue, message);
+    }
+    outputs.set_venue(std::make_shared<engine::PreparedVenue>(std::move(venue)));
+}
+
+} // namespace
 
 int render(const Arguments& arguments) try {
     const Clock::time_point began = Clock::now();
@@ -30,6 +43,9 @@ int render(const Arguments& arguments) try {
     }
     std::unique_ptr<FrameSink> writer;
     if (MovieWriter::takes(arguments.out)) {
+        if (arguments.output) {
+            throw Misuse("--output writes only PNG files");
+        }
         writer = std::make_unique<MovieWriter>(arguments.out, arguments.alpha);
     } else if (!arguments.out.empty()) {
         writer = std::make_unique<FrameWriter>(arguments.out, frames);
@@ -40,11 +56,25 @@ int render(const Arguments& arguments) try {
     if (replay) {
         offline.follow(*replay);
     }
+    engine::Engine& engine = offline.engine();
+    engine::Outputs outputs(engine);
+    if (arguments.output) {
+        set_venue(outputs, arguments, engine.evaluator().netlist());
+        const std::string& safe = engine.settings().safe_image;
+        outputs.sources().set_safe_image(std::make_shared<output::Bitmap>(
+            safe.empty() ? output::Bitmap()
+                         : output::Bitmap::load(std::filesystem::path(engine.evaluator().netlist().folder) / safe)));
+    }
     try {
         Progress progress(frames);
         offline.run(frames, arguments.start, [&](std::int64_t frame, bool changed) {
             progress.update(frame + 1);
-            return writer ? writer->add(offline.engine(), frame, changed) : Clock::duration{};
+            gpu::Image picture = engine.images().picture();
+            if (arguments.output) {
+                outputs.follow(outputs.graph_master());
+                picture = outputs.draw(*arguments.output);
+            }
+            return writer ? writer->add(engine, picture, frame, changed || arguments.output) : Clock::duration{};
         });
     } catch (const Error&) {
         if (writer) {

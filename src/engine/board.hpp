@@ -50,6 +50,9 @@ public:
         shaders,
         control,
         tape,
+        outputs,
+        frozen,
+        lamps,
         count
     };
 

@@ -5,6 +5,8 @@
 #include "engine/devices.hpp"
 #include "engine/guard/replies.hpp"
 #include "engine/host.hpp"
+#include "engine/outputs/commands.hpp"
+#include "engine/outputs/desk.hpp"
 #include "engine/paging.hpp"
 #include "engine/perform/commands.hpp"
 #include "engine/physics_hashes.hpp"
@@ -79,16 +81,21 @@ std::vector<Command> reading() {
          "it waits for loads and compiles. A picture too large to send is halved until it fits.",
          Effect::reads,
          {{"node", Kind::string, R"(An image node, or "node.output". By default the show's output.)"},
+          {"output", Kind::string,
+           R"(Instead, what one of the venue's outputs is sent, with the master applied; "" for the show's own window.)"},
           {"max_side", Kind::integer, "Halve the picture until neither side is longer than this.", false, 1},
           {"alpha", Kind::boolean, "Keep straight alpha, instead of compositing over black."}},
          [](Session& session, const Call& call) {
+             if (call.string("node") && call.string("output")) {
+                 fail(R"(give "node" or "output", and not both)");
+             }
              return call.string("node") ? session.check_output(*call.string("node"), true) : std::nullopt;
          },
          [](Host& host, const Call& call) { return host.screenshot(call); }},
         {"events",
          "What has happened, oldest first: each event has a `cursor`, a `frame` and a `kind`: node_failed, "
          "node_recovered, engine_restarted, saved, reloaded, reload_failed, conflict, opened, clock_source or "
-         "clock_located; and PerfGuard's "
+         "clock_located; master_changed, venue_changed and output_changed; and PerfGuard's "
          "degraded, recovered, tripwire_at_ceiling and preset_refused. To follow them, pass "
          "the reply's `cursor` as `after`, with `wait_ms`. `missed` is true if some were too old to keep.",
          Effect::reads,
@@ -224,6 +231,7 @@ std::vector<Command> transport() {
          [](Session& session, const Call& call) -> Answer {
              if (call.flag("discard")) {
                  session.journal().abandon();
+                 session.outputs().journal().abandon();
              }
              session.quit();
              return Reply{};
@@ -244,6 +252,7 @@ std::span<const Command> commands() {
         all.append_range(perform_commands());
         all.append_range(hitch_commands());
         all.append_range(control_commands());
+        all.append_range(output_commands());
         all.push_back(devices_command());
         all.push_back(physics_hashes_command());
         return all;

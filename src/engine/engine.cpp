@@ -55,6 +55,7 @@ void Engine::swap(Program& program) {
         program.evaluator->take_over(*program_.evaluator);
     }
     std::swap(program, program_);
+    ++programs_;
     pin_requests_.new_program();
     media_->folder = shaders_->folder = evaluator().netlist().folder;
     set_settings(settings());
@@ -124,6 +125,9 @@ bool Engine::draw(const graph::Frame* frame, Patience patience) {
     physics_->record();
     world_->particles.simulate(frame != nullptr);
     images_.set_output(wire(evaluator().netlist().output), options_.alpha);
+    if (on_evaluated) {
+        on_evaluated();
+    }
     images_.begin_frame(frame != nullptr);
     media_->upload();
     if (patience == Patience::exact && images_.building()) {

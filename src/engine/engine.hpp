@@ -60,6 +60,10 @@ public:
     void set_settings(const show::Settings& settings);
     const show::Settings& settings() const { return program_.settings; }
     graph::Evaluator& evaluator() const { return *program_.evaluator; }
+    /// How many have been swapped in.
+    std::uint64_t programs() const { return programs_; }
+    /// If set, it is called in each frame once the nodes have described their images.
+    std::function<void()> on_evaluated;
 
     /// Runs a frame and records its passes. Returns whether the picture changed.
     bool run(const graph::Frame& frame, Patience patience);
@@ -124,6 +128,7 @@ private:
     graph::PinRequests pin_requests_;
     std::function<bool()> relink_;
     Program program_;
+    std::uint64_t programs_ = 0;
     Phases phases_;
 };
 

@@ -5,6 +5,7 @@
 #include "control/live.hpp"
 #include "engine/control/replay.hpp"
 #include "engine/literal_edits.hpp"
+#include "engine/outputs/messages.hpp"
 #include "graph/link.hpp"
 #include "nodes/preload.hpp"
 #include "nodes/registry.hpp"
@@ -123,7 +124,10 @@ private:
             return;
         }
         case Kind::repaint:
-            post(&Host::repaint);
+        case Kind::venue:
+        case Kind::places:
+        case Kind::safe_image:
+            post(work_for_outputs(message));
             return;
         case Kind::stop:
             post(&Host::stop);

@@ -4,6 +4,7 @@
 #include "base/process.hpp"
 #include "control/live.hpp"
 #include "control/memo.hpp"
+#include "engine/outputs/presenter.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/turnstile.hpp"
 #include "io/audio/sounds.hpp"
@@ -33,9 +34,7 @@ Host::Host(const HostOptions& options, Board& board, std::function<void(std::str
     board_.pulse().on_cpu = engine_.gpu().is_cpu();
     engine_.gpu().mark_waits(board_.pulse().waits);
     engine_.shaders().keep_in(board_.memory(Board::Part::shaders));
-    if (options.window != 0) {
-        window_.emplace(engine_.gpu(), options.window);
-    }
+    presenter_ = std::make_unique<Presenter>(engine_, board_, send_, options.window);
 }
 
 Host::~Host() = default;
@@ -66,10 +65,7 @@ Clock::time_point Host::next_turn() const {
         (loaded_ && watcher_.waiting() && (standing_.paused || !may_run()))) {
         return {};
     }
-    next = still_.due();
-    if (window_ && unpresented_) { // It had no room for the picture.
-        next = std::min(next, Clock::now() + 100ms);
-    }
+    next = presenter_->due();
     return loaded_ && !standing_.paused && may_run() ? std::min(next, standing_.due) : next;
 }
 
@@ -93,7 +89,8 @@ void Host::turn() {
         draw(&take_ticks(), Patience::live);
     } else if (!screenshots_.empty()) {
         draw(nullptr, playing ? Patience::live : Patience::exact);
-    } else if (!playing && (arrived_ || (stale_ && (window_ || engine_.sounds().is_heard()))) && pins_settled()) {
+    } else if (!playing && (arrived_ || (stale_ && (presenter_->is_seen() || engine_.sounds().is_heard()))) &&
+               pins_settled()) {
         draw(nullptr, Patience::exact);
     } else if (!playing && watcher_.waiting()) {
         only_watched = !stale_ && !arrived_;
@@ -104,7 +101,7 @@ void Host::turn() {
     if (!warm_up_deadline_) {
         watcher_.serve(standing_.frames_drawn != drawn, playing);
         standing_.frames_drawn -= only_watched ? 1 : 0; // Watchers take it as a sign that the picture has changed.
-        present();
+        presenter_->present();
         commit();
     }
     if (!controls_->flush()) { // After the commit, so that no engine sends it again.
@@ -113,7 +110,7 @@ void Host::turn() {
     governor_.before_submit();
     recovery_.submit(standing_.timeline.frames_run(), !playing && (grants_.empty() || grants_.front().frames == 0));
     governor_.end_turn();
-    unpresented_ |= window_ && window_->missed();
+    presenter_->submitted();
     if (!warm_up_deadline_) {
         report();
         take_screenshots();
@@ -178,6 +175,7 @@ void Host::reload(const std::filesystem::path& file) {
 }
 
 void Host::draw(const graph::Frame* frame, Patience patience) {
+    presenter_->before_draw(patience);
     if (frame == nullptr) {
         remember_pins();
     }
@@ -190,7 +188,9 @@ void Host::draw(const graph::Frame* frame, Patience patience) {
     {
         const control::Live::Draw controlled(*controls_, frame, patience == Patience::exact);
         standing_.orders = std::max(standing_.orders, frame != nullptr ? controls_->last_order() : 0);
-        unpresented_ |= frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience);
+        if (frame != nullptr ? engine_.run(*frame, patience) : engine_.redraw(patience)) {
+            presenter_->picture_changed();
+        }
     }
     ++standing_.frames_drawn;
     if (frame != nullptr) {
@@ -212,19 +212,6 @@ void Host::tell_dropped_ticks(const graph::Frame& frame) {
                       {"physics_behind", fmt::format(R"({{"frame":{},"dropped":{}}})", frame.index, dropped)}}
                   .pack());
     }
-}
-
-void Host::present() {
-    if (window_ && unpresented_ && engine_.images().whole()) {
-        const gpu::Window::Outcome outcome = window_->present(engine_.images().picture());
-        unpresented_ = outcome == gpu::Window::Outcome::skipped;
-        if (outcome == gpu::Window::Outcome::gone) {
-            window_.reset();
-        } else if (!unpresented_) {
-            still_.presented();
-        }
-    }
-    still_.update(engine_.images().whole() ? engine_.images().picture() : gpu::Image{});
 }
 
 void Host::take_screenshots() {
@@ -256,8 +243,10 @@ void Host::take_screenshot(const Call& call) {
     const graph::Netlist& netlist = engine_.evaluator().netlist();
     const auto node = call.string("node");
     const std::uint32_t value = node ? netlist.find_output(*node) : netlist.output;
-    const bool alpha = call.flag("alpha");
-    const gpu::Image picture = value == netlist.output && !alpha && !stale_
+    const auto output = call.string("output");
+    const bool alpha = call.flag("alpha") && !output;
+    const gpu::Image picture = output ? presenter_->draw(*output)
+                               : value == netlist.output && !alpha && !stale_
                                    ? engine_.images().picture()
                                    : engine_.images().draw_aside(engine_.wire(value), alpha ? image::Alpha::straight
                                                                                             : image::Alpha::over_black);
@@ -363,7 +352,8 @@ void Host::report() {
         send_(Message{Kind::files, assets.files()}.pack());
     }
     const control::Bulletin& devices = controls_->bulletin();
-    if (const auto version = hash(conductor_.error(), engine_.errors_version()) + devices.problems_version();
+    if (const auto version =
+            hash(presenter_->error(), hash(conductor_.error(), engine_.errors_version())) + devices.problems_version();
         version != errors_version_) {
         errors_version_ = version;
         std::vector<NodeError> errors = engine_.errors();
@@ -375,8 +365,11 @@ void Host::report() {
         for (const NodeError& error : errors) {
             message.fields.insert(message.fields.end(), {error.node, error.message});
         }
-        if (!conductor_.error().empty()) {
-            message.fields.insert(message.fields.end(), {"", conductor_.error()});
+        for (const std::string_view error :
+             {std::string_view(conductor_.error()), std::string_view(presenter_->error())}) {
+            if (!error.empty()) {
+                message.fields.insert(message.fields.end(), {"", error});
+            }
         }
         send_(message.pack());
     }

@@ -9,10 +9,8 @@
 #include "engine/message.hpp"
 #include "engine/recovery.hpp"
 #include "engine/state_log.hpp"
-#include "engine/still.hpp"
 #include "engine/time/conductor.hpp"
 #include "engine/watch/watcher.hpp"
-#include "gpu/window.hpp"
 
 #include <deque>
 
@@ -21,6 +19,8 @@ class Live;
 } // namespace ghost::control
 
 namespace ghost::engine {
+
+class Presenter;
 
 struct HostOptions {
     Options engine;
@@ -62,7 +62,9 @@ public:
     void call(const Call& call);
     void cancel(RequestId id);
     void quarantine(std::vector<std::uint64_t> keys);
-    void repaint() { unpresented_ = true; }
+    Presenter& presenter() { return *presenter_; }
+    /// A held show is to be drawn again.
+    void outdate() { stale_ = true; }
     void stop() { most_frames_ = 0; }
 
     // For the commands.
@@ -110,7 +112,6 @@ private:
     void draw(const graph::Frame* frame, Patience patience);
     /// At most once a second.
     void tell_dropped_ticks(const graph::Frame& frame);
-    void present();
     void take_screenshots();
     void take_screenshot(const Call& call);
     void settle_grants();
@@ -134,8 +135,7 @@ private:
     Governor governor_{engine_, board_, send_};
     Watcher watcher_{*this, governor_};
     std::unique_ptr<control::Live> controls_;
-    std::optional<gpu::Window> window_;
-    StillWriter still_{engine_.gpu(), board_.memory(Board::Part::still)};
+    std::unique_ptr<Presenter> presenter_;
     Standing standing_;
     Conductor conductor_{standing_.timeline, send_};
     StateLog state_log_;
@@ -157,7 +157,6 @@ private:
     bool ran_current_ = false; ///< The engine's program holds the pins of the last frame that ran.
     bool stale_ = false;       ///< The held picture lacks an edit.
     bool arrived_ = false;     ///< It lacks a file that has loaded.
-    bool unpresented_ = false; ///< The window lacks the picture.
     bool saving_ = false;      ///< A step has run, and its reply waits for the checkpoint.
     bool finished_ = false;
     bool ended_ = false;

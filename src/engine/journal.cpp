@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "engine/journal/writer.hpp"
-#include "engine/open_show.hpp"
+#include "engine/journaled.hpp"
 
 #include <utility>
 
@@ -20,27 +20,24 @@ constexpr Clock::duration retry_interval = 1s;
 Journal::Journal() = default;
 Journal::~Journal() = default;
 
-void Journal::enable(OpenShow& show, std::function<void()> wake) {
-    writer_ = std::make_unique<journal::Writer>(std::move(wake));
-    opened(show);
-}
+void Journal::enable(std::function<void()> wake) { writer_ = std::make_unique<journal::Writer>(std::move(wake)); }
 
-void Journal::opened(OpenShow& show) {
+void Journal::opened(Journaled& document) {
     if (!writer_) {
         return;
     }
     drop();
-    show_ = show.has_file() ? &show : nullptr;
-    file_ = real_path(show.document().file());
+    document_ = document.own_file().empty() ? nullptr : &document;
+    file_ = real_path(document.own_file());
     find_left();
     if (!left_.empty()) {
-        log::warning("{} has unsaved edits from an earlier run; {} them back", file_.string(),
-                     left_.front().interrupted ? "show_recover or play --recover brings" : "show_recover brings");
+        log::warning("{} has unsaved edits from an earlier run; {}_recover {}brings them back", file_.string(),
+                     document.noun(), left_.front().interrupted ? "or play --recover " : "");
     }
 }
 
 void Journal::patched(std::string_view patch) {
-    if (show_ != nullptr) {
+    if (document_ != nullptr) {
         patches_.emplace_back(patch);
         appended_bytes_ += patch.size();
     }
@@ -56,15 +53,15 @@ void Journal::drop() {
 }
 
 void Journal::settle() {
-    if (show_ == nullptr || !show_->edited()) {
+    if (document_ == nullptr || !document_->edited()) {
         return drop();
     }
     const bool retry = !error_.empty() && Clock::now() >= retry_at_;
     const bool anew =
         std::exchange(rebased_, false) || retry || appended_bytes_ > std::max(least_to_compact, writer_->start_bytes());
     if (anew || !started_) {
-        writer_->start({file_, show_->saved_text(), std::exchange(patches_, {}),
-                        anew ? std::optional(show_->document()) : std::nullopt});
+        writer_->start(
+            {file_, document_->saved_text(), std::exchange(patches_, {}), anew ? document_->summary() : nullptr});
         started_ = true;
         appended_bytes_ = 0;
         retry_at_ = Clock::now() + retry_interval;
@@ -116,7 +113,7 @@ Clock::time_point Journal::poll() {
 void Journal::flush() {
     if (writer_) {
         settle();
-        if (started_ && !show_->has_unsaved_edits()) { // They were all undone.
+        if (started_ && !document_->has_unsaved_edits()) { // They were all undone.
             abandon();
         }
         writer_->wait();
@@ -128,13 +125,14 @@ void Journal::set_aside() {
     if (started_) {
         writer_->set_aside();
         if (error_.empty()) {
-            log::warning("{} has unsaved edits; when it next plays, show_recover brings them back", file_.string());
+            log::warning("{} has unsaved edits; when it next plays, {}_recover brings them back", file_.string(),
+                         document_->noun());
         }
     }
 }
 
 void Journal::abandon() {
-    show_ = nullptr;
+    document_ = nullptr;
     drop();
 }
 

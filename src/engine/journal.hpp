@@ -11,13 +11,13 @@
 
 namespace ghost::engine {
 
-class OpenShow;
+class Journaled;
 
 namespace journal {
 class Writer;
 } // namespace journal
 
-/// Keeps a show's unsaved edits on disk, and brings back those that another host left. It does nothing until it is
+/// Keeps a document's unsaved edits on disk, and brings back those that another host left. It does nothing until it is
 /// enabled. For the keeper's thread, which it does not block while the show plays.
 class Journal {
 public:
@@ -25,11 +25,11 @@ public:
     ~Journal();
 
     /// `wake` is called from any thread, to have `poll` called.
-    void enable(OpenShow& show, std::function<void()> wake);
-    /// Another show has taken the place of the last, whose edits were given up.
-    void opened(OpenShow& show);
+    void enable(std::function<void()> wake);
+    /// A document has been opened, in place of any whose edits were given up.
+    void opened(Journaled& document);
     void patched(std::string_view patch);
-    /// The show has been saved or read again.
+    /// The document has been saved or read again.
     void rebased() { rebased_ = true; }
 
     /// Runs `reply` once the edits so far would outlive this process, or when the disk is found to be stalled.
@@ -64,7 +64,7 @@ private:
     /// Returns whether all that it holds is now in the show.
     bool apply(std::string_view client, const std::string& name);
 
-    OpenShow* show_ = nullptr; ///< Null if there is nothing to keep.
+    Journaled* document_ = nullptr; ///< Null if there is nothing to keep.
     std::filesystem::path file_;
     std::unique_ptr<journal::Writer> writer_;
     std::vector<std::string> patches_; ///< Since the last `settle`.

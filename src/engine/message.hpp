@@ -26,6 +26,9 @@ struct Message {
         order,      ///< Its serial number, and the events that carry it to a node.
         quarantine, ///< The key of each node that is not to run.
         repaint,    ///< The window has lost its picture.
+        venue,      ///< Its checked text.
+        places,     ///< For each of its outputs that has a window: name, window, and whether that is shown.
+        safe_image, ///< Width, height and pixels.
         stop,       ///< Run no more frames.
         // To the keeper.
         ready,     ///< The GPU's name. The first picture has been drawn.
@@ -35,6 +38,7 @@ struct Message {
         event,     ///< Its kind, and its details as a JSON object.
         blame,     ///< The key of a node to quarantine, and why.
         gpu_state, ///< "recovering", then "ok" or "failed".
+        master,    ///< The graph has changed one of the master's switches.
         finished,  ///< The frames that were asked for have run.
         fatal,     ///< Why the engine is ending.
     };

@@ -42,6 +42,33 @@ bool OpenShow::has_unsaved_edits() const {
     return edited() && !is_empty(show::diff(show::Document::parse(saved_text_, document_.file()), document_));
 }
 
+Journaled::Summary OpenShow::summary() const {
+    return [now = document_](std::string saved) {
+        return show::diff(show::Document::parse(std::move(saved), now.file()), now);
+    };
+}
+
+void OpenShow::take_in_edits(std::string_view client, std::string_view base, std::span<const std::string_view> patches,
+                             std::string& theirs) {
+    const show::Document before = show::Document::parse(std::string(base), document_.file());
+    show::Document after = before;
+    try {
+        for (const std::string_view each : patches) {
+            show::apply_patch(after, each, {show::PatchKind::replay});
+        }
+        if (!is_empty(show::diff(document_, after))) { // Otherwise they were saved after all.
+            const std::string edits = show::diff(before, after);
+            if (const auto both = overlap(edits, show::diff(before, document_))) {
+                fail("it edits {}, which has changed since", *both);
+            }
+            patch(client, edits, "");
+        }
+    } catch (const Error&) {
+        theirs = after.text();
+        throw;
+    }
+}
+
 show::History& OpenShow::history(std::string_view client) {
     constexpr std::size_t most_clients = 64;
     const auto found =

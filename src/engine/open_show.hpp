@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/checker.hpp"
+#include "engine/journaled.hpp"
 #include "show/history.hpp"
 
 #include <list>
@@ -9,7 +10,7 @@ namespace ghost::engine {
 
 /// The document of a running show: its edits, each client's undo, and how it stands with its file.
 /// What is refused throws Error and changes nothing.
-class OpenShow {
+class OpenShow : public Journaled {
 public:
     /// Who is told what happens, once it has.
     struct Listener {
@@ -27,14 +28,15 @@ public:
 
     const show::Document& document() const { return document_; }
     const Checker& checker() const { return checker_; }
-    bool has_file() const { return has_file_; }
-    /// As last read or written.
-    const std::string& saved_text() const { return saved_text_; }
-    std::int64_t revision() const { return revision_; }
-    /// Whether there have been edits since the file last matched, even if they were undone.
-    bool edited() const { return revision_ != saved_revision_; }
-    /// Whether the document differs from what was last read or saved. This compares the two.
-    bool has_unsaved_edits() const;
+    std::string_view noun() const override { return "show"; }
+    std::filesystem::path own_file() const override { return has_file_ ? document_.file() : ""; }
+    const std::string& saved_text() const override { return saved_text_; }
+    std::int64_t revision() const override { return revision_; }
+    bool edited() const override { return revision_ != saved_revision_; }
+    bool has_unsaved_edits() const override;
+    Summary summary() const override;
+    void take_in_edits(std::string_view client, std::string_view base, std::span<const std::string_view> patches,
+                       std::string& theirs) override;
     /// For each file that has changed on disk in a way that could not be taken in, why not.
     const std::map<std::filesystem::path, std::string>& stale_files() const { return stale_files_; }
 

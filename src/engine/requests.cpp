@@ -1,3 +1,4 @@
+#include "engine/outputs/desk.hpp"
 #include "engine/session.hpp"
 
 #include <algorithm>
@@ -62,8 +63,10 @@ void Session::answer(RequestId id, Reply reply) {
     watchers_.erase(id);
     if (auto waiting = waiting_.extract(id)) {
         reply.error.resize(std::min(reply.error.size(), longest_error));
-        journal_.after_writing(
-            [done = std::move(waiting.mapped().done), reply = std::move(reply)] mutable { done(std::move(reply)); });
+        journal_.after_writing([this, done = std::move(waiting.mapped().done), reply = std::move(reply)] mutable {
+            outputs_->journal().after_writing(
+                [done = std::move(done), reply = std::move(reply)] mutable { done(std::move(reply)); });
+        });
     }
 }
 
@@ -103,7 +106,7 @@ Clock::time_point Session::attend() {
             next = std::min(next, watcher.deadline);
         }
     }
-    return std::min(next, journal_.poll());
+    return std::min({next, journal_.poll(), outputs_->attend()});
 }
 
 void Session::fail_requests(std::string_view reason) {
@@ -111,6 +114,7 @@ void Session::fail_requests(std::string_view reason) {
         answer(waiting_.begin()->first, {.error = std::string(reason)});
     }
     journal_.flush();
+    outputs_->journal().flush();
 }
 
 } // namespace ghost::engine

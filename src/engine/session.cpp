@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "engine/catalog.hpp"
+#include "engine/outputs/desk.hpp"
 #include "nodes/scripts/plugins/plugins.hpp"
 #include "show/clock_settings.hpp"
 
@@ -17,10 +18,13 @@ namespace ghost::engine {
 using Kind = Message::Kind;
 
 Session::Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text)
-    : show_(std::make_unique<OpenShow>(file, std::move(text), 0, *this)) {
+    : show_(std::make_unique<OpenShow>(file, std::move(text), 0, *this)),
+      outputs_(std::make_unique<OutputDesk>(*this)) {
     board_.post({.timeline = clock::Timeline(show_->document().settings()), .paused = paused});
     update_errors();
 }
+
+Session::~Session() = default;
 
 void Session::engine_started(int process_id, std::function<void(std::string_view)> send) {
     engine_id_ = process_id;
@@ -29,6 +33,7 @@ void Session::engine_started(int process_id, std::function<void(std::string_view
     this->send({Kind::plugins, {nodes::plugins::discovered()}});
     send_quarantine(); // First, or the node would run before it arrived.
     this->send({Kind::pins, {show_->checker().library().declarations().pack()}});
+    outputs_->engine_started();
     send_show(Kind::show);
     std::ranges::for_each(orders_.waiting(board_.read().orders), [this](const Message& order) { this->send(order); });
     for (Waiting& waiting : waiting_ | std::views::values) {
@@ -124,6 +129,8 @@ void Session::receive(const Message& message) {
         add_event(gpu_state_ == "ok" ? "gpu_recovered" : (gpu_failed() ? "gpu_failed" : "gpu_lost"), Json::object());
     } else if (message.kind == Kind::event) {
         add_event(fields.at(0), Json::parse(fields.at(1)));
+    } else if (message.kind == Kind::master) {
+        outputs_->master_changed();
     } else if (message.kind == Kind::blame) {
         blame(message.number(0), fields.at(1));
     } else if (message.kind == Kind::pins) {
@@ -175,6 +182,9 @@ std::vector<std::filesystem::path> Session::files() const {
     if (const std::string_view ltc = show::ltc_file(show_->document().settings()); !ltc.empty()) {
         files.push_back(std::filesystem::path(netlist.folder) / ltc);
     }
+    if (outputs_->layout()) {
+        files.push_back(outputs_->venue().own_file());
+    }
     files.push_back(std::filesystem::absolute(show_->document().file()));
     return files;
 }
@@ -187,6 +197,7 @@ std::filesystem::path Session::safe_image() const {
 void Session::file_changed(const std::filesystem::path& file) {
     safe_image_version_ += file == safe_image() ? 1 : 0;
     show_->file_changed(file);
+    outputs_->file_changed(file);
     send({Kind::file, {file.native()}});
     errors_version_ = 0; // It may have been missing.
     released(quarantine_.release_users(show_->checker().netlist(), file.native()));

@@ -13,12 +13,15 @@
 
 namespace ghost::engine {
 
+class OutputDesk;
+
 /// The keeper's side of a running show: it holds the document, runs commands, and tells an engine what it needs. It
 /// outlives engines, and knows nothing of processes, windows or sockets. For one thread.
 class Session : public OpenShow::Listener {
 public:
     /// Throws Error if the file is no show.
     Session(const std::filesystem::path& file, bool paused, std::optional<std::string> text = {});
+    ~Session() override;
 
     void call(RequestId id, Request request);
     /// Drops a request without a reply, and any frames of it that have not run.
@@ -49,6 +52,7 @@ public:
     /// The show's file and those that it names. They change only when the version does.
     std::vector<std::filesystem::path> files() const;
     std::uint64_t files_version() const { return (file_lists_ << 32) + show_->checker().version(); }
+    void files_changed() { ++file_lists_; }
     void file_changed(const std::filesystem::path& file);
     /// Absolute, or empty if the show has none. The version changes when the file does.
     std::filesystem::path safe_image() const;
@@ -60,6 +64,7 @@ public:
     // For the commands.
 
     OpenShow& show() { return *show_; }
+    OutputDesk& outputs() const { return *outputs_; }
     Journal& journal() { return journal_; }
     void open(const std::filesystem::path& file, std::optional<std::string> text, bool discard);
     std::optional<Reply> status(const Call& call);
@@ -114,6 +119,7 @@ private:
     std::unique_ptr<OpenShow> show_;
     Journal journal_;
     Board board_;
+    std::unique_ptr<OutputDesk> outputs_;
     Feed events_{"events", "cursor"};
     Feed changes_{"changes", "revision"};
     std::map<RequestId, Waiting> waiting_;

@@ -1,5 +1,6 @@
 #include "base/log.hpp"
 #include "engine/guard/replies.hpp"
+#include "engine/outputs/desk.hpp"
 #include "engine/session.hpp"
 #include "engine/time/commands.hpp"
 #include "graph/subpatch.hpp"
@@ -98,6 +99,10 @@ Reply Session::status_reply() {
     for (const auto& [file, message] : show_->stale_files() | std::views::take(most_errors)) {
         errors.push_back({{"node", ""}, {"file", file.string()}, {"message", message.substr(0, longest_text)}});
     }
+    const std::vector<std::string> venue_errors = outputs_->errors();
+    for (const std::string& message : venue_errors | std::views::take(most_errors - errors.size())) {
+        errors.push_back({{"node", ""}, {"message", message.substr(0, longest_text)}});
+    }
     for (const ErrorList::Entry& entry : errors_.entries() | std::views::take(most_errors - errors.size())) {
         errors.push_back(
             {{"node", entry.node.substr(0, longest_text)}, {"message", entry.message.substr(0, longest_text)}});
@@ -124,8 +129,10 @@ Reply Session::status_reply() {
          {"show",
           {{"file", show_->document().file().string()}, {"revision", show_->revision()}, {"edited", show_->edited()}}},
          {"journal", journal_.status()},
+         {"master", outputs_->master_status()},
+         {"venue", outputs_->venue_status()},
          {"errors", std::move(errors)},
-         {"error_count", errors_.entries().size() + show_->stale_files().size()},
+         {"error_count", errors_.entries().size() + show_->stale_files().size() + venue_errors.size()},
          {"warnings", std::move(warnings)},
          {"warning_count", warnings_.size()},
          {"quarantined", std::move(quarantined)}})};

@@ -37,6 +37,8 @@ public:
 
     /// The window has been given the picture.
     void presented();
+    /// The picture has changed, though the window may not be showing it.
+    void outdate() { behind_ = true; }
     /// Before each submit.
     void update(gpu::Image picture);
     /// When `update` is needed if no frame comes first.

@@ -6,8 +6,8 @@
 namespace ghost::engine {
 namespace {
 
-/// These are for watching or ending what is under way.
-constexpr std::array<std::string_view, 4> overtakers{"status", "events", "show_changes", "quit"};
+/// These are for watching or ending what is under way, and for going dark.
+constexpr std::array<std::string_view, 5> overtakers{"status", "events", "show_changes", "quit", "master"};
 
 constexpr std::size_t most_screenshots = 4; // Each holds a picture until it is encoded.
 

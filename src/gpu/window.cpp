@@ -22,12 +22,23 @@ Window::Outcome Window::present(Image image) {
     const Accesses::Use use = core.store.use(frames, image, false);
     frames.flight();
     Outcome outcome = Outcome::skipped;
-    core.meter.time_wait([&] { outcome = swapchain_->acquire(frames.device); });
+    core.meter.time_wait([&] { outcome = swapchain_->acquire(frames.device, true); });
     if (outcome == Outcome::shown) {
         frames.present(use.resource, swapchain_);
     }
     return outcome;
 }
+
+Window::Outcome Window::make_room() {
+    Core& core = *gpu_.core_;
+    Frames& frames = core.frames();
+    frames.flight();
+    Outcome outcome = Outcome::skipped;
+    core.meter.time_wait([&] { outcome = swapchain_->acquire(frames.device, false); });
+    return outcome;
+}
+
+Size Window::size() const { return swapchain_->size(); }
 
 bool Window::missed() const { return swapchain_->missed(); }
 

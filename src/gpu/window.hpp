@@ -29,6 +29,9 @@ public:
     /// Shows a Format::rgba8 image of display-encoded values, scaled to fit between black bars. At most once a frame.
     /// It never tears, and need not wait for the display: the caller keeps the pace.
     Outcome present(Image image);
+    /// Makes room for the next `present`, and never waits for the window. Its size is then that of the picture to draw.
+    Outcome make_room();
+    Size size() const;
     /// After Gpu::submit: whether an image that was to be shown did not reach the window after all.
     bool missed() const;
 

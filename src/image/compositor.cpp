@@ -1,6 +1,7 @@
 #include "image/pull.hpp"
 #include "image/scaling/scales.hpp"
 #include "image/standby.hpp"
+#include "image/tap.hpp"
 
 namespace ghost::image {
 
@@ -32,7 +33,8 @@ struct Compositor::State {
     Preloader preloader;
     Stage picture{stages, false};
     Stage side_picture{stages, false};
-    std::vector<Wire> roots; ///< The picture, then the writer of each feedback stage and what is always painted.
+    std::vector<Wire> roots; ///< Those that are shown, then each feedback stage's writer and what is always painted.
+    std::size_t shown_roots = 1; ///< The picture, and what is tapped.
     std::vector<std::uint32_t> changed;
     Size show{1920, 1080};
     Size actual = show;
@@ -72,6 +74,8 @@ void Compositor::State::step_feedback() {
 void Compositor::State::find_roots() {
     stages.loops.clear();
     roots.assign(1, picture.wire());
+    Tap::add_roots(stages, quality.sheds, roots);
+    shown_roots = roots.size();
     stages.pool.for_each([&](Wire wire, Record& stage) {
         if (stage.structure.painting.always && !stage.left_out) {
             roots.push_back(wire);
@@ -275,8 +279,8 @@ void Compositor::begin_frame(bool runs) {
     }
     state.writes = runs || state.stages.writers_owed;
     state.take_in_changes();
-    state.main.schedule(std::span(state.roots).first(state.writes ? state.roots.size() : 1), state.picture.wire(),
-                        state.now);
+    state.main.schedule(std::span(state.roots).first(state.writes ? state.roots.size() : state.shown_roots),
+                        state.picture.wire(), state.now);
 }
 
 bool Compositor::building() {

@@ -31,6 +31,8 @@ public:
 
 private:
     friend class Glimpse;
+    friend class Tap;
+
     Stages& stages_;
 };
 

@@ -28,6 +28,7 @@ void Plan::build(Stages& stages, std::span<const Wire> roots, bool fuse, bool sh
     demands_.assign(nodes.size(), {});
     for (const Wire root : roots) {
         demands_[node_of(root)].in_memory = true;
+        demands_[node_of(root)].linear = stages[root].tapped;
     }
     for (auto index = static_cast<std::uint32_t>(nodes.size()); index-- > 0;) {
         join_group(index, fuse);

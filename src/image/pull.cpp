@@ -26,7 +26,8 @@ void Pull::schedule(std::span<const Wire> roots, Wire picture, Tick now) {
     images_.resize(plan.nodes.size());
     due_.clear();
     for (const Wire root : roots) {
-        want(plan.node_of(root), !stages_[root].structure.painting.always); // That is drawn for its state alone.
+        const Record& record = stages_[root];
+        want(plan.node_of(root), record.tapped || !record.structure.painting.always); // Or it is for its state alone.
     }
     for (std::size_t next = 0; next < due_.size(); ++next) { // NOLINT(modernize-loop-convert): it grows
         want_inputs(due_[next]);
@@ -155,7 +156,7 @@ gpu::Image Pull::target(std::uint32_t node, bool keep, float scale) {
         }
     }
     Kept& kept = drawn.record->kept;
-    const bool is_output = drawn.reader_count == 0;
+    const bool is_output = drawn.reader_count == 0 && !drawn.record->tapped;
     if (!kept.image || gpu.spec(kept.image) != spec) {
         gpu::Image image;
         try {
@@ -260,7 +261,7 @@ void Pull::drop_idle() {
     resampler_.drop_idle();
     std::erase_if(kept_, [&](Wire wire) {
         Record* record = stages_.pool.find(wire);
-        if (record != nullptr &&
+        if (record != nullptr && !record->tapped &&
             (record->kept.redraws >= most_redraws || stages_.frame - record->kept.read_frame > most_idle_frames)) {
             stages_.gpu.destroy(std::exchange(record->kept, {}).image);
         }

@@ -8,6 +8,7 @@
 namespace ghost::image {
 
 class Pull;
+class Tap;
 
 enum class Kind : std::uint8_t { empty, pixels, painted, texture, feedback };
 
@@ -63,6 +64,7 @@ struct Record {
     bool carried = false;  ///< Something that it reads is restless.
     std::optional<std::int64_t> touched_frame;
 
+    bool tapped = false; ///< A Tap reads it, as it was last planned.
     bool post_effect = false;
     float scale = 1; ///< This and the next two are as it was last planned.
     bool slowed = false;
@@ -115,6 +117,7 @@ public:
     Pool<StageTag, Record> pool;
     Structure structure;
     Values values;
+    std::vector<Tap*> taps;
     std::vector<Wire> touched;
     std::vector<Wire> loops; ///< The feedback stages in the plan.
     std::int64_t frame = 0;  ///< How many have run.

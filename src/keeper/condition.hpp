@@ -1,10 +1,14 @@
 #pragma once
 
 #include "base/time.hpp"
+#include "output/bitmap.hpp"
 
-#include <cstdint>
-#include <filesystem>
 #include <functional>
+#include <memory>
+
+namespace ghost::output {
+struct Venue;
+} // namespace ghost::output
 
 namespace ghost::keeper {
 
@@ -14,8 +18,12 @@ struct Condition {
     bool given_up = false; ///< Engines keep dying.
     bool gpu_failed = false;
     bool ending = false;
-    std::filesystem::path safe_image;     ///< Empty if the show has none.
-    std::uint64_t safe_image_version = 0; ///< Changes when that file does.
+    bool blackout = false;
+    bool safe = false;                                ///< The safe image has been asked for.
+    double fader = 1;                                 ///< The operator's, where it is going.
+    Size canvas;                                      ///< The size at which the show is drawn.
+    std::shared_ptr<const output::Bitmap> safe_image; ///< Null while it loads, and empty if the show has none.
+    std::shared_ptr<const output::Venue> venue;       ///< Null if there is none.
 
     bool operator==(const Condition&) const = default;
 };

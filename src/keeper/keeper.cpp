@@ -4,6 +4,7 @@
 #include "base/log.hpp"
 #include "control/memo.hpp"
 #include "engine/control/replay.hpp"
+#include "engine/still.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -22,22 +23,52 @@ Keeper::Keeper(Options options)
     : options_(std::move(options)), session_(options_.show, options_.paused, options_.text),
       first_size_(options_.size.value_or(session_.show().document().settings().size)) {
     control::Memo(session_.board().memory(engine::Board::Part::control)).isolated() = options_.isolated;
+    session_.outputs().wake_through([this] { inbox_.wake(); });
+    if (!options_.venue.empty()) {
+        session_.outputs().open(options_.venue, false, false);
+    }
 }
 
 void Keeper::keep_journal(bool recover) {
-    session_.journal().enable(session_.show(), [this] { inbox_.wake(); });
+    session_.journal().enable([this] { inbox_.wake(); });
+    session_.journal().opened(session_.show());
+    session_.outputs().keep_journal(recover);
     if (recover) {
         session_.journal().resume();
         first_size_ = options_.size.value_or(session_.show().document().settings().size);
     }
 }
 
+void Keeper::set_journal_aside() {
+    session_.journal().set_aside();
+    session_.outputs().journal().set_aside();
+}
+
+Clock::time_point Keeper::presented_at() { return engine::Still::presented_at(still()); }
+
+void Keeper::place(engine::Placement placement) {
+    inbox_.post([this, placement = std::move(placement)] mutable { session_.outputs().place(std::move(placement)); });
+}
+
+Condition Keeper::condition(bool ending) {
+    const engine::OutputDesk& outputs = session_.outputs();
+    const output::Master asked = master();
+    return {.drawing = session_.engine_ready() && !session_.gpu_failed(),
+            .given_up = session_.given_up(),
+            .gpu_failed = session_.gpu_failed(),
+            .ending = ending,
+            .blackout = asked.blackout,
+            .safe = asked.safe,
+            .fader = outputs.master().manual.read().master.fader,
+            .canvas = options_.size.value_or(session_.show().document().settings().size),
+            .safe_image = outputs.safe_image(),
+            .venue = outputs.layout()};
+}
+
 Clock::time_point Keeper::tell_observers(bool ending) {
     Clock::time_point next = Clock::time_point::max();
     for (const Observer& observer : observers_) {
-        next = std::min(
-            next, observer({session_.engine_ready() && !session_.gpu_failed(), session_.given_up(),
-                            session_.gpu_failed(), ending, session_.safe_image(), session_.safe_image_version()}));
+        next = std::min(next, observer(condition(ending)));
     }
     return next;
 }

@@ -4,6 +4,7 @@
 #include "base/mailbox.hpp"
 #include "base/process.hpp"
 #include "control/recorder.hpp"
+#include "engine/outputs/desk.hpp"
 #include "engine/session.hpp"
 #include "keeper/back_off.hpp"
 #include "keeper/condition.hpp"
@@ -24,6 +25,7 @@ struct Options {
     std::optional<std::string> text;    ///< The show, in place of what its file holds.
     std::filesystem::path record;       ///< Where to record the inputs, if not empty.
     bool isolated = false;              ///< It opens no port or source of time, and sends nothing.
+    std::filesystem::path venue;        ///< If not empty.
 };
 
 /// Keeps a show playing: holds its session, and runs an engine process for it, and another when that one dies.
@@ -39,11 +41,18 @@ public:
     /// Before `run`. If `recover`, the show starts with the unsaved edits of a host that was interrupted.
     void keep_journal(bool recover);
     /// After `run`, if it was ended on purpose.
-    void set_journal_aside() { session_.journal().set_aside(); }
+    void set_journal_aside();
     /// Before `run`.
     void observe(Observer observer) { observers_.push_back(std::move(observer)); }
-    /// For engine::Still, and for one thread.
+    /// Before `run`, or on the keeper's thread.
+    Condition condition(bool ending = false);
+    /// For engine::Still. Before any other thread uses it, one has read from it.
     SharedMemory& still() { return session_.board().memory(engine::Board::Part::still); }
+    /// When an engine last handed a window a picture.
+    Clock::time_point presented_at();
+    /// With the fader where it is going.
+    output::Master master() const { return session_.outputs().master().target(); }
+    void place(engine::Placement placement);
 
     /// Plays, into an X11 window unless that is 0, until the show is told to quit or its frames have run. Throws Error
     /// if no engine can start, or the last screenshot cannot be written.

@@ -1,8 +1,10 @@
 #include "keeper/output_window.hpp"
 
 #include "base/log.hpp"
+#include "engine/still.hpp"
 #include "keeper/keeper.hpp"
-#include "keeper/stand_in.hpp"
+#include "keeper/painting.hpp"
+#include "keeper/venue_windows.hpp"
 #include "keeper/window_input.hpp"
 
 #include <SDL3/SDL.h>
@@ -24,7 +26,9 @@ int connection_descriptor(SDL_Window* window) {
         SDL_GetPointerProperty(SDL_GetWindowProperties(window), SDL_PROP_WINDOW_X11_DISPLAY_POINTER, nullptr));
 }
 
-SDL_Window* create_window(const std::string& title, Size picture, bool fullscreen) {
+bool has_monitor(const Condition& condition) { return !condition.venue || condition.venue->monitor; }
+
+SDL_Window* create_window(const std::string& title, Size picture, bool fullscreen, bool shown) {
     SDL_Rect screen{0, 0, INT_MAX, INT_MAX};
     SDL_GetDisplayUsableBounds(SDL_GetPrimaryDisplay(), &screen);
     const double scale =
@@ -36,12 +40,14 @@ SDL_Window* create_window(const std::string& title, Size picture, bool fullscree
     }
     return SDL_CreateWindow(title.c_str(), place.w, place.h,
                             SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY |
-                                (fullscreen ? SDL_WINDOW_FULLSCREEN : 0));
+                                (fullscreen ? SDL_WINDOW_FULLSCREEN : 0) | (shown ? 0 : SDL_WINDOW_HIDDEN));
 }
 
 } // namespace
 
-OutputWindow::OutputWindow(Keeper& keeper, const std::string& title, bool fullscreen) : keeper_(keeper) {
+OutputWindow::OutputWindow(Keeper& keeper, const std::string& title, bool fullscreen)
+    : keeper_(keeper), condition_(keeper.condition()),
+      stand_in_(keeper, [this](const StandIn::View& view) { paint(view); }), shown_(has_monitor(condition_)) {
     SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11", SDL_HINT_OVERRIDE); // Another process can present into it.
     SDL_SetHintWithPriority(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0",
                             SDL_HINT_OVERRIDE); // Or SDL would load a GPU driver.
@@ -51,23 +57,26 @@ OutputWindow::OutputWindow(Keeper& keeper, const std::string& title, bool fullsc
         fail("cannot open a window on the display that DISPLAY names ({}); --offscreen plays without one",
              SDL_GetError());
     }
-    window_ = create_window(title, keeper.first_size(), fullscreen);
+    window_ = create_window(title, keeper.first_size(), fullscreen, shown_);
     if (window_ == nullptr) {
         fail("cannot open a window: {}", SDL_GetError());
     }
     SDL_SyncWindow(window_);
     set_fullscreen(fullscreen);
     connection_ = connection_descriptor(window_);
-    stand_in_ = std::make_unique<StandIn>(*window_, keeper, [this] { alarm_.wake(); });
-    stand_in_->update(fullscreen_); // A new window holds whatever was on the screen.
+    stand_in_.update(condition_, !fullscreen_); // A new window holds whatever was on the screen.
+    venue_windows_ = std::make_unique<VenueWindows>(keeper, x11_id());
+    update();
     keeper.observe([this](const Condition& condition) {
-        stand_in_->observe(condition);
+        if (const std::scoped_lock lock(mutex_); std::exchange(condition_, condition) != condition) {
+            alarm_.wake();
+        }
         return Clock::time_point::max();
     });
 }
 
 OutputWindow::~OutputWindow() {
-    stand_in_.reset();
+    venue_windows_.reset();
     SDL_DestroyWindow(window_);
     SDL_Quit();
 }
@@ -77,14 +86,44 @@ std::uint32_t OutputWindow::x11_id() const {
         SDL_GetNumberProperty(SDL_GetWindowProperties(window_), SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0));
 }
 
+Clock::time_point OutputWindow::update() {
+    std::unique_lock lock(mutex_);
+    const Condition condition = condition_;
+    lock.unlock();
+    const Clock::time_point next = venue_windows_->update(condition); // First, for it has the blackout.
+    if (std::exchange(shown_, has_monitor(condition)) != shown_) {
+        (shown_ ? SDL_ShowWindow : SDL_HideWindow)(window_);
+    }
+    return shown_ ? std::min(next, stand_in_.update(condition, !fullscreen_)) : next;
+}
+
+void OutputWindow::paint(const StandIn::View& view) try {
+    SDL_Surface* target = SDL_GetWindowSurface(window_);
+    if (target == nullptr) {
+        fail("{}", SDL_GetError());
+    }
+    if (view.banner) {
+        paint_banner(*target);
+    } else if (view.safe_image) {
+        paint_picture(*target, *view.safe_image, view.safe_image->size, view.level);
+    } else {
+        engine::Still still = engine::Still::read(keeper_.still());
+        paint_picture(*target, {still.size, std::move(still.rgba8)}, still.picture, view.level);
+    }
+    SDL_UpdateWindowSurface(window_);
+} catch (const std::exception& error) {
+    log::error("cannot paint the window: {}", error.what());
+}
+
 void OutputWindow::serve() {
     while (!stopped_) {
-        Clock::time_point next = stand_in_->update(fullscreen_);
+        Clock::time_point next = update();
         if (fullscreen_) { // Where SDL cannot suspend the screen saver, it resets it as it reads events.
             next = std::min(next, Clock::now() + std::chrono::seconds(30));
         }
         if (!take_events()) { // SDL's own wait wakes every three seconds.
-            std::array<pollfd, 2> watched{{{connection_, POLLIN}, {alarm_.descriptor(), POLLIN}}};
+            std::array<pollfd, 3> watched{
+                {{connection_, POLLIN}, {alarm_.descriptor(), POLLIN}, {venue_windows_->descriptor(), POLLIN}}};
             poll_until(watched, next);
             take_events();
         }
@@ -101,7 +140,7 @@ bool OutputWindow::take_events() {
         if (event.type == SDL_EVENT_QUIT) {
             keeper_.quit();
         } else if (event.type == SDL_EVENT_WINDOW_EXPOSED || event.type == SDL_EVENT_WINDOW_PIXEL_SIZE_CHANGED) {
-            stand_in_->damage();
+            stand_in_.damage();
         } else if (event.type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN || event.type == SDL_EVENT_WINDOW_LEAVE_FULLSCREEN) {
             set_fullscreen(event.type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN);
         } else if (event.type == SDL_EVENT_KEY_DOWN && !event.key.repeat) {
@@ -117,19 +156,32 @@ void OutputWindow::set_fullscreen(bool fullscreen) {
     (fullscreen ? SDL_HideCursor : SDL_ShowCursor)();
 }
 
-void OutputWindow::command(const char* name, bool tell) {
-    keeper_.call({.command = name, .client = "keys", .done = [name, tell](const engine::Reply& reply) {
-                      if (!reply.error.empty()) {
-                          log::error("{}: {}", name, reply.error);
-                      } else if (tell) {
-                          log::info("{}: {}", name, reply.json);
-                      }
-                  }});
+void OutputWindow::command(const char* name, bool tell, const char* arguments) {
+    keeper_.call(
+        {.command = name, .arguments = arguments, .client = "keys", .done = [name, tell](const engine::Reply& reply) {
+             if (!reply.error.empty()) {
+                 log::error("{}: {}", name, reply.error);
+             } else if (tell) {
+                 log::info("{}: {}", name, reply.json);
+             }
+         }});
 }
 
 void OutputWindow::press(std::uint32_t key, bool control) {
     if (key == SDLK_F11 || key == SDLK_F12) {
         command(key == SDLK_F11 ? "hitch_pin" : "hitch_export", true);
+    }
+    constexpr std::array<std::pair<SDL_Keycode, const char*>, 6> master_keys{
+        {{SDLK_B, R"({"toggle":"blackout"})"},
+         {SDLK_H, R"({"toggle":"freeze"})"},
+         {SDLK_L, R"({"toggle":"safe"})"},
+         {SDLK_K, R"({"toggle":"test_card"})"},
+         {SDLK_UP, R"({"nudge":0.1,"seconds":0.2})"},
+         {SDLK_DOWN, R"({"nudge":-0.1,"seconds":0.2})"}}};
+    for (const auto& [master_key, arguments] : master_keys) {
+        if (control && key == master_key) {
+            command("master", false, arguments);
+        }
     }
     switch (control ? key : SDLK_UNKNOWN) { // These need Ctrl, so that no stray key disturbs a show.
     case SDLK_F:

@@ -1,17 +1,17 @@
 #include "keeper/painting.hpp"
 
+#include "base/error.hpp"
 #include "base/fit.hpp"
-#include "io/picture_file.hpp"
 
 #include <SDL3/SDL.h>
-#include <glm/gtc/color_space.hpp>
-#include <glm/gtc/packing.hpp>
-#include <glm/packing.hpp>
 
-#include <cstring>
+#include <cmath>
+#include <memory>
 
 namespace ghost::keeper {
 namespace {
+
+using Surface = std::shared_ptr<SDL_Surface>;
 
 constexpr SDL_PixelFormat opaque = SDL_PIXELFORMAT_RGBX32;
 constexpr SDL_Color black{0, 0, 0, 255};
@@ -36,13 +36,15 @@ void fill(SDL_Surface& target, SDL_Color color) {
     SDL_FillSurfaceRect(&target, nullptr, SDL_MapSurfaceRGB(&target, color.r, color.g, color.b));
 }
 
-void paint_centered(SDL_Surface& target, Surface source, Size size, SDL_ScaleMode mode) {
+void paint_centered(SDL_Surface& target, Surface source, Size size, SDL_ScaleMode mode, double level = 1) {
     const auto width = static_cast<int>(size.width);
     const auto height = static_cast<int>(size.height);
     while (source->w > 2 * width && source->h > 2 * height) { // One bilinear step would leave pixels out.
         source = own(SDL_ScaleSurface(source.get(), source->w / 2, source->h / 2, SDL_SCALEMODE_LINEAR));
     }
     const SDL_Rect place{(target.w - width) / 2, (target.h - height) / 2, width, height};
+    const auto gain = static_cast<std::uint8_t>(std::lround(level * 255));
+    SDL_SetSurfaceColorMod(source.get(), gain, gain, gain);
     SDL_BlitSurfaceScaled(source.get(), nullptr, &target, &place, mode);
 }
 
@@ -68,37 +70,13 @@ Surface set_lines(const std::vector<std::string>& lines) {
 
 } // namespace
 
-Surface load_picture(const std::filesystem::path& file) {
-    const io::Picture picture = io::read_picture(file);
-    Surface surface = make_surface(picture.size);
-    const std::span pixels(static_cast<std::uint32_t*>(surface->pixels), picture.size.area());
-    const std::size_t stride = picture.depth / 2;
-    for (std::size_t index = 0; index < pixels.size(); ++index) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, &picture.memory[index * stride], stride);
-        glm::vec4 color =
-            picture.depth == 16 ? glm::unpackUnorm4x16(word) : glm::unpackUnorm4x8(static_cast<std::uint32_t>(word));
-        if (color.a < 1) {
-            color = {glm::convertLinearToSRGB(glm::convertSRGBToLinear(glm::vec3(color)) * color.a, 2.4F), 1};
-        }
-        pixels[index] = glm::packUnorm4x8(color);
-    }
-    return surface;
-}
-
-void paint_picture(SDL_Surface& target, const Surface& picture) {
+void paint_picture(SDL_Surface& target, const output::Bitmap& picture, Size shape, double level) {
     fill(target, black);
-    paint_centered(target, picture, fit_inside(size_of(*picture), size_of(target)), SDL_SCALEMODE_LINEAR);
-}
-
-void paint_still(SDL_Surface& target, engine::Still still) {
-    fill(target, black);
-    if (!still.rgba8.empty()) {
-        const auto width = static_cast<int>(still.size.width);
-        paint_centered(target,
-                       own(SDL_CreateSurfaceFrom(width, static_cast<int>(still.size.height), opaque, still.rgba8.data(),
-                                                 width * 4)),
-                       fit_inside(still.picture, size_of(target)), SDL_SCALEMODE_LINEAR);
+    if (!picture.rgba8.empty()) {
+        const auto width = static_cast<int>(picture.size.width);
+        const Surface source = own(SDL_CreateSurfaceFrom(width, static_cast<int>(picture.size.height), opaque,
+                                                         const_cast<std::byte*>(picture.rgba8.data()), width * 4));
+        paint_centered(target, source, fit_inside(shape, size_of(target)), SDL_SCALEMODE_LINEAR, level);
     }
 }
 

@@ -1,24 +1,14 @@
 #pragma once
 
-#include "engine/still.hpp"
+#include "output/bitmap.hpp"
 
 #include <SDL3/SDL_surface.h>
-
-#include <filesystem>
-#include <memory>
 
 /// What the keeper paints, on the CPU. Each covers the whole of `target`.
 namespace ghost::keeper {
 
-using Surface = std::shared_ptr<SDL_Surface>;
-
-/// A PNG, over black. Throws Error.
-Surface load_picture(const std::filesystem::path& file);
-
-/// Between black bars, as an engine presents.
-void paint_picture(SDL_Surface& target, const Surface& picture);
-/// Black if there is none.
-void paint_still(SDL_Surface& target, engine::Still still);
+/// Stretched to a shape and between black bars, as an engine presents. Black if it is empty.
+void paint_picture(SDL_Surface& target, const output::Bitmap& picture, Size shape, double level);
 /// Says that GPU recovery failed, in white on red and as large as fits.
 void paint_banner(SDL_Surface& target);
 

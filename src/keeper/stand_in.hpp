@@ -1,10 +1,6 @@
 #pragma once
 
-#include "base/jobs.hpp"
 #include "keeper/condition.hpp"
-#include "keeper/painting.hpp"
-
-#include <SDL3/SDL_video.h>
 
 #include <optional>
 
@@ -12,42 +8,37 @@ namespace ghost::keeper {
 
 class Keeper;
 
-/// Paints a window whenever no engine does and what it holds will not do. For the window's thread, but for `observe`.
+/// Has a window painted whenever no engine does and what it holds will not do. For the window's thread.
 class StandIn {
 public:
-    /// `wake` is called from any thread, to have `update` called.
-    StandIn(SDL_Window& window, Keeper& keeper, std::function<void()> wake)
-        : window_(window), keeper_(keeper), wake_(std::move(wake)) {}
+    /// With neither a banner nor a safe image, it is the last picture.
+    struct View {
+        bool banner = false;
+        std::shared_ptr<const output::Bitmap> safe_image;
+        Size canvas;
+        double level = 1;
 
-    /// On the keeper's thread.
-    void observe(const Condition& condition);
+        bool operator==(const View&) const = default;
+    };
+
+    StandIn(Keeper& keeper, std::function<void(const View&)> paint) : keeper_(keeper), paint_(std::move(paint)) {}
 
     /// The window has been exposed or resized, and so may have lost its picture.
     void damage();
+    /// What the window holds is no longer what it should, though it will do until an engine replaces it.
+    void outdate() { outdated_at_ = Clock::now(); }
     /// Paints if there is need. Returns when to look again.
-    Clock::time_point update(bool fullscreen);
+    Clock::time_point update(const Condition& condition, bool may_warn);
 
 private:
-    enum class View : std::uint8_t { picture, safe_image, banner };
-
-    void load_safe_image(const std::filesystem::path& file, bool replaces);
-    void paint(View view, const Surface& safe_image);
-
-    SDL_Window& window_;
     Keeper& keeper_;
-    std::function<void()> wake_;
-
-    std::mutex mutex_; ///< Guards the next two.
-    Condition condition_;
-    Surface safe_image_;
-
-    View view_ = View::picture;
-    Surface shown_; ///< The safe image, while it is.
+    std::function<void(const View&)> paint_;
+    View view_;
     bool drawing_ = false;
     Clock::time_point damaged_at_ = Clock::now();
     std::optional<Clock::time_point> lost_since_ = damaged_at_; ///< Until someone has painted.
+    std::optional<Clock::time_point> outdated_at_;              ///< Likewise.
     bool mended_by_engine_ = false;
-    Jobs loader_{1}; ///< Last, so that no job outlives the rest.
 };
 
 } // namespace ghost::keeper

@@ -22,6 +22,7 @@ const graph::Registry& registry() {
             add(made);
         }
         add_perform(made);
+        add_master(made);
         plugins::add_plugins(made); // Last, so that none takes the name of a node above.
         return made;
     }();

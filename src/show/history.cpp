@@ -62,7 +62,12 @@ void History::skip_undo() {
     gesture_.clear();
 }
 
-Change History::take(Steps& from, Steps& to, std::string_view verb, Document& document, const Check& check) {
+History::Applier History::applier(Document& document, const Check& check) {
+    return
+        [&](std::string_view patch) { return apply_patch(document, patch, {.kind = PatchKind::undo, .check = check}); };
+}
+
+Change History::take(Steps& from, Steps& to, std::string_view verb, const Applier& apply) {
     if (from.empty()) {
         fail("there is nothing to {}", verb);
     }
@@ -72,7 +77,7 @@ Change History::take(Steps& from, Steps& to, std::string_view verb, Document& do
             patch.append(patch.empty() ? "" : ",").append(inverse, 1, inverse.size() - 2);
         }
     }
-    Change change = apply_patch(document, '[' + patch + ']', {.kind = PatchKind::undo, .check = check});
+    Change change = apply('[' + patch + ']');
     forget(from.back());
     from.pop_back();
     push(to.emplace_back(), change.inverse);

@@ -17,8 +17,13 @@ public:
 
     /// These throw Error, with the document and the history unchanged, if there is no step, if `check` throws, or if
     /// someone else has since changed or removed what the step would put back.
-    Change undo(Document& document, const Check& check = {}) { return take(undo_, redo_, "undo", document, check); }
-    Change redo(Document& document, const Check& check = {}) { return take(redo_, undo_, "redo", document, check); }
+    Change undo(Document& document, const Check& check = {}) { return undo(applier(document, check)); }
+    Change redo(Document& document, const Check& check = {}) { return redo(applier(document, check)); }
+
+    /// The same for any other document. The function applies a patch as PatchKind::undo, or throws.
+    using Applier = std::function<Change(std::string_view)>;
+    Change undo(const Applier& apply) { return take(undo_, redo_, "undo", apply); }
+    Change redo(const Applier& apply) { return take(redo_, undo_, "redo", apply); }
 
     /// Gives up the next undo, so that those behind a refused one can be reached.
     void skip_undo();
@@ -31,7 +36,8 @@ private:
     using Step = std::vector<std::string>; ///< Inverse patches, to be applied from the last to the first.
     using Steps = std::deque<Step>;
 
-    Change take(Steps& from, Steps& to, std::string_view verb, Document& document, const Check& check);
+    static Applier applier(Document& document, const Check& check);
+    Change take(Steps& from, Steps& to, std::string_view verb, const Applier& apply);
     void push(Step& step, std::string inverse);
     void forget(const Step& step);
     void trim();

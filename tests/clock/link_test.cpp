@@ -2,6 +2,7 @@
 #include "clocked.hpp"
 #include "link_peer.hpp"
 #include "support/eventually.hpp"
+#include "support/network.hpp"
 
 #include <fmt/format.h>
 
@@ -11,41 +12,16 @@ namespace {
 /// Link multicasts on every network, so each of these tests runs itself again in a namespace that has only loopback.
 class Linked : public Clocked {
 protected:
-    /// Whether this is that run. If not, it has been made and judged.
-    static bool inside() {
-        constexpr const char* mark = "GHOSTLIGHT_TEST_OUTER_NETWORK";
-        const std::string network = std::filesystem::read_symlink("/proc/self/ns/net");
-        if (const char* outer = std::getenv(mark); outer != nullptr) { // NOLINT(concurrency-mt-unsafe): nothing sets it
-            return network != outer &&
-                           run_process({{"ip", "link", "set", "lo", "up"}}, std::chrono::minutes(1)).exit.code == 0
-                       ? true
-                       : throw Error("this is not a network namespace of the test's own");
-        }
-        run_again(fmt::format("{}={}", mark, network));
-        return false;
-    }
-
     void await_phase_of(const LinkPeer& peer) {
         await_clock([&](const Json& now) {
             return now["source"] == "link" && std::abs(now["tempo"].get<double>() - peer.tempo()) < 0.01 &&
                    now["locked"] == true && std::abs(std::remainder(now["beat"].get<double>() - peer.beat(), 4)) < 0.1;
         });
     }
-
-private:
-    static void run_again(const std::string& mark) {
-        if (run_process({{"unshare", "-rn", "true"}}, std::chrono::minutes(1)).exit.code != 0) {
-            GTEST_SKIP() << "Link is not tested, because `unshare -rn` cannot make a network namespace here";
-        }
-        const std::string filter =
-            fmt::format("--gtest_filter=Linked.{}", testing::UnitTest::GetInstance()->current_test_info()->name());
-        const Finished run = run_process({{"unshare", "-rn", program_file(), filter}, {mark}}, std::chrono::minutes(4));
-        EXPECT_THAT(run.output, testing::HasSubstr("[  PASSED  ] 1 test")) << run.errors;
-    }
 };
 
 TEST_F(Linked, JoiningTappingAndRestartingLeaveTheOthersTempoAndPhaseAlone) {
-    if (!inside()) {
+    if (!inside_own_network()) {
         return;
     }
     LinkPeer peer(97);
@@ -73,7 +49,7 @@ TEST_F(Linked, JoiningTappingAndRestartingLeaveTheOthersTempoAndPhaseAlone) {
 }
 
 TEST_F(Linked, AloneItIsNoSourceAndGivesNoTempoToThoseWhoComeLater) {
-    if (!inside()) {
+    if (!inside_own_network()) {
         return;
     }
     start(R"({"tempo": 140, "link": true, "quantum": 1})");

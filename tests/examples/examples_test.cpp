@@ -22,7 +22,7 @@ std::vector<std::string> listed() {
     const fs::path folder = source_folder() / "examples";
     std::vector<std::string> names;
     for (const fs::directory_entry& entry : Listing(folder)) {
-        if (entry.path().extension() == ".json" &&
+        if (entry.path().extension() == ".json" && entry.path().stem().extension() != ".venue" &&
             entry.path().parent_path() != folder / "plugin") { // It has its own test.
             names.push_back(entry.path().lexically_relative(folder));
         }

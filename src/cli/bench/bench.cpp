@@ -20,11 +20,11 @@ std::vector<Workload> choose(std::string_view name) {
     Nearest nearest(name);
     std::string names;
     for (const auto& group :
-         {graph_workloads(),    script_workloads(),  image_workloads(),       scene_workloads(), guard_workloads(),
-          deadline_workloads(), runaway_workloads(), file_workloads(),        host_workloads(),  checkpoint_workloads(),
-          clock_workloads(),    control_workloads(), shader_node_workloads(), audio_workloads(), suite_workloads(),
-          pile_workloads(),     perform_workloads(), editor_workloads(),      video_workloads(), light_workloads(),
-          ladder_workloads()}) {
+         {graph_workloads(),      script_workloads(),   image_workloads(),   scene_workloads(),       guard_workloads(),
+          output_workloads(),     deadline_workloads(), runaway_workloads(), file_workloads(),        host_workloads(),
+          checkpoint_workloads(), clock_workloads(),    control_workloads(), shader_node_workloads(), audio_workloads(),
+          suite_workloads(),      pile_workloads(),     perform_workloads(), editor_workloads(),      video_workloads(),
+          light_workloads(),      ladder_workloads()}) {
         for (const Workload& workload : group) {
             nearest.offer(workload.name);
             names += fmt::format("\n  {:<10} {}", workload.name, workload.summary);

@@ -69,6 +69,7 @@ std::span<const Workload> ladder_workloads();
 std::span<const Workload> suite_workloads();
 std::span<const Workload> pile_workloads();
 std::span<const Workload> guard_workloads();
+std::span<const Workload> output_workloads();
 std::span<const Workload> deadline_workloads();
 std::span<const Workload> runaway_workloads();
 std::span<const Workload> control_workloads();

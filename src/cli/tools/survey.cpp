@@ -25,19 +25,22 @@ Problem warning(const show::Document& document, std::size_t node, std::string me
 }
 
 /// The nodes whose values leave the file.
-std::vector<std::size_t> outputs_of(const show::Document& document) {
+std::vector<std::size_t> outputs_of(const show::Document& document, std::vector<std::string> shown) {
     std::vector<std::size_t> outputs;
-    if (const auto shown = source_node(document, document.settings().output)) {
-        outputs.push_back(*shown);
+    shown.push_back(document.settings().output);
+    for (const std::string& source : shown) {
+        if (const auto node = source_node(document, source)) {
+            outputs.push_back(*node);
+        }
     }
     const bool is_show = !outputs.empty();
     for (std::size_t node = 0; node < document.size(); ++node) {
-        // A joint, a collider or the world's settings act on bodies that no wire leads to, and the last two act
+        // A joint, a collider or the world's settings act on bodies that no wire leads to, and the last three act
         // outside.
         if (const std::string_view type = document.node(node).type;
             type == graph::subpatch::output ||
             (is_show && (type == "physics.joint" || type == "physics.collider" || type == "physics.world" ||
-                         type == "audio.output" || type == "video.record"))) {
+                         type == "audio.output" || type == "video.record" || type == "output.master"))) {
             outputs.push_back(node);
         }
     }
@@ -45,8 +48,8 @@ std::vector<std::size_t> outputs_of(const show::Document& document) {
 }
 
 /// One warning for each dead branch, at its end.
-std::vector<Problem> unused_nodes(const show::Document& document) {
-    const std::vector<std::size_t> outputs = outputs_of(document);
+std::vector<Problem> unused_nodes(const show::Document& document, const std::vector<std::string>& shown) {
+    const std::vector<std::size_t> outputs = outputs_of(document, shown);
     if (outputs.empty()) {
         return {};
     }
@@ -105,8 +108,9 @@ void add_unreadable(const std::vector<Problem>& unreadable, std::vector<Problem>
 
 } // namespace
 
-Survey::Survey(const std::filesystem::path& file) : document(show::Document::read(file)) {
-    auto unused = std::async(std::launch::async, unused_nodes, document);
+Survey::Survey(const std::filesystem::path& file, const std::vector<std::string>& shown)
+    : document(show::Document::read(file)) {
+    auto unused = std::async(std::launch::async, unused_nodes, document, shown);
     outline = std::make_unique<graph::Outline>(document, nodes::registry(), library);
     named = find_files(*outline, library.declarations());
     netlist = graph::link(*outline, nodes::registry());
@@ -120,7 +124,7 @@ Survey::Survey(const std::filesystem::path& file) : document(show::Document::rea
     });
     problems.append_range(unused.get());
     for (const auto& [path, subpatch] : library.files()) {
-        problems.append_range(subpatch.content ? unused_nodes(*subpatch.content) : std::vector<Problem>());
+        problems.append_range(subpatch.content ? unused_nodes(*subpatch.content, {}) : std::vector<Problem>());
     }
     problems.append_range(missing_output(*this));
     std::ranges::stable_sort(problems, {}, [](const Problem& problem) { return std::tie(problem.file, problem.line); });

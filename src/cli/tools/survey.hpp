@@ -7,8 +7,9 @@ namespace ghost::cli::tools {
 
 /// A show file as `validate`, `inspect` and `pack` see it: linked, with its files looked for, and linted.
 struct Survey {
-    /// Throws show::Unreadable, or Error if the show is over the limit on nodes.
-    explicit Survey(const std::filesystem::path& file);
+    /// Throws show::Unreadable, or Error if the show is over the limit on nodes. The wires' sources in `shown` are
+    /// in use, as its output is.
+    explicit Survey(const std::filesystem::path& file, const std::vector<std::string>& shown = {});
     Survey(const Survey&) = delete;
 
     Findings findings() const;

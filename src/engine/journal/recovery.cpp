@@ -1,9 +1,9 @@
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "engine/journal.hpp"
 #include "engine/journal/writer.hpp"
-#include "engine/open_show.hpp"
-#include "engine/overlap.hpp"
+#include "engine/journaled.hpp"
 
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
@@ -15,7 +15,7 @@ namespace ghost::engine {
 
 void Journal::find_left() {
     try {
-        left_ = show_ == nullptr ? std::vector<journal::Left>() : journal::find_left(file_);
+        left_ = document_ == nullptr ? std::vector<journal::Left>() : journal::find_left(file_);
     } catch (const std::exception&) { // With no state folder there are none, and the first edit reports why.
         left_.clear();
     }
@@ -33,7 +33,7 @@ Json Journal::status() const {
 }
 
 Json Journal::recover(std::string_view client, const std::optional<std::string>& name, bool discard) {
-    if (show_ == nullptr) {
+    if (document_ == nullptr) {
         fail("this show keeps no journal");
     }
     find_left();
@@ -42,12 +42,12 @@ Json Journal::recover(std::string_view client, const std::optional<std::string>&
         fail("there are no unsaved edits to recover{}", name ? " under that name; status lists them" : "");
     }
     const std::string chosen = found->name;
-    const std::int64_t revision = show_->revision();
+    const std::int64_t revision = document_->revision();
     const bool whole = discard || apply(client, chosen);
     if (!whole) {
         journal::set_aside(chosen);
         found->interrupted = false;
-    } else if (discard || !show_->edited()) {
+    } else if (discard || !document_->edited()) {
         journal::erase(chosen);
     } else {
         writer_->supersede(chosen);
@@ -57,41 +57,29 @@ Json Journal::recover(std::string_view client, const std::optional<std::string>&
         left_.erase(found);
     }
     return {{"name", chosen},
-            {"changed", show_->revision() != revision},
+            {"changed", document_->revision() != revision},
             {"damaged", !whole},
-            {"revision", show_->revision()}};
+            {"revision", document_->revision()}};
 }
 
 bool Journal::apply(std::string_view client, const std::string& name) {
-    std::optional<show::Document> edited;
+    std::string edited;
     try {
         const std::string bytes = journal::read(name);
         const journal::Contents contents = journal::decode(bytes);
         if (contents.base.empty()) {
             fail("it is damaged before its first edit");
         }
-        const show::Document base = show::Document::parse(std::string(contents.base), show_->document().file());
-        edited = base;
-        for (const std::string_view patch : contents.patches) {
-            show::apply_patch(*edited, patch, {show::PatchKind::replay});
-        }
-        if (show::diff(show_->document(), *edited).contains('{')) { // Otherwise they were saved after all.
-            const std::string edits = show::diff(base, *edited);
-            if (const auto both = overlap(edits, show::diff(base, show_->document()))) {
-                fail("it edits {}, which has changed since", *both);
-            }
-            show_->patch(client, edits, "");
-        }
+        document_->take_in_edits(client, contents.base, contents.patches, edited);
         return !contents.damaged;
     } catch (const Error& error) {
-        if (!edited) {
+        if (edited.empty()) {
             fail("the journal {} in {} cannot be recovered: {}", name, journal::folder().string(), error.what());
         }
         const std::filesystem::path copy = journal::path_of(name, journal::copy_suffix);
-        write_file(copy, edited->text(), Durability::crash);
-        fail("the journal cannot be recovered: {}\nThe show with its edits is in {}; compare the two with ghostlight "
-             "diff",
-             error.what(), copy.string());
+        write_file(copy, edited, Durability::crash);
+        fail("the journal cannot be recovered: {}\nThe {} with its edits is in {}; compare the two{}", error.what(),
+             document_->noun(), copy.string(), document_->noun() == "show" ? " with ghostlight diff" : "");
     }
 }
 
@@ -103,7 +91,7 @@ void Journal::resume() {
         const bool damaged = recover("recovery", left_.front().name, false)["damaged"];
         log::info("recovered the unsaved edits{}", damaged ? ", up to a place where their journal is damaged" : "");
     } catch (const std::exception& error) {
-        log::error("the show plays as its file has it, because {}", error.what());
+        log::error("the {} plays as its file has it, because {}", document_->noun(), error.what());
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/jobs.hpp"
 #include "engine/journal/format.hpp"
-#include "show/document.hpp"
+#include "engine/journaled.hpp"
 
 #include <atomic>
 #include <cstdio>
@@ -17,7 +17,7 @@ public:
         std::filesystem::path show; ///< A real path.
         std::string base;
         std::vector<std::string> patches;
-        std::optional<show::Document> now; ///< If given, the one patch that leads to it stands for the patches.
+        Journaled::Summary now; ///< If given, its one patch stands for the patches.
     };
 
     /// `wake` is called from any thread when `done` or `error` has changed.

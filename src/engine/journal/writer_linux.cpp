@@ -1,7 +1,7 @@
 #include "base/descriptor.hpp"
+#include "base/error.hpp"
 #include "engine/journal/folder.hpp"
 #include "engine/journal/writer.hpp"
-#include "show/patch.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -101,7 +101,7 @@ void Writer::write_start(Start start) {
     Encoder encoder;
     std::string bytes = encoder.begin(start.show.native(), start.base);
     if (start.now) {
-        start.patches = {show::diff(show::Document::parse(std::move(start.base), start.show), *start.now)};
+        start.patches = {start.now(std::move(start.base))};
     }
     for (const std::string& patch : start.patches) {
         encoder.add_patch(bytes, patch);

@@ -162,9 +162,10 @@ bool Swapchain::next_image() {
     return false;
 }
 
-Window::Outcome Swapchain::acquire(const SharedDevice& device) {
+Window::Outcome Swapchain::acquire(const SharedDevice& device, bool may_wait) {
     using enum Window::Outcome;
     missed_ = false;
+    starved_ |= !may_wait;
     window_.poll();
     if (window_.gone || !window_.mapped) {
         return window_.gone ? gone : skipped;

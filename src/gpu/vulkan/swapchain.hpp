@@ -18,7 +18,8 @@ public:
     ~Swapchain() { detach(); }
 
     /// Follows the window and the device, and gets an image to draw into. Fewer than two frames may be in flight.
-    Window::Outcome acquire(const SharedDevice& device);
+    Window::Outcome acquire(const SharedDevice& device, bool may_wait);
+    Size size() const { return size_; }
     void draw(VkCommandBuffer commands, const Texture& picture);
     // These three do nothing unless there was a `draw`. The image then stays acquired for the next frame.
     void add_semaphores(std::vector<VkSemaphoreSubmitInfo>& waits, std::vector<VkSemaphoreSubmitInfo>& signals) const;

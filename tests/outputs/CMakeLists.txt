@@ -1,0 +1,7 @@
+find_library(XCB_XFIXES xcb-xfixes REQUIRED)
+find_library(XCB_SCREENSAVER xcb-screensaver REQUIRED)
+find_library(XCB_XTEST xcb-xtest REQUIRED)
+find_library(SNDFILE sndfile REQUIRED)
+ghostlight_test(outputs ghost_cli ${SNDFILE} ${XCB} ${XCB_RANDR} ${XCB_SCREENSAVER} ${XCB_XFIXES} ${XCB_XTEST})
+target_sources(test_outputs PRIVATE ../audio/signals.cpp ../loss/faulty.cpp)
+add_dependencies(test_outputs ghostlight fault_layer)
