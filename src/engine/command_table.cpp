@@ -6,7 +6,6 @@
 #include "engine/guard/replies.hpp"
 #include "engine/host.hpp"
 #include "engine/outputs/commands.hpp"
-#include "engine/outputs/desk.hpp"
 #include "engine/paging.hpp"
 #include "engine/perform/commands.hpp"
 #include "engine/physics_hashes.hpp"
@@ -231,7 +230,6 @@ std::vector<Command> transport() {
          [](Session& session, const Call& call) -> Answer {
              if (call.flag("discard")) {
                  session.journal().abandon();
-                 session.outputs().journal().abandon();
              }
              session.quit();
              return Reply{};

@@ -82,6 +82,8 @@ void VenueWindow::follow(const output::Output& settings, const output::Display* 
         move(settings.position.value_or(glm::ivec2(0)), resized ? settings.own_size(picture) : place_->second);
     } else if (display != nullptr && display->size.area() != 0) {
         move(display->position, display->size);
+        const std::uint32_t if_covered = XCB_STACK_MODE_TOP_IF;
+        xcb_configure_window(x_.connection(), id_, XCB_CONFIG_WINDOW_STACK_MODE, &if_covered);
     } else if (std::exchange(place_, std::nullopt)) {
         x_.set_mapped(id_, false);
     }

@@ -75,7 +75,8 @@ bool VenueWindows::take_events() {
         take(*event);
     }
     if (release_) {
-        pass_on(*std::exchange(release_, std::nullopt));
+        pass_on(*release_);
+        release_.reset();
     }
     return any;
 }

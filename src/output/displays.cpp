@@ -49,8 +49,12 @@ std::vector<const Display*> assign(std::span<const Output> outputs, std::span<co
     offer([](const DisplayName& name, const Display& display) {
         return name.edid == display.edid && name.connector == display.connector;
     });
-    offer([](const DisplayName& name, const Display& display) {
-        return !name.edid.empty() && name.edid == display.edid;
+    offer([&](const DisplayName& name, const Display& display) {
+        // Makers that give no serial number leave it at 0 or 0x01010101.
+        const bool maybe_twin =
+            name.edid.ends_with("-0") || name.edid.ends_with("-16843009") ||
+            std::ranges::contains(outputs, DisplayName{display.edid, display.connector}, &Output::display);
+        return !name.edid.empty() && name.edid == display.edid && (name.connector.empty() || !maybe_twin);
     });
     offer([](const DisplayName& name, const Display& display) {
         return name.edid.empty() && name.connector == display.connector;

@@ -67,9 +67,6 @@ void Sources::follow(const Master& master, Size show) {
 }
 
 std::optional<Feed> Sources::feed(const Source* source, bool test_card) {
-    if (master_.blackout) {
-        return Feed{.canvas = show_};
-    }
     if (master_.safe) {
         if (!safe_picture_ || safe_picture_->rgba8.empty()) {
             return safe_picture_ ? std::optional(Feed{.canvas = show_}) : std::nullopt;

@@ -83,6 +83,9 @@ TEST_F(Screens, AnOutputHasNoCursorAndNoScreenSaverAndTakesKeys) {
     EXPECT_THAT(std::span(xcb_xfixes_get_cursor_image_cursor_image(cursor.get()), cursor->width * cursor->height),
                 testing::Each(0));
 
+    display.create_window({50, 50});
+    await_color(5, 5, 0xffffff); // It has come to the top again.
+
     xcb_force_screen_saver(x11.get(), XCB_SCREEN_SAVER_ACTIVE);
     await("the screen saver to go", [&] {
         return own_reply(

@@ -113,6 +113,17 @@ TEST_F(Fixtures, FollowTheMasterWithNoEngine) {
     master({{"safe", false}, {"fader", 0.2}, {"seconds", 0.2}});
     controller.await_levels(0, {51, 51, 51});
 
+    master({{"blackout", true}});
+    controller.await_levels(0, {0, 0, 0});
+    shot("");
+    kill(status()["engine_pid"], SIGSTOP);
+    master({{"blackout", false}});
+    with_no_engine("the colours", [&] {
+        const Packet packet = controller.receive();
+        return !packet.empty() && packet[18] == 51;
+    });
+
+    await("an engine", [&] { return status()["gpu"]["state"] == "ok"; });
     kill(status()["engine_pid"], SIGSTOP);
     const int step = host->send("clock_step"); // Which the blackout must not wait for.
     master({{"blackout", true}});

@@ -36,14 +36,18 @@ protected:
     /// Until the light of both projectors adds up to the show's picture along a row.
     void await_seamless(double level = 1) {
         const io::Picture whole = host->screenshot();
+        EXPECT_GT(std::ranges::count_if(whole.bytes(), [](std::byte code) { return code > std::byte{30}; }),
+                  360 * 108 * 9 / 8);
         await("a seamless wall", [&] {
             const auto light = [](double code) { return std::pow(code / 255, 2.2); };
             const std::array sent{display.pixels(left), display.pixels(right)};
             bool seamless = sent[0].size == Size{192, 108} && sent[1].size == sent[0].size;
-            for (std::uint32_t x = 0; x < 360 && seamless; ++x) {
-                const double sum = (x < 192 ? light(sent[0].at(x, 50) >> 16) : 0) +
-                                   (x >= 168 ? light(sent[1].at(x - 168, 50) >> 16) : 0);
-                seamless = std::abs((255 * std::pow(sum, 1 / 2.2)) - (level * pixel(whole, x, 50)[0])) < 2.5;
+            for (std::uint32_t index = 0; index < 360 * 3 && seamless; ++index) {
+                const std::uint32_t x = index / 3;
+                const auto channel = [&](std::uint32_t color) { return (color >> (16 - (8 * (index % 3)))) & 255; };
+                const double sum = (x < 192 ? light(channel(sent[0].at(x, 50))) : 0) +
+                                   (x >= 168 ? light(channel(sent[1].at(x - 168, 50))) : 0);
+                seamless = std::abs((255 * std::pow(sum, 1 / 2.2)) - (level * pixel(whole, x, 50)[index % 3])) < 2.5;
             }
             return seamless;
         });
@@ -97,6 +101,13 @@ TEST_F(Gig, AnOperatorRehearsesLinesUpAndRunsTheTimecodedShow) {
         await_seamless();
     }
     EXPECT_EQ(status()["clock"]["source"], "ltc");
+    for (const auto& [key, name] :
+         {std::pair<std::uint8_t, const char*>(56, "blackout"), {43, "freeze"}, {46, "safe"}}) {
+        for (const bool on : {true, false}) {
+            press_control_and(key);
+            await(name, [&] { return status()["master"][name] == on; });
+        }
+    }
     unplug("HDMI-2");
     await("the unplugging", [&] { return output("right")["state"] == "unplugged"; });
     restart_engine();

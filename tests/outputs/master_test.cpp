@@ -92,6 +92,10 @@ TEST_F(Hall, TheGraphHasAHandOnTheMaster) {
     EXPECT_EQ(pixel(shot("a"), 3, 3)[0], 0);
     EXPECT_EQ(status()["master"]["graph"]["blackout"], true);
     EXPECT_THAT(host->call("events").dump(), testing::HasSubstr(R"("graph":{"fader":0.8,"blackout":true)"));
+    with_no_engine("the keeper to give up", [&] { return status()["safe_image"] == true; });
+    EXPECT_EQ(master({{"freeze", false}})["level"], 0);
+    EXPECT_EQ(master({{"toggle", "blackout"}})["level"], 0.4);
+    await("an engine", [&] { return status()["safe_image"] == false; });
     host->patch(R"([{"op": "remove", "path": "/nodes/desk"}])");
     EXPECT_NEAR(pixel(shot("a"), 3, 3)[0], 127.5, 0.5);
 }

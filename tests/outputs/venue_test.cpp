@@ -69,6 +69,14 @@ TEST(Displays, AnIdentityFollowsItsCableAndAConnectorTellsTwinsApart) {
                                                                         &displays[2], nullptr, &displays[3], nullptr));
 }
 
+TEST(Displays, AnUnpluggedOutputDoesNotTakeItsTwin) {
+    const std::vector<output::Display> displays{{"DP-1", "A-1-0"}, {"DP-2", "B-1-7"}};
+    const std::vector<output::Output> outputs{{.display = {"A-1-0", "DP-3"}},
+                                              {.display = {"B-1-7", "DP-4"}},
+                                              {.display = {"B-1-7", "DP-2"}, .enabled = false}};
+    EXPECT_THAT(output::assign(outputs, displays), testing::Each(nullptr));
+}
+
 class Venue : public Hall {
 protected:
     Json get(const std::string& path) { return host->call("venue_get", {{"path", path}})["value"]; }
@@ -137,7 +145,7 @@ TEST_F(Venue, LosesNoEditWhenTheKeeperIsKilled) {
     write({{"dither", false}});
     start({"--offscreen", "--paused", "--recover"});
     EXPECT_EQ(get("/outputs/a"), (Json{{"dither", false}, {"black_lift", 0.25}}));
-    host->call("quit");
+    host->call("quit", {{"discard", true}}); // That is for the show's edits.
     host->wait_for_exit();
 
     start();

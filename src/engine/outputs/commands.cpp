@@ -19,11 +19,33 @@ using output::Master;
 
 constexpr Parameter discard{"discard", Kind::boolean, "Go ahead even though unsaved edits are lost."};
 
+constexpr std::array<std::pair<std::string_view, bool Master::*>, 4> switches{{{"blackout", &Master::blackout},
+                                                                               {"freeze", &Master::freeze},
+                                                                               {"safe", &Master::safe},
+                                                                               {"test_card", &Master::test_card}}};
+
+/// With no engine, no graph is left to let go of what it holds. So what the call sets passes to the operator as it
+/// stands.
+void take_from_graph(output::MasterBoard& board, const Call& call) {
+    output::Manual manual = board.manual.read();
+    Master graph = board.graph.read();
+    if (call.number("fader") || call.number("nudge")) {
+        manual.from *= graph.fader;
+        manual.master.fader *= std::exchange(graph.fader, 1);
+    }
+    for (const auto& [name, member] : switches) {
+        if (!call.json(name).empty() || call.string("toggle") == name) {
+            manual.master.*member |= std::exchange(graph.*member, false);
+        }
+    }
+    board.manual.post(manual);
+    board.graph.post(graph);
+}
+
 Answer set_master(Session& session, const Call& call) {
-    constexpr std::array<std::pair<std::string_view, bool Master::*>, 4> switches{{{"blackout", &Master::blackout},
-                                                                                   {"freeze", &Master::freeze},
-                                                                                   {"safe", &Master::safe},
-                                                                                   {"test_card", &Master::test_card}}};
+    if (session.given_up()) {
+        take_from_graph(OutputBoard::of(session.board()).master, call);
+    }
     OutputDesk& desk = session.outputs();
     const output::Manual manual = desk.master().manual.read();
     Master master = manual.master;
@@ -44,7 +66,7 @@ Answer set_master(Session& session, const Call& call) {
     const bool moves = call.number("fader") || call.number("nudge");
     const double wanted = call.number("fader").value_or(master.fader) + call.number("nudge").value_or(0);
     master.fader = std::clamp(std::round(wanted * 1e9) / 1e9, 0.0, 1.0); // So that ten tenths come to an end.
-    if (moves || master != manual.master || session.given_up()) {
+    if (moves || master != manual.master) {
         desk.set_master(master, moves ? call.number("seconds").value_or(0) : -1);
     }
     return Reply{to_text(desk.master_status())};
@@ -163,7 +185,8 @@ std::vector<Command> files() {
 std::vector<Command> output_commands() {
     std::vector<Command> all{
         {"master",
-         "Sets what is done to every output and fixture, and replies with how that stands. It never waits, and needs "
+         "Sets what is done to every output and fixture, and replies with how that stands. It passes the client's "
+         "other commands, and needs "
          "no engine. `level` is what the audience gets, with the part of the show's output.master nodes, `graph`.",
          Effect::changes,
          {{"fader", Kind::number, "From 0 for black to 1 for full.", false, 0, 1},

@@ -106,9 +106,6 @@ void OutputDesk::set_master(const output::Master& master, double seconds) {
     }
     manual.master = master;
     shared_.master.manual.post(manual);
-    if (session_.given_up()) { // No graph is left to let go of what it holds.
-        shared_.master.graph.post({});
-    }
     session_.send({Kind::repaint});
     master_changed();
 }

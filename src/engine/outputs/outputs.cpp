@@ -122,6 +122,9 @@ void Outputs::follow(const output::Master& master) {
 }
 
 std::optional<output::Feed> Outputs::feed(const Port& port) {
+    if (master_.blackout) { // Not for fixtures: the keeper darkens those, and needs their colours for afterwards.
+        return output::Feed{.canvas = picture_size()};
+    }
     return sources_.feed(port.source, port.settings != nullptr && port.settings->test_card);
 }
 

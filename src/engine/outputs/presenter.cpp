@@ -163,21 +163,26 @@ void Presenter::present() {
         forget();
     }
     const Clock::time_point now = Clock::now();
-    const output::Master master = shared_.master.at(now);
+    output::Master master = shared_.master.at(now);
     const bool whole = engine_.images().whole();
-    attempt(freeze_retry_at_, freeze_error_, "the freeze", [&] {
-        if (master.freeze && !outputs_.sources().ready()) { // Until then the windows hold what they have.
-            return wake_in(pipeline_interval);
+    bool holding = false; // Until it can freeze them, the windows keep what they have.
+    if (!master.freeze) {
+        errors_changed_ |= !std::exchange(freeze_error_, {}).empty();
+    } else if (whole) {
+        attempt(freeze_retry_at_, freeze_error_, "the freeze", [&] {
+            holding = !outputs_.sources().ready();
+            holding ? wake_in(pipeline_interval) : outputs_.follow(master);
+        });
+    }
+    if (whole && !holding) {
+        master.freeze = master.freeze && freeze_error_.empty(); // One that fails must not take the rest with it.
+        outputs_.follow(master);
+        for (auto& entry : screens_) {
+            attempt(entry.second.retry_at, entry.second.error, entry.first,
+                    [&] { present(entry.first, entry.second); });
         }
-        if (whole) {
-            outputs_.follow(master);
-            for (auto& entry : screens_) {
-                attempt(entry.second.retry_at, entry.second.error, entry.first,
-                        [&] { present(entry.first, entry.second); });
-            }
-            attempt(lamps_retry_at_, lamps_error_, "the fixtures", [this] { sample_lamps(); });
-        }
-    });
+        attempt(lamps_retry_at_, lamps_error_, "the fixtures", [this] { sample_lamps(); });
+    }
     if (is_seen() && shared_.master.fading(now)) {
         wake_in(fade_interval);
     }

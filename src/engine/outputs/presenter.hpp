@@ -22,7 +22,9 @@ public:
         bool shown; ///< It is on a display.
     };
     void set_places(std::span<const Place> places);
-    void set_safe_image(std::shared_ptr<const output::Bitmap> picture) { outputs_.sources().set_safe_image(picture); }
+    void set_safe_image(std::shared_ptr<const output::Bitmap> picture) {
+        outputs_.sources().set_safe_image(std::move(picture));
+    }
     /// Every window is to be given its picture again.
     void repaint();
 

@@ -146,11 +146,11 @@ void Transmitter::run(const std::stop_token& stop, std::string_view name) {
             state.sent = cause;
         }
         allowed = std::max(std::min(allowed, now) + period, now + (period / 2));
-        repeats = std::max(repeats - 1, 0);
-        due = repeats > 0 ? allowed : now + keep_alive;
         if (filled) {
             state.wires->send(state.frame++, std::min(allowed, now + 25ms), state.tally);
         }
+        repeats = state.tally.error.empty() ? std::max(repeats - 1, 0) : copies; // Until every universe has had them.
+        due = repeats > 0 ? allowed : now + keep_alive;
         lock.lock();
         if (!state.tally.error.empty() && status_.error.empty()) {
             log::error("{}", state.tally.error);

@@ -28,7 +28,8 @@ public:
 
     Universes& universes() { return universes_; }
 
-    /// Sends every universe, and drops what finds no room by the deadline. `frame` numbers the packets.
+    /// Sends every universe, as far as there is room by the deadline; the next call goes on from there. `frame` numbers
+    /// the packets.
     void send(std::uint64_t frame, Clock::time_point deadline, Tally& tally);
     /// Sends black to the universes that `next` lacks, and ends their streams. It takes `farewell_frames` numbers.
     void part(const Wires* next, std::uint64_t frame);

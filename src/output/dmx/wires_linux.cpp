@@ -86,7 +86,7 @@ void Wires::push(Line& line, Tally& tally) {
 void Wires::send(std::uint64_t frame, Clock::time_point deadline, Tally& tally) {
     tally.error.clear();
     for (Line& line : lines_ | std::views::values) {
-        line.sent = 0;
+        line.sent = line.sent < line.messages.size() ? line.sent : 0; // Or the same last ones would never go.
         std::ranges::for_each(line.packets, [&](Packet& packet) { packet.header.set_sequence(frame); });
     }
     do {
@@ -99,7 +99,6 @@ void Wires::send(std::uint64_t frame, Clock::time_point deadline, Tally& tally) 
     } while (!full_.empty() && Clock::now() < deadline && poll_until(full_, deadline));
     for (const auto& [address, line] : lines_) {
         if (line.sent < line.messages.size()) {
-            tally.dropped += line.messages.size() - line.sent;
             tally.error = fmt::format("the packets for {} do not leave in time: it is absent, or the network is full",
                                       address == 0 ? "multicast" : dotted(address));
         }
@@ -111,6 +110,7 @@ void Wires::part(const Wires* next, std::uint64_t frame) {
     for (Line& line : lines_ | std::views::values) {
         const std::deque<Packet> old = std::exchange(line.packets, {});
         line.messages.clear();
+        line.sent = 0;
         for (const auto& [route, header, to, parts] : old) {
             const std::span levels(static_cast<const std::uint8_t*>(parts[1].iov_base), parts[1].iov_len);
             if (levels.empty() ? !line.packets.empty() : next == nullptr || !next->universes_.all().contains(route)) {
@@ -121,7 +121,7 @@ void Wires::part(const Wires* next, std::uint64_t frame) {
     // A receiver ignores the levels of a packet that ends its stream, of which E1.31 asks for three.
     Tally ignored;
     for (std::uint64_t count = 0; count < farewell_frames; ++count) {
-        send(frame + count, Clock::now() + std::chrono::milliseconds(10), ignored);
+        send(frame + count, Clock::now() + std::chrono::milliseconds(250), ignored);
         for (Line& line : lines_ | std::views::values) {
             std::ranges::for_each(line.packets, [](Packet& packet) { packet.header.terminate(); });
         }
