@@ -10,7 +10,9 @@ const gpu::Label label("scene.geometry");
 
 /// A small picture can afford finer texels, and shows coarse ones more.
 float shadow_coarseness(Size size, const Effects& effects) {
-    return std::clamp(std::log2(static_cast<float>(size.height) / 360), -0.5F, effects.antialiasing ? 0.5F : 1.0F);
+    const float wanted = std::log2(static_cast<float>(size.height) / 360);
+    return effects.gathers() ? std::clamp(wanted - 0.5F, -1.5F, 0.0F)
+                             : std::clamp(wanted, -0.5F, effects.antialiasing ? 0.5F : 1.0F);
 }
 
 } // namespace

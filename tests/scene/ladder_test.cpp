@@ -28,7 +28,7 @@ std::string turning_scene(std::string_view preset) {
 struct Playing {
     explicit Playing(std::string_view preset) : client(with(turning_scene(preset))) { client.call("clock_resume"); }
 
-    const Scratch& with(const std::string& show) {
+    const Scratch& with(const std::string& show) const {
         folder.write("show.json", show);
         return folder;
     }

@@ -37,7 +37,7 @@ void main() {
             if (in_grid(at) && NOW(at).normal != 0) {
                 const Reservoir other = NOW(at);
                 const float weight =
-                    min(other.count, own.count + 2.0) * mix(1.0, 0.5, smoothstep(32.0, 56.0, own.count)) *
+                    min(other.count, own.count + 2.0) * mix(1.0, 0.35, smoothstep(32.0, 56.0, own.count)) *
                     likeness(own.position, normal, other.position, unpack_direction(other.normal), width);
                 sum += vec4(shifted(other, own.position, normal, width), openness_in(at)) * weight;
                 weights += weight;
