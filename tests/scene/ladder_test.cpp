@@ -1,4 +1,5 @@
 // PerfGuard's steps and presets, on a playing 3D scene.
+#include "engine/guard/qualities.hpp"
 #include "engine/offline.hpp"
 #include "studio.hpp"
 #include "support/mcp_client.hpp"
@@ -6,6 +7,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <ranges>
 #include <thread>
 
 namespace ghost::test {
@@ -103,14 +105,49 @@ TEST(Ladder, AStepFadesInAndOut) {
     }
 }
 
-TEST(Ladder, EachStepChangesThePictureAndProbesRest) {
-    const Scratch folder;
-    for (const std::string name : {"ladder", "probes"}) { // Each fails if its quality figures do not hold.
-        const Finished finished = ghostlight(
-            folder, {"bench", name, "--size", "64x36", "--frames", "2", "--pictures", "."}, {"GHOSTLIGHT_VALIDATE=0"});
-        EXPECT_EQ(finished.exit.code, 0) << finished.output << finished.errors;
+TEST(Ladder, EachStepChangesThePicture) {
+    SceneStudio studio;
+    studio.add("time.clock", "", "time");
+    const std::string box = studio.add("mesh.box");
+    const std::string things = studio.add(
+        "scene.object",
+        fmt::format(
+            R"("mesh": {}, "material": {}, "position": [[0, -1.5, 0], [0, 0, 0]], "scale": [[9, 1, 9], [1, 2, 1]], "rotation": {})",
+            box, studio.add("material.pbr", R"("roughness": 0.2)"),
+            studio.add("vector.join3", R"("y": @time.seconds)")));
+    studio.add("scene.render",
+               fmt::format(R"("preset": "ultra", "size": [48, 32], "bloom": 1, "scene": [{}, {}, {}])", things,
+                           studio.add("light.sun", R"("direction": [-1, -1, 0.5], "size": 20, "intensity": 4)"),
+                           studio.add("scene.clouds", R"("shadow": 0)")),
+               "out");
+    const auto picture_with = [&](const std::function<void(image::Quality&)>& change) {
+        engine::Offline offline(show::Document::parse(studio.show("out"), "show.json"), {}, Clock::now());
+        image::Quality quality;
+        change(quality);
+        offline.engine().images().set_quality(quality);
+        offline.run(1, 0);
+        const gpu::Readback picture = offline.engine().gpu().read_back(offline.engine().images().picture());
+        offline.engine().gpu().submit();
+        return std::vector(std::from_range, picture.wait());
+    };
+    const std::vector full = picture_with([](image::Quality&) {});
+    for (const engine::StepOwner& owner : engine::step_owners()) {
+        const std::vector less = picture_with(owner.take);
+        const auto differs = [](std::byte a, std::byte b) {
+            return std::abs(std::to_integer<int>(a) - std::to_integer<int>(b)) > 1;
+        };
+        EXPECT_GT(std::ranges::count(std::views::zip_transform(differs, full, less), true), 10) << name(owner.step);
     }
-    EXPECT_TRUE(std::filesystem::exists(folder / "ladder-splats_off.png"));
+}
+
+TEST(Ladder, ProbesRestWhileOnlyTheCameraMoves) {
+    const Scratch folder;
+    const Finished finished =
+        ghostlight(folder, {"bench", "probes", "--size", "64x36", "--frames", "2", "--pictures", ".", "--json"},
+                   {"GHOSTLIGHT_VALIDATE=0"});
+    ASSERT_EQ(finished.exit.code, 0) << finished.output << finished.errors;
+    EXPECT_EQ(Json::parse(finished.output)["quality"]["relit_while_still"], 0);
+    EXPECT_TRUE(std::filesystem::exists(folder / "probes-last.png"));
 }
 
 } // namespace

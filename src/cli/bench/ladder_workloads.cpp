@@ -42,7 +42,8 @@ Run run_with(std::string show, const Setup& setup, const std::function<void(imag
     const std::int64_t timed = std::max<std::int64_t>(setup.frames / 2, 1);
     double untimed_ms = 0;
     offline.run(setup.frames, 0, [&](std::int64_t frame, bool /*changed*/) {
-        untimed_ms = frame == setup.frames - timed - 1 ? busy_ms(gpu) : untimed_ms;
+        // The figures start again after the first frame.
+        untimed_ms = frame != 0 && frame == setup.frames - timed - 1 ? busy_ms(gpu) : untimed_ms;
         return Clock::duration();
     });
     const double timed_ms = busy_ms(gpu) - untimed_ms;

@@ -38,7 +38,12 @@ vec3 growth_of(uint first, float noise) {
     return mix(vec3(1), min((now + faint) / (before + faint), 16.0), smoothstep(noise, 2.5 * noise, change));
 }
 
-uint rays_each() { return min(constants.count / max(uint(TOTAL(0)), 1), 64); }
+// The list is in no set order, and lavapipe gives four neighbouring threads one level of a texture. So that this
+// changes nothing, those four are one surfel's wherever there is room.
+uint rays_each() {
+    const uint each = min(constants.count / max(uint(TOTAL(0)), 1), 64);
+    return each < 4 ? each : each & ~3u;
+}
 
 void clear_sums(uint slot) {
     [[unroll]] for (uint which = 0; which < 4; ++which) { SURFEL_SUM(slot, which) = 0; }

@@ -8,7 +8,7 @@
 namespace ghost::scene {
 namespace {
 
-constexpr std::uint32_t rays_a_slot = 2; ///< Most slots are empty, and the others share theirs.
+constexpr std::uint32_t rays_a_slot = 4; ///< Most slots are empty, and the others share theirs.
 
 vec3 eye_of(const View& view) {
     const auto& [x, y, z] = view.to_view;
