@@ -176,6 +176,7 @@ void Compositor::State::take_in_changes() {
         main.drop_unplanned();
         // A branch that was not shown has not heard of changes further up.
         for (const Plan::Node& node : plan.nodes) {
+            const bool was_sheddable = node.record->sheddable();
             node.record->carried = false;
             for (const Plan::Use& use : plan.uses(node)) {
                 if (use.node != Plan::none) {
@@ -183,6 +184,7 @@ void Compositor::State::take_in_changes() {
                     node.record->carried |= plan.nodes[use.node].moving;
                 }
             }
+            stages.replan |= quality.sheds && !was_sheddable && node.record->sheddable();
         }
     }
     if (std::exchange(rescaled, false)) {

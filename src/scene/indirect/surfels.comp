@@ -39,11 +39,8 @@ vec3 growth_of(uint first, float noise) {
 }
 
 // The list is in no set order, and lavapipe gives four neighbouring threads one level of a texture. So that this
-// changes nothing, those four are one surfel's wherever there is room.
-uint rays_each() {
-    const uint each = min(constants.count / max(uint(TOTAL(0)), 1), 64);
-    return each < 4 ? each : each & ~3u;
-}
+// changes nothing, those four are one surfel's.
+uint rays_each() { return min(constants.count / max(uint(TOTAL(0)), 1), 64) & ~3u; }
 
 void clear_sums(uint slot) {
     [[unroll]] for (uint which = 0; which < 4; ++which) { SURFEL_SUM(slot, which) = 0; }
