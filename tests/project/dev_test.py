@@ -29,7 +29,7 @@ class Dev(unittest.TestCase):
         for name in BASICS.split():
             (self.bin / name).symlink_to(shutil.which(name) or name)
         self.script(self.bin / "micromamba", INSTALLER)
-        for name in ("cmake", "ctest", "npm", "python", "jackd", "pulseaudio", "oscsend", "ip"):
+        for name in ("cmake", "ctest", "npm", "python", "xdotool", "jackd", "pulseaudio", "oscsend", "ip"):
             self.script(self.bin / name)
         self.root = self.clone("a clone")
 
