@@ -20,7 +20,7 @@ public:
 
     std::uint32_t id() const { return id_; }
     /// Whether it can serve for these settings.
-    bool suits(const output::Output& settings) const { return bool(settings.display) == bool(settings_.display); }
+    bool suits(const output::Output& settings) const { return !settings.display == !settings_.display; }
     /// `display` is null if it has none, or if its own is gone.
     void follow(const output::Output& settings, const output::Display* display, Size picture);
     /// Paints if there is need. Returns when to look again.

@@ -6,7 +6,7 @@
 #include <memory>
 
 struct xcb_connection_t;
-struct xcb_screen_t;
+struct xcb_screen_t; // NOLINT(readability-identifier-naming): XCB's name
 
 namespace ghost::keeper {
 

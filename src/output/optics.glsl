@@ -1,6 +1,8 @@
 // An output's geometry and tone. It is GLSL and also C++ with glm, so that the keeper, which has no GPU, paints what an
 // engine would. Whoever includes it has output/passes.h and `vec2 entry(int)`, which reads the table.
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): GLSL has no other
+
 struct Ray {
     vec2 at;     // In the slice, from 0 to 1.
     float cover; // What the slice's edges and the masks leave.
@@ -148,3 +150,5 @@ vec3 toned(Tone tone, Ray ray, vec3 code) {
     }
     return code * ray.cover;
 }
+
+// NOLINTEND(modernize-avoid-c-style-cast)
