@@ -80,8 +80,9 @@ TEST_F(Screens, AnOutputHasNoCursorAndNoScreenSaverAndTakesKeys) {
     own_reply(xcb_xfixes_query_version_reply(x11.get(), xcb_xfixes_query_version(x11.get(), 4, 0), nullptr));
     const auto cursor =
         own_reply(xcb_xfixes_get_cursor_image_reply(x11.get(), xcb_xfixes_get_cursor_image(x11.get()), nullptr));
-    EXPECT_THAT(std::span(xcb_xfixes_get_cursor_image_cursor_image(cursor.get()), cursor->width * cursor->height),
-                testing::Each(0));
+    EXPECT_THAT(
+        std::span(xcb_xfixes_get_cursor_image_cursor_image(cursor.get()), std::size_t{cursor->width} * cursor->height),
+        testing::Each(0));
 
     display.create_window({50, 50});
     await_color(5, 5, 0xffffff); // It has come to the top again.
