@@ -105,6 +105,7 @@ TEST_F(Gig, AnOperatorRehearsesLinesUpAndRunsTheTimecodedShow) {
          {std::pair<std::uint8_t, const char*>(56, "blackout"), {43, "freeze"}, {46, "safe"}}) {
         for (const bool on : {true, false}) {
             press_control_and(key);
+            // NOLINTNEXTLINE(modernize-type-traits): it misreads a captured binding
             await(name, [&] { return status()["master"][name] == on; });
         }
     }

@@ -47,6 +47,7 @@ TEST_F(Master, TheKeeperBlacksOutAndBlendsTheSafeImageWithNoEngine) {
                                            {Json{{"blackout", false}, {"safe", true}}, 0x00ba00U},
                                            {Json{{"fader", 0.5}}, 0x005d00U}}) {
         master(arguments);
+        // NOLINTNEXTLINE(modernize-type-traits): it misreads a captured binding
         with_no_engine(arguments.dump(), [&] { return color_at(102, 5) == color; });
     }
 }
