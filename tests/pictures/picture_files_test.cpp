@@ -71,7 +71,8 @@ TEST(PictureFile, ABadFileIsItsNodesError) {
         "graded": {"type": "image.lut", "inputs": {"image": {"from": "both"}, "file": "short.cube"}}}})");
     const Finished finished = ghostlight(folder, {"render", "show.json", "--frames", "1"});
     EXPECT_EQ(finished.exit.code, 1);
-    for (const char* part : {"photo.png: this is a GIF", "lost", "missing.png", "graded", "short.cube:2: "}) {
+    for (const char* part :
+         {"photo.png: it is damaged or cut short", "lost", "missing.png", "graded", "short.cube:2: "}) {
         EXPECT_THAT(finished.errors, HasSubstr(part));
     }
 }
